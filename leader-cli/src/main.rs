@@ -1,0 +1,3 @@
+//! The `leader` program.
+
+fn main() {}

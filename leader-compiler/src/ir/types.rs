@@ -1,0 +1,158 @@
+//! Types. A simple type's values are integers: a range's own, and ordinals from 0 for the rest.
+
+use std::ops::Index;
+
+use super::{Arena, Id};
+
+/// Names a [`Type`].
+pub type TypeId = Id<Type>;
+
+/// A type, which refers only to earlier ones.
+#[derive(Clone, Debug)]
+pub struct Type {
+    /// The first name that the model gave it.
+    pub name: Option<String>,
+    /// What it is.
+    pub kind: TypeKind,
+}
+
+/// The kinds of type. Enums and scalarsets are told apart by their ids, the rest by shape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TypeKind {
+    /// False is 0 and true is 1.
+    Boolean,
+    /// The type of literals, arithmetic and counters. Nothing is stored in it.
+    Integer,
+    /// The integers from `low` to `high`: at least one and at most 2^64.
+    Range {
+        /// The least value.
+        low: i128,
+        /// The greatest value.
+        high: i128,
+    },
+    /// Named values.
+    Enum(Vec<String>),
+    /// So many interchangeable values.
+    Scalarset(u64),
+    /// The values of distinct enums and scalarsets, one type after another.
+    Union(Vec<TypeId>),
+    /// Named fields.
+    Record(Vec<Field>),
+    /// One element for each value of a simple type.
+    Array {
+        /// The index type.
+        index: TypeId,
+        /// The element type.
+        element: TypeId,
+    },
+    /// An unordered collection. The name that `choose` or a count binds to one of its slots has
+    /// the type `0 .. capacity - 1`.
+    Multiset {
+        /// The most elements that it holds: at least one.
+        capacity: u64,
+        /// The element type.
+        element: TypeId,
+    },
+}
+
+/// A record's field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: TypeId,
+}
+
+/// A model's types.
+#[derive(Clone, Debug)]
+pub struct Types(pub Arena<Type>);
+
+impl Types {
+    /// The one boolean type.
+    pub const BOOLEAN: TypeId = Id::new(0);
+    /// The one unbounded integer type.
+    pub const INTEGER: TypeId = Id::new(1);
+
+    /// Adds a type with no name.
+    pub fn add(&mut self, kind: TypeKind) -> TypeId {
+        self.0.add(Type { name: None, kind })
+    }
+
+    /// The least and greatest value of a simple type, or `None` for any other.
+    pub fn bounds(&self, ty: TypeId) -> Option<(i128, i128)> {
+        match &self[ty] {
+            TypeKind::Boolean => Some((0, 1)),
+            TypeKind::Integer => Some((i128::MIN, i128::MAX)),
+            TypeKind::Range { low, high } => Some((*low, *high)),
+            TypeKind::Enum(members) => Some((0, members.len() as i128 - 1)),
+            TypeKind::Scalarset(size) => Some((0, i128::from(*size) - 1)),
+            TypeKind::Union(members) => {
+                Some((0, members.iter().map(|&member| self.size(member) as i128).sum::<i128>() - 1))
+            }
+            TypeKind::Record(_) | TypeKind::Array { .. } | TypeKind::Multiset { .. } => None,
+        }
+    }
+
+    /// Whether the type is no record, array or multiset.
+    pub fn is_simple(&self, ty: TypeId) -> bool {
+        self.bounds(ty).is_some()
+    }
+
+    /// How many values a simple type has, saturating; 0 for any other.
+    pub fn size(&self, ty: TypeId) -> u128 {
+        self.bounds(ty).map_or(0, |(low, high)| high.abs_diff(low).saturating_add(1))
+    }
+
+    /// A union's members, each with the value at which it starts. Any other type is its own
+    /// only member.
+    pub fn members(&self, ty: TypeId) -> Vec<(TypeId, i128)> {
+        let TypeKind::Union(members) = &self[ty] else {
+            return vec![(ty, 0)];
+        };
+        let mut next = 0;
+        let place = |&member| {
+            let first = next;
+            next += self.size(member) as i128;
+            (member, first)
+        };
+        members.iter().map(place).collect()
+    }
+
+    /// Whether two types have the same values, so that one can stand for the other unconverted.
+    pub fn identical(&self, left: TypeId, right: TypeId) -> bool {
+        use TypeKind::{Array, Enum, Multiset, Record, Scalarset};
+        left == right
+            || match (&self[left], &self[right]) {
+                (Enum(_) | Scalarset(_), _) => false,
+                (Record(left), Record(right)) => {
+                    let same = |(a, b): (&Field, &Field)| a.name == b.name && self.identical(a.ty, b.ty);
+                    left.len() == right.len() && left.iter().zip(right).all(same)
+                }
+                (Array { index: i, element: a }, Array { index: j, element: b }) => {
+                    self.identical(*i, *j) && self.identical(*a, *b)
+                }
+                (Multiset { capacity: m, element: a }, Multiset { capacity: n, element: b }) => {
+                    m == n && self.identical(*a, *b)
+                }
+                (left, right) => left == right,
+            }
+    }
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = Types(Arena::default());
+        types.add(TypeKind::Boolean);
+        types.add(TypeKind::Integer);
+        types
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = TypeKind;
+
+    fn index(&self, ty: TypeId) -> &TypeKind {
+        &self.0[ty].kind
+    }
+}

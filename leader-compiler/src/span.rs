@@ -1,0 +1,22 @@
+//! Positions in a model's source.
+
+/// A stretch of a model's source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// Where it starts: a byte offset in a file, or a token's index in an inline model.
+    pub start: u32,
+    /// Where it ends, exclusive, in the same unit.
+    pub end: u32,
+    /// The line of its start, from 1.
+    pub line: u32,
+    /// The column of its start in characters, from 1.
+    pub column: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    #[must_use]
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end.max(self.end), ..self }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a model says about itself, as data: its layout, its rules and its properties.
+//!
+//! The compiler writes a description as JSON. Lists refer to each other by position.
+
+mod layout;
+mod property;
+mod rule;
+
+pub use layout::*;
+pub use property::*;
+pub use rule::*;
+
+use serde::Deserialize;
+
+/// Everything about a model but its code.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Description {
+    /// The file that line numbers refer to.
+    pub file: String,
+    /// The `u64` words in a state: at least one.
+    pub words: usize,
+    /// The words of scratch space that the kernel needs.
+    pub scratch_words: usize,
+    /// The stack that the kernel needs, beyond a few kilobytes.
+    pub stack_bytes: usize,
+    /// The types of variables, parameters and notes.
+    pub types: Vec<Type>,
+    /// The state's variables.
+    pub variables: Vec<Field>,
+    /// Start states.
+    pub starts: Vec<Rule>,
+    /// Rules.
+    pub rules: Vec<Rule>,
+    /// Conditions on one state.
+    pub predicates: Vec<Predicate>,
+    /// The number of truth slots that the predicates fill.
+    pub truth_slots: usize,
+    /// The places where code can fault.
+    pub sites: Vec<Site>,
+    /// What steps can say about themselves.
+    pub notes: Vec<Note>,
+    /// Reachability and LTL properties.
+    pub liveness: Vec<Liveness>,
+    /// Atoms, each instance of which holds infinitely often in a fair run.
+    pub fairness: Vec<usize>,
+    /// Mu-calculus equations.
+    pub equations: Vec<Equation>,
+    /// The values that equations must have.
+    pub checks: Vec<Check>,
+}
+
+/// A place where a model's code can fault.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Site {
+    /// The kind of failure.
+    pub kind: FailureKind,
+    /// The invariant's name, or the text of the `error` or assertion.
+    pub name: Option<String>,
+    /// What went wrong, as a sentence with no full stop.
+    pub message: String,
+    /// The type of the fault's value, if a report should show that after the message.
+    pub value_type: Option<usize>,
+    /// The source line, from 1; 0 if there is none.
+    pub line: u32,
+}
+
+/// The ways in which a model can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    /// An invariant is false.
+    Invariant,
+    /// An assertion is false.
+    Assertion,
+    /// An `error` statement ran.
+    Error,
+    /// An undefined value was used.
+    Undefined,
+    /// A value or an index left its range.
+    Range,
+    /// Any other fault in a model's code.
+    Runtime,
+    /// A state has no way on, and is no intended end.
+    Deadlock,
+    /// A cover was never true.
+    Cover,
+    /// A reachability or LTL property is false.
+    Liveness,
+    /// A mu-calculus formula has the wrong value.
+    Formula,
+}

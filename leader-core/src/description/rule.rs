@@ -1,0 +1,93 @@
+//! Rules, their parameters, and what their steps can say.
+
+use serde::Deserialize;
+
+/// A rule or a start state.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Rule {
+    /// Its declared name.
+    pub name: Option<String>,
+    /// The line where it starts, from 1; 0 if there is none.
+    pub line: u32,
+    /// Its text in the model.
+    pub source: String,
+    /// The parameters that tell its instances apart.
+    pub parameters: Vec<Parameter>,
+    /// What a fair run owes each instance, or each actor.
+    pub fairness: Fairness,
+    /// Who takes the step, for fairness. If empty, each instance answers for itself.
+    pub actors: Vec<Actor>,
+    /// The start of its label, if it is a step of a process. Its notes give the rest.
+    pub action: Option<String>,
+}
+
+/// A parameter of a rule or a property: `count` values from `first`, `step` apart.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Parameter {
+    /// Its name.
+    pub name: String,
+    /// Its type, which is simple.
+    pub ty: usize,
+    /// The first value: an integer itself, else an ordinal in the type.
+    pub first: i128,
+    /// The distance between values.
+    pub step: i128,
+    /// The number of values.
+    pub count: u32,
+    /// Whether it numbers a multiset's slots. The item in the slot, which a note gives, is then
+    /// what identifies the instance.
+    pub chosen: bool,
+}
+
+/// What a fair run owes a rule instance or an actor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fairness {
+    /// Nothing.
+    Unfair,
+    /// A step, if it stays enabled.
+    #[default]
+    Weak,
+    /// A step, if it is enabled infinitely often.
+    Strong,
+}
+
+/// A process instance: a family, and the values of some of a rule's parameters.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Actor {
+    /// The family's number.
+    pub family: u32,
+    /// Positions among the rule's parameters.
+    pub parameters: Vec<usize>,
+}
+
+/// Something that a step says about itself.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Note {
+    /// What it is for.
+    pub purpose: Purpose,
+    /// What it says.
+    pub content: Content,
+}
+
+/// What a [`Note`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// The next piece of the text of `put` statements.
+    Output,
+    /// The next piece of the step's label.
+    Label,
+    /// The item that the parameter at this position chose.
+    Item(usize),
+}
+
+/// What a [`Note`] says.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// These characters.
+    Text(String),
+    /// A value of this type. It is undefined if the note comes with no words.
+    Value(usize),
+}

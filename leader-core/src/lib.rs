@@ -1,0 +1,4 @@
+//! A model checker that lives in your crate.
+
+pub mod description;
+pub mod kernel;

@@ -1,0 +1,1 @@
+//! The `rules!` macro. Use it through `leader-core`.

@@ -1,0 +1,1 @@
+//! Classic protocols as ready-made models.

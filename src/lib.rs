@@ -1,0 +1,1 @@
+//! Owns the integration tests in `tests/` and the benchmarks in `benches/`.
