@@ -1,0 +1,184 @@
+use super::{
+    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, Status, Tasks, Verdict,
+};
+
+/// Smaller batches do not repay the cost of slicing.
+const FEWEST_TO_SLICE: usize = 8;
+
+/// Decides a guard or a predicate's instance for many lanes at once, as far as it can.
+pub type Sieve = fn(&mut Planes<'_>, Lanes, u32) -> Verdict;
+
+/// Evaluates a predicate's instance on one state.
+pub type Test<const WORDS: usize> = fn(&mut Context<'_>, &[u64; WORDS], u32) -> Status;
+
+/// Tests an instance's guard on one state and, if it holds, builds the successor.
+pub type Step<const WORDS: usize> = fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status;
+
+/// Where the lanes in which a predicate holds are recorded.
+#[derive(Clone, Copy)]
+pub enum Record {
+    /// Nowhere: the test faults where it is false.
+    Nowhere,
+    /// In one truth slot for all instances.
+    Together(usize),
+    /// In a truth slot for each instance, from this one on.
+    Apart(usize),
+}
+
+/// One job in progress. It goes through the model instance by instance, and through the states
+/// within each: a sieve then discards most states at once, and the same code runs many times in a
+/// row, which the processor predicts well. After a fault, it does nothing more.
+pub struct Batch<'a, const WORDS: usize> {
+    context: Context<'a>,
+    states: &'a [[u64; WORDS]],
+    planes: Option<Planes<'a>>,
+    successors: &'a mut [[u64; WORDS]],
+    origins: &'a mut [Origin],
+    pending: usize,
+    keep_self_loops: bool,
+    firings: &'a mut [u64],
+    /// The lanes that no rule of a higher priority has taken.
+    live: Lanes,
+    outcome: Outcome,
+}
+
+impl<'a, const WORDS: usize> Batch<'a, WORDS> {
+    /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
+    #[inline]
+    pub fn new(job: Job<'a>) -> Self {
+        let Job { tasks, watched, states: words, scratch, successors, origins, firings, truths, sink } = job;
+        let states = words.as_chunks().0;
+        let noting = tasks.has(Tasks::NOTES);
+        let origin = Origin(0);
+        Batch {
+            context: Context { value: 0, fuel: 0, depth: 0, noting, watched, origin, truths, sink },
+            states,
+            planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
+            successors: &mut successors.as_chunks_mut().0[..origins.len()],
+            origins,
+            pending: 0,
+            keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
+            firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
+            live: Lanes::MAX.unbounded_shr((LANES - states.len()) as u32),
+            outcome: Outcome { enabled: 0, moved: 0, fault: None },
+        }
+    }
+
+    /// Evaluates every instance of a predicate.
+    #[inline(never)]
+    pub fn inspect(&mut self, predicate: u32, instances: u32, record: Record, sieve: Sieve, test: Test<WORDS>) {
+        let mut instance = 0;
+        while instance < instances && self.live != 0 {
+            let Verdict { yes: mut holding, no } = match &mut self.planes {
+                Some(planes) => sieve(planes, self.live, instance),
+                None => Verdict::UNKNOWN,
+            };
+            let settled = if let Record::Nowhere = record { holding } else { holding | no };
+            let mut lanes = self.live & !settled;
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                self.context.origin = Origin::new(lane, predicate, instance);
+                match test(&mut self.context, &self.states[lane], instance) {
+                    DONE => holding |= 1 << lane,
+                    status @ FAULT.. => return self.stop(true, status),
+                    _ => {}
+                }
+            }
+            match record {
+                Record::Nowhere => {}
+                Record::Together(slot) => self.context.truths[slot] |= holding,
+                Record::Apart(first) => self.context.truths[first + instance as usize] |= holding,
+            }
+            instance += 1;
+        }
+    }
+
+    /// Fires every enabled instance of a rule. Given a [`Step`] pointer, all rules share one copy
+    /// of this loop; given the function itself, the rule gets its own.
+    #[inline(never)]
+    pub fn fire(
+        &mut self,
+        rule: u32,
+        instances: u32,
+        sieve: Sieve,
+        step: impl Fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status,
+    ) {
+        let (states, keep_self_loops) = (self.states, self.keep_self_loops);
+        let (mut pending, mut fired, mut enabled, mut moved) = (self.pending, 0, 0, 0);
+        let mut instance = 0;
+        while instance < instances && self.live != 0 {
+            let mut lanes = self.live;
+            if let Some(planes) = &mut self.planes {
+                lanes &= !sieve(planes, lanes, instance).no;
+            }
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                if pending >= self.successors.len() {
+                    self.flush(pending);
+                    pending = 0;
+                }
+                let (state, next) = (&states[lane], &mut self.successors[pending]);
+                let origin = Origin::new(lane, rule, instance);
+                self.context.origin = origin;
+                let status = step(&mut self.context, state, next, instance);
+                if status == DONE || status == REFUTED {
+                    let changed = differ(state, next);
+                    self.origins[pending] = origin;
+                    pending += ((changed | keep_self_loops) & (status == DONE)) as usize;
+                    fired += 1;
+                    enabled |= 1 << lane;
+                    moved |= (changed as Lanes) << lane;
+                } else if status >= FAULT {
+                    return self.stop(false, status);
+                }
+            }
+            instance += 1;
+        }
+        self.pending = pending;
+        self.outcome.enabled |= enabled;
+        self.outcome.moved |= moved;
+        if let Some(firings) = self.firings.get_mut(rule as usize) {
+            *firings += fired;
+        }
+    }
+
+    /// Moves on to a lower priority, at which states with an enabled instance take no part.
+    #[inline]
+    pub fn lower_priority(&mut self) {
+        self.live &= !self.outcome.enabled;
+    }
+
+    /// Sends off the last successors.
+    #[inline]
+    pub fn finish(mut self) -> Outcome {
+        if self.pending > 0 && self.outcome.fault.is_none() {
+            self.flush(self.pending);
+        }
+        self.outcome
+    }
+
+    #[inline(never)]
+    fn flush(&mut self, count: usize) {
+        self.context.sink.successors(self.successors[..count].as_flattened_mut(), &self.origins[..count]);
+    }
+
+    #[cold]
+    fn stop(&mut self, in_predicate: bool, status: Status) {
+        let Context { origin, value, .. } = self.context;
+        self.outcome.fault = Some(Fault { in_predicate, origin, site: status - FAULT, value });
+        self.live = 0;
+    }
+}
+
+/// Compares without branching: where two states first differ is hard to predict.
+#[inline(always)]
+fn differ<const WORDS: usize>(left: &[u64; WORDS], right: &[u64; WORDS]) -> bool {
+    let (mut difference, mut word) = (0, 0);
+    while word < WORDS {
+        difference |= left[word] ^ right[word];
+        word += 1;
+    }
+    difference != 0
+}

@@ -1,0 +1,45 @@
+use super::{Lanes, Origin, Scalarsets, Sink};
+
+/// How a piece of generated code ended: one of the constants here, or `FAULT` plus a site.
+pub type Status = u32;
+
+/// It ran to its end; a condition was true.
+pub const DONE: Status = 0;
+/// The instance does not exist in this state, is disabled, or was abandoned.
+pub const DISABLED: Status = 1;
+/// A condition was false; a step led to a state that an assumption drops.
+pub const REFUTED: Status = 2;
+/// The status of the first site.
+pub const FAULT: Status = 3;
+
+/// What generated code can reach besides the state.
+pub struct Context<'a> {
+    /// The offending value of the last fault.
+    pub value: i128,
+    /// The loop iterations and calls that this firing has left.
+    pub fuel: u32,
+    /// The recursive calls that may still be opened.
+    pub depth: u32,
+    /// Whether notes are wanted.
+    pub noting: bool,
+    /// The scalarsets whose order is watched.
+    pub watched: Scalarsets,
+    pub(super) origin: Origin,
+    pub(super) truths: &'a mut [Lanes],
+    pub(super) sink: &'a mut dyn Sink,
+}
+
+impl Context<'_> {
+    /// Records that the current state meets the goal with this truth slot.
+    #[inline]
+    pub fn cover(&mut self, slot: usize) {
+        self.truths[slot] |= 1 << self.origin.lane();
+    }
+
+    /// Sends a note of the current step.
+    #[cold]
+    #[inline(never)]
+    pub fn note(&mut self, note: u32, value: &[u64]) {
+        self.sink.note(self.origin, note, value);
+    }
+}
