@@ -2,5 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod codegen;
 pub mod ir;
+pub mod layout;
 pub mod span;

@@ -102,6 +102,18 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The same relation with its operands exchanged.
+    #[must_use]
+    pub fn mirrored(self) -> Comparison {
+        match self {
+            Comparison::Less => Comparison::Greater,
+            Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+            Comparison::Greater => Comparison::Less,
+            Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+            symmetric => symmetric,
+        }
+    }
+
     /// Whether it holds between two integers.
     pub fn holds(self, left: i128, right: i128) -> bool {
         match self {

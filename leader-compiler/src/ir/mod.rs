@@ -5,12 +5,15 @@
 
 mod arena;
 mod code;
+mod effects;
 mod property;
 mod rule;
 mod types;
+mod walk;
 
 pub use arena::{Arena, Id};
 pub use code::*;
+pub use effects::*;
 pub use property::*;
 pub use rule::*;
 pub use types::*;

@@ -1,5 +1,7 @@
 //! Properties of states, of runs and of the graph.
 
+use serde::{Serialize, Serializer};
+
 use super::{Binder, Expr, Id};
 use crate::span::Span;
 
@@ -37,18 +39,20 @@ pub enum Role {
 }
 
 /// A `LIVENESS` declaration. Its atoms share its context, and are matched instance by instance.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Liveness {
     /// Its declared name.
     pub name: Option<String>,
     /// What it claims.
     pub claim: Claim,
     /// The whole declaration.
+    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
 }
 
 /// What a `LIVENESS` declaration claims.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Claim {
     /// A `to` state can be reached from every reachable `from` state.
     CanGetTo {
@@ -62,7 +66,8 @@ pub enum Claim {
 }
 
 /// A formula of linear temporal logic.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the usual operators")]
 pub enum Ltl {
     Atom(PredicateId),
@@ -79,7 +84,7 @@ pub enum Ltl {
 pub type EquationId = Id<Equation>;
 
 /// A `FORMULA`. No cycle of equations passes through both kinds of fixpoint.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Equation {
     /// Its name.
     pub name: String,
@@ -88,11 +93,13 @@ pub struct Equation {
     /// Its right side.
     pub formula: Formula,
     /// The whole declaration.
+    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
 }
 
 /// A formula of the modal mu-calculus.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Formula {
     /// A state expression.
     Atom(PredicateId),
@@ -109,7 +116,7 @@ pub enum Formula {
 }
 
 /// A `CHECK` declaration.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Check {
     /// Its declared name.
     pub name: Option<String>,
@@ -118,5 +125,11 @@ pub struct Check {
     /// The value that the formula must have at every start state.
     pub expected: bool,
     /// The whole declaration.
+    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
+}
+
+/// Temporal properties go into a model's description as they are, but for their spans.
+fn line<S: Serializer>(span: &Span, serializer: S) -> Result<S::Ok, S::Error> {
+    span.line.serialize(serializer)
 }

@@ -1,5 +1,7 @@
 //! Rules, and the rulesets, aliases and choices around them.
 
+use serde::Serialize;
+
 use super::{Alias, Body, Expr, Id, LocalId, Place};
 use crate::span::Span;
 
@@ -52,7 +54,8 @@ pub enum Binder {
 }
 
 /// What a fair run owes a rule instance or an actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fairness {
     /// Nothing.
     Unfair,
@@ -64,7 +67,7 @@ pub enum Fairness {
 }
 
 /// A process instance: a family, and the values of some of the rule's parameters.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Actor {
     /// The family's number.
     pub family: u32,

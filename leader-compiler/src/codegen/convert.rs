@@ -1,0 +1,221 @@
+//! Values between their packed form and integers, and from one type to another.
+
+use quote::quote;
+
+use super::describe::{Kind, Site};
+use super::emitter::Emitter;
+use super::expression::Operand;
+use super::fill::Fill;
+use super::integer::{Condition, Int, Width};
+use super::location::{Location, Owner};
+use super::unit::Plan;
+use crate::ir::{Comparison, TypeId, TypeKind};
+use crate::layout::{WORD_BITS, mask};
+use crate::span::Span;
+
+/// A value of a simple type. Where it is undefined, the integer means nothing.
+pub struct Simple {
+    pub value: Int,
+    pub undefined: Condition,
+    pub ty: TypeId,
+}
+
+/// Where a conversion happens, and what a message calls its value.
+pub type Subject<'a> = &'a dyn Fn(&Plan) -> (Span, String);
+
+impl Emitter<'_> {
+    pub fn unpack(&mut self, operand: Operand) -> Simple {
+        let ty = operand.ty();
+        let (low, high) = self.plan.bounds(ty);
+        let (value, undefined) = match operand {
+            Operand::Defined(value, _) => (value, Condition::Known(false)),
+            Operand::Undefined(_) => (Int::constant(low), Condition::Known(true)),
+            Operand::Packed(at) => {
+                let packing = &self.plan.layout[ty];
+                let (code, undefined) = if packing.is_narrow() {
+                    let (code, ones) = (self.load(&at), mask(packing.bits));
+                    let code =
+                        if at.alone && at.memory.owner == Owner::Fixed { code } else { self.bind_code(code) };
+                    (code.clone(), quote!((#code == #ones)))
+                } else {
+                    let flag = self.bind(at.word_at(1));
+                    (self.bind_code(at.word_at(0)), quote!((#flag != 0u64)))
+                };
+                let width = Width::of(0, high - low);
+                (
+                    Int::new(quote!((#code as #width)), width, 0, high - low).plus(low),
+                    Condition::Code(undefined),
+                )
+            }
+        };
+        Simple { value, undefined, ty }
+    }
+
+    /// The value of an operand that must not be undefined.
+    pub fn defined(&mut self, operand: Operand, span: Span) -> Int {
+        let Simple { value, undefined, .. } = self.unpack(operand);
+        self.fail_if(undefined, |plan| {
+            Site::new(Kind::Undefined, span, format!("{} is undefined", plan.quote(span)))
+        });
+        value
+    }
+
+    /// A value as another simple type numbers it, and whether that type lacks it.
+    pub fn renumber(&mut self, value: &Int, from: TypeId, to: TypeId) -> (Int, Condition) {
+        let types = &self.plan.model.types;
+        let (low, high) = self.plan.bounds(to);
+        let is_union = |ty| matches!(types[ty], TypeKind::Union(_));
+        if from == to || !(is_union(from) || is_union(to)) {
+            return (value.within(low, high), value.outside(low, high));
+        }
+        // Each stretch of shared members is its first value, its last, and how far it moves.
+        let mut stretches: Vec<(i128, i128, i128)> = Vec::new();
+        let targets = types.members(to);
+        for (member, first) in types.members(from) {
+            let Some((_, target)) = targets.iter().find(|(other, _)| *other == member) else { continue };
+            let (last, distance) = (first + types.size(member) as i128 - 1, target - first);
+            match stretches.last_mut() {
+                Some(stretch) if stretch.1 + 1 == first && stretch.2 == distance => stretch.1 = last,
+                _ => stretches.push((first, last, distance)),
+            }
+        }
+        stretches.retain(|&(first, last, _)| first <= value.high && value.low <= last);
+        let (mut result, mut missing) = (Int::constant(low), Condition::Known(true));
+        for (index, &(first, last, distance)) in stretches.iter().enumerate() {
+            let (moved, outside) = (value.within(first, last).plus(distance), value.outside(first, last));
+            result = if index == 0 {
+                moved
+            } else {
+                let width = Width::of(low, high);
+                Int::new(self.bind(outside.select(result.at(width), moved.at(width))), width, low, high)
+            };
+            missing = missing.and(outside);
+        }
+        (result, missing)
+    }
+
+    fn convert(&mut self, simple: &Simple, to: TypeId, subject: Subject) -> Int {
+        let (value, missing) = self.renumber(&simple.value, simple.ty, to);
+        self.when(missing.and(simple.undefined.clone().not()), |this| {
+            this.fail_showing(&simple.value, simple.ty, |plan| {
+                let (span, subject) = subject(plan);
+                let problem = match (&plan.model.types[to], &plan.model.types.0[to].name) {
+                    (TypeKind::Range { low, high }, _) => format!("is out of the range {low} .. {high}"),
+                    (_, Some(name)) => format!("is not a member of `{name}`"),
+                    (_, None) => "belongs to another member of its union".to_owned(),
+                };
+                Site::new(Kind::Range, span, format!("{subject} {problem}"))
+            });
+        });
+        value
+    }
+
+    pub fn convert_defined(&mut self, value: Int, from: TypeId, to: TypeId, subject: Subject) -> Int {
+        self.convert(&Simple { value, undefined: Condition::Known(false), ty: from }, to, subject)
+    }
+
+    /// Stores a value of a compatible type, undefined or not. `span` is the value's source.
+    pub fn assign(&mut self, to: &Location, value: Operand, span: Span) {
+        let types = &self.plan.model.types;
+        match value {
+            Operand::Undefined(_) => self.fill(to, Fill::Undefine),
+            Operand::Packed(from) if types.identical(from.ty, to.ty) => self.copy(to, &from),
+            Operand::Packed(from) if !types.is_simple(to.ty) => self.assign_parts(to, &from, span),
+            value => {
+                let simple = self.unpack(value);
+                let value = self
+                    .convert(&simple, to.ty, &|plan| (span, format!("the value of {}", plan.quote(span))));
+                self.store_simple(to, &value, &simple.undefined);
+            }
+        }
+    }
+
+    fn store_simple(&mut self, to: &Location, value: &Int, undefined: &Condition) {
+        let bits = self.plan.layout[to.ty].bits;
+        let distance = value.minus(self.plan.bounds(to.ty).0);
+        let code = match distance.known().map(|distance| distance as u64) {
+            Some(distance) => quote!(#distance),
+            None => distance.cast(quote!(u64)),
+        };
+        let ones = mask(bits.min(WORD_BITS));
+        let code = undefined.select(quote!(#ones), code);
+        if bits <= WORD_BITS {
+            self.store_bits(to, bits, code);
+        } else {
+            let (low, high, flag) =
+                (to.word_at(0), to.word_at(1), undefined.select(quote!(#ones), quote!(0u64)));
+            self.emit(quote!(#low = #code; #high = #flag;));
+        }
+    }
+
+    /// Copies between values of one shape whose leaves have different types.
+    fn assign_parts(&mut self, to: &Location, from: &Location, span: Span) {
+        match &self.plan.model.types[to.ty] {
+            TypeKind::Record(fields) => {
+                for position in 0..fields.len() {
+                    let (to, from) = (self.field(to, position), self.field(from, position));
+                    self.scoped(|this| this.assign(&to, Operand::Packed(from), span));
+                }
+            }
+            kind => self.count_to(self.plan.layout[to.ty].cells.count, |this, position| {
+                let (to, from) = (this.cell(to, position), this.cell(from, position));
+                if let TypeKind::Multiset { .. } = kind {
+                    let empty = this.is_empty(&from);
+                    let from = Operand::Packed(from);
+                    this.either(empty, |this| this.vacate(&to), |this| this.occupy(&to, from, span));
+                } else {
+                    this.assign(&to, Operand::Packed(from), span);
+                }
+            }),
+        }
+    }
+
+    /// Whether two compatible values are equal. Each comes with its source.
+    pub fn equal(
+        &mut self,
+        (left, left_span): (Operand, Span),
+        (right, right_span): (Operand, Span),
+    ) -> Condition {
+        let (types, left_type, right_type) = (&self.plan.model.types, left.ty(), right.ty());
+        if !types.is_simple(left_type) {
+            let (left, right) = (self.pack(left), self.pack(right));
+            return self.equal_parts(&left, &right);
+        }
+        let (left, right) =
+            if self.plan.tolerates_undefined(left_type) || self.plan.tolerates_undefined(right_type) {
+                if let (Operand::Packed(left), Operand::Packed(right)) = (&left, &right)
+                    && types.identical(left_type, right_type)
+                {
+                    return self.same_bits(left, right);
+                }
+                (self.unpack(left), self.unpack(right))
+            } else {
+                let (left, right) = (self.defined(left, left_span), self.defined(right, right_span));
+                return left.compare(Comparison::Equal, &right);
+            };
+        let (renumbered, missing) = self.renumber(&right.value, right.ty, left.ty);
+        let same = missing.not().and(left.value.compare(Comparison::Equal, &renumbered));
+        let neither = left.undefined.clone().or(right.undefined.clone()).not();
+        same.and(neither).or(left.undefined.and(right.undefined))
+    }
+
+    fn equal_parts(&mut self, left: &Location, right: &Location) -> Condition {
+        let has_multiset = self.plan.layout[left.ty].has_multiset;
+        if self.plan.model.types.identical(left.ty, right.ty) && !has_multiset {
+            return self.same_bits(left, right);
+        }
+        // A value that does not convert to the other's type is not equal to it.
+        let equal = self.bind_mutable(false);
+        self.attempt(|this| {
+            let [left, right] = [left, right].map(|side| {
+                let copy = this.allocate(left.ty, Owner::Fixed);
+                this.assign(&copy, Operand::Packed(side.clone()), Span::default());
+                this.sort_multisets(&copy, None);
+                copy
+            });
+            let same = this.same_bits(&left, &right);
+            this.emit(quote!(#equal = #same;));
+        });
+        Condition::Code(quote!(#equal))
+    }
+}

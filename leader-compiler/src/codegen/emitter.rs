@@ -1,0 +1,208 @@
+//! The function that is being written: its blocks, its names and its ways to fail.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use super::describe::Site;
+use super::expression::Operand;
+use super::integer::{Condition, Int, Width};
+use super::location::Location;
+use super::sieve::Sifting;
+use super::unit::{Plan, Unit};
+use crate::ir::{LocalId, TypeId};
+
+/// A function that does at most this much work leaves its short loops uncounted.
+const LIGHT_WORK: u64 = 4096;
+
+/// Writes one function. Generated code calls its context `cx`, and the state `s`.
+pub struct Emitter<'a> {
+    pub plan: &'a Plan<'a>,
+    pub unit: &'a mut Unit,
+    /// What each local name stands for.
+    pub bindings: HashMap<LocalId, Operand>,
+    pub access: Access,
+    /// Where a function's result goes.
+    pub result: Option<Location>,
+    /// The block that `return` leaves.
+    pub exit: Label,
+    /// The block that a failure leaves, where it is no fault.
+    pub escape: Option<Label>,
+    /// Present in a sieve.
+    pub sifting: Option<Sifting>,
+    /// Whether every loop uses fuel.
+    pub heavy: bool,
+    /// The words of local memory.
+    pub frame_words: usize,
+    names: usize,
+    code: TokenStream,
+}
+
+/// What code may write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Nothing,
+    Locals,
+    Everything,
+}
+
+/// The label of a block or a loop.
+#[derive(Clone)]
+pub struct Label(Ident);
+
+impl ToTokens for Label {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        Punct::new('\'', Spacing::Joint).to_tokens(tokens);
+        self.0.to_tokens(tokens);
+    }
+}
+
+impl<'a> Emitter<'a> {
+    /// Starts a function that does so much work, as [`crate::ir::Effects`] counts it.
+    pub fn new(plan: &'a Plan<'a>, unit: &'a mut Unit, work: u64) -> Self {
+        Emitter {
+            plan,
+            unit,
+            bindings: HashMap::new(),
+            access: Access::Locals,
+            result: None,
+            exit: Label(format_ident!("exit")),
+            escape: None,
+            sifting: None,
+            heavy: work > LIGHT_WORK,
+            frame_words: 0,
+            names: 0,
+            code: TokenStream::new(),
+        }
+    }
+
+    /// Adds the function to the unit. It may be on the stack `activations` times.
+    pub fn finish(self, signature: TokenStream, activations: usize) {
+        // Unoptimised code keeps every temporary, and a second copy of each array.
+        let frame = 256 + 64 * self.names + 16 * self.frame_words;
+        self.unit.stack_bytes = self.unit.stack_bytes.saturating_add(frame.saturating_mul(activations));
+        let code = self.code;
+        self.unit.functions.push(quote!(#signature { #code }));
+    }
+
+    pub fn emit(&mut self, code: TokenStream) {
+        self.code.extend(code);
+    }
+
+    /// Exchanges the code of the current block.
+    pub fn replace_code(&mut self, code: TokenStream) -> TokenStream {
+        std::mem::replace(&mut self.code, code)
+    }
+
+    /// The code that `write` emits, kept out of the current block.
+    pub fn capture<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (TokenStream, T) {
+        let outer = self.replace_code(TokenStream::new());
+        let result = write(self);
+        (self.replace_code(outer), result)
+    }
+
+    /// Emits code in a block of its own, so that long sequences do not nest scopes.
+    pub fn scoped(&mut self, write: impl FnOnce(&mut Self)) {
+        let (code, ()) = self.capture(write);
+        self.emit(quote!({ #code }));
+    }
+
+    /// Emits code in a block that it can leave.
+    pub fn labelled(&mut self, write: impl FnOnce(&mut Self, &Label)) {
+        let label = self.label();
+        let (code, ()) = self.capture(|this| write(this, &label));
+        self.emit(quote!(#label: { #code }));
+    }
+
+    pub fn when(&mut self, condition: Condition, write: impl FnOnce(&mut Self)) {
+        match condition {
+            Condition::Known(false) => {}
+            Condition::Known(true) => self.scoped(write),
+            Condition::Code(condition) => {
+                let (code, ()) = self.capture(write);
+                self.emit(quote!(if #condition { #code }));
+            }
+        }
+    }
+
+    pub fn either(
+        &mut self,
+        condition: Condition,
+        first: impl FnOnce(&mut Self),
+        second: impl FnOnce(&mut Self),
+    ) {
+        match condition {
+            Condition::Known(true) => self.scoped(first),
+            Condition::Known(false) => self.scoped(second),
+            Condition::Code(condition) => {
+                let (first, second) = (self.capture(first).0, self.capture(second).0);
+                self.emit(quote!(if #condition { #first } else { #second }));
+            }
+        }
+    }
+
+    pub fn name(&mut self) -> Ident {
+        self.names += 1;
+        format_ident!("t{}", self.names)
+    }
+
+    pub fn label(&mut self) -> Label {
+        Label(self.name())
+    }
+
+    /// Evaluates code now.
+    pub fn bind(&mut self, code: impl ToTokens) -> Ident {
+        let name = self.name();
+        self.emit(quote!(let #name = #code;));
+        name
+    }
+
+    pub fn bind_code(&mut self, code: TokenStream) -> TokenStream {
+        self.bind(code).into_token_stream()
+    }
+
+    pub fn bind_mutable(&mut self, code: impl ToTokens) -> Ident {
+        let name = self.name();
+        self.emit(quote!(let mut #name = #code;));
+        name
+    }
+
+    /// Emits code in which a failure is no fault, but skips the rest of it.
+    pub fn attempt(&mut self, write: impl FnOnce(&mut Self)) {
+        self.labelled(|this, label| {
+            let outer = this.escape.replace(label.clone());
+            write(this);
+            this.escape = outer;
+        });
+    }
+
+    /// Ends the function with a status, or else the current attempt.
+    pub fn leave(&mut self, status: TokenStream) {
+        let code = match &self.escape {
+            Some(label) => quote!(break #label;),
+            None => quote!(return #status;),
+        };
+        self.emit(code);
+    }
+
+    pub fn fail(&mut self, site: impl FnOnce(&Plan) -> Site) {
+        // The first site's status is `rt::FAULT`. A literal is quicker to compile than a sum.
+        const FIRST_STATUS: usize = 3;
+        let number = if self.escape.is_none() { self.unit.sites.number(site(self.plan)) } else { 0 };
+        self.leave(((FIRST_STATUS + number) as u32).into_token_stream());
+    }
+
+    pub fn fail_if(&mut self, condition: Condition, site: impl FnOnce(&Plan) -> Site) {
+        self.when(condition, |this| this.fail(site));
+    }
+
+    /// Fails in a way that shows the offending value.
+    pub fn fail_showing(&mut self, value: &Int, ty: TypeId, site: impl FnOnce(&Plan) -> Site) {
+        if self.escape.is_none() {
+            let value = value.at(Width::I128);
+            self.emit(quote!(cx.value = #value;));
+        }
+        self.fail(|plan| Site { value_type: Some(ty), ..site(plan) });
+    }
+}

@@ -1,0 +1,89 @@
+//! `clear` and `undefine`: constant patterns for small values, and a function for each large type.
+
+use quote::{format_ident, quote};
+
+use super::emitter::Emitter;
+use super::location::{FEW_WORDS, Location, Memory, Offset, Owner};
+use super::unit::{Plan, Unit};
+use crate::ir::{TypeId, TypeKind};
+use crate::layout::{WORD_BITS, mask};
+
+/// What to fill a value with. Either empties its multisets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fill {
+    Clear,
+    Undefine,
+}
+
+/// A function that fills a large value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Filler(Fill, TypeId);
+
+impl Emitter<'_> {
+    pub fn fill(&mut self, at: &Location, fill: Fill) {
+        let packing = &self.plan.layout[at.ty];
+        if packing.words() > FEW_WORDS {
+            let name = format_ident!("fill_{}", self.unit.fillers.number(Filler(fill, at.ty)));
+            let (words, slice) = (packing.words(), at.slice(packing.words()));
+            return self.emit(quote!(#name(&mut #slice.as_chunks_mut::<#words>().0[0]);));
+        }
+        let mut words = [0; FEW_WORDS];
+        draw(self.plan, &mut words, 0, at.ty, fill);
+        if packing.is_narrow() {
+            let pattern = words[0];
+            self.store_bits(at, packing.bits, quote!(#pattern));
+        } else {
+            let places = (0..packing.words()).map(|word| at.word_at(word));
+            self.emit(quote!(#(#places = #words;)*));
+        }
+    }
+}
+
+/// Sets the bits of a filled value.
+fn draw(plan: &Plan, words: &mut [u64], offset: usize, ty: TypeId, fill: Fill) {
+    let packing = &plan.layout[ty];
+    match &plan.model.types[ty] {
+        TypeKind::Record(fields) if !fields.is_empty() => {
+            for (field, start) in fields.iter().zip(&packing.offsets) {
+                draw(plan, words, offset + start, field.ty, fill);
+            }
+        }
+        &TypeKind::Array { element, .. } => {
+            (0..packing.cells.count)
+                .for_each(|cell| draw(plan, words, offset + packing.cells.offset(cell), element, fill));
+        }
+        &TypeKind::Multiset { element, .. } => {
+            for start in (0..packing.cells.count).map(|slot| offset + packing.cells.offset(slot)) {
+                draw(plan, words, start, element, Fill::Undefine);
+                let flag = start + plan.layout[element].bits;
+                words[flag / WORD_BITS] |= 1 << (flag % WORD_BITS);
+            }
+        }
+        // A record with no fields has one value, whose bit is set like those of an empty slot.
+        kind if fill == Fill::Undefine || matches!(kind, TypeKind::Record(_)) => {
+            for word in &mut words[offset / WORD_BITS..][..packing.words()] {
+                *word |= mask(packing.bits.min(WORD_BITS)) << (offset % WORD_BITS);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Writes the filler with this number.
+pub fn filler(plan: &Plan, unit: &mut Unit, number: usize) {
+    let Filler(fill, ty) = unit.fillers.items[number];
+    let (name, words) = (format_ident!("fill_{number}"), plan.layout[ty].words());
+    let memory = Memory::reference("memory", words, Owner::Local);
+    let whole = Location { memory, word: Offset::default(), shift: Offset::default(), ty, alone: false };
+    let mut emitter = Emitter::new(plan, unit, 0);
+    match &plan.model.types[ty] {
+        TypeKind::Record(fields) => {
+            (0..fields.len()).for_each(|position| emitter.fill(&emitter.field(&whole, position), fill));
+        }
+        kind => emitter.count_to(plan.layout[ty].cells.count, |this, position| {
+            let cell = this.cell(&whole, position);
+            if let TypeKind::Multiset { .. } = kind { this.vacate(&cell) } else { this.fill(&cell, fill) }
+        }),
+    }
+    emitter.finish(quote!(fn #name(memory: &mut [u64; #words])), 1);
+}

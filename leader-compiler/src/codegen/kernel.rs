@@ -1,0 +1,147 @@
+//! Puts a model's functions together as a kernel.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::emitter::Emitter;
+use super::fill::{self, Fill};
+use super::unit::{Plan, Unit};
+use super::{call, rule, sieve};
+use crate::ir::{Role, Rule};
+
+/// A model with up to this many rules has a copy of the firing loop for each. That saves a call
+/// for each transition, which matters where rules are tiny, and costs build time.
+const MOST_RULES_INLINED: usize = 16;
+
+pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
+    let (inspect, admit) = predicates(plan, unit);
+    let start = fire(plan, unit, "start", &plan.model.starts, false);
+    let fire = fire(plan, unit, "rule", &plan.model.rules, plan.model.rules.len() <= MOST_RULES_INLINED);
+    undefined_state(plan, unit);
+    helpers(plan, unit);
+
+    let (words, functions) = (plan.layout.state.words(), &unit.functions);
+    quote! {
+        pub use code::Kernel;
+
+        #[allow(warnings, unused, arithmetic_overflow, unconditional_panic)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        mod code {
+            use super::rt;
+
+            type State = [u64; #words];
+
+            /// The model's code.
+            #[derive(Clone, Copy, Debug)]
+            pub struct Kernel;
+
+            impl rt::Kernel for Kernel {
+                fn run(&self, job: rt::Job<'_>) -> rt::Outcome {
+                    if job.tasks.has(rt::Tasks::START) {
+                        return start(job);
+                    }
+                    let tasks = job.tasks;
+                    let mut batch = rt::Batch::<#words>::new(job);
+                    if tasks.has(rt::Tasks::INSPECT) { #inspect }
+                    if tasks.has(rt::Tasks::FIRE) { #fire }
+                    batch.finish()
+                }
+            }
+
+            #[inline(never)]
+            fn start(job: rt::Job<'_>) -> rt::Outcome {
+                let mut undefined = [0u64; #words];
+                undefine_state(&mut undefined);
+                let rt::Job { tasks, watched, states: _, scratch, successors, origins, firings, truths, sink } = job;
+                let states = &undefined;
+                let job = rt::Job { tasks, watched, states, scratch, successors, origins, firings, truths, sink };
+                let mut batch = rt::Batch::<#words>::new(job);
+                #start
+                batch.finish()
+            }
+
+            /// Whether a new state meets the assumptions.
+            fn admit(cx: &mut rt::Context, s: &State) -> rt::Status {
+                #admit
+                rt::DONE
+            }
+
+            #(#functions)*
+        }
+    }
+}
+
+/// Writes the predicates' functions, and gives the code that inspects a batch and admits a state.
+fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
+    let (mut inspect, mut admit) = (TokenStream::new(), TokenStream::new());
+    for (id, predicate) in plan.model.predicates.iter() {
+        let instances = plan.instances(&predicate.context);
+        let Some(condition) = predicate.condition.as_ref().filter(|_| instances > 0) else { continue };
+        let (number, slot) = (id.index() as u32, plan.truth_slots[id.index()]);
+        let (test, sieve) = (format_ident!("predicate_{number}"), format_ident!("sift_predicate_{number}"));
+        rule::test(plan, unit, &test, predicate, condition);
+        let record = match predicate.role {
+            Role::Invariant => quote!(Nowhere),
+            Role::Cover | Role::Final => quote!(Together(#slot)),
+            Role::Atom => quote!(Apart(#slot)),
+            Role::Assumption => {
+                admit.extend(quote!(for instance in 0..#instances {
+                    let status = #test(cx, s, instance);
+                    if status >= rt::REFUTED { return status; }
+                }));
+                continue;
+            }
+        };
+        sieve::sieve(plan, unit, &sieve, &predicate.context, Some(condition), false);
+        inspect.extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, #sieve, #test);));
+    }
+    (inspect, admit)
+}
+
+/// Writes the functions of rules or start states, and gives the code that fires them.
+fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: bool) -> TokenStream {
+    let mut order: Vec<(u32, &Rule)> =
+        (0..).zip(rules).filter(|(_, rule)| plan.instances(&rule.context) > 0).collect();
+    order.sort_by_key(|(_, rule)| rule.priority);
+    let words = plan.layout.state.words();
+    let (attribute, cast) =
+        if inlined { (quote!(#[inline(always)]), quote!()) } else { (quote!(), quote!(as rt::Step<#words>)) };
+    let classes = order.chunk_by(|left, right| left.1.priority == right.1.priority).map(|class| {
+        let calls = class.iter().map(|&(number, rule)| {
+            let (step, sieve) = (format_ident!("{prefix}_{number}"), format_ident!("sift_{prefix}_{number}"));
+            rule::step(plan, unit, &step, rule, attribute.clone());
+            sieve::sieve(plan, unit, &sieve, &rule.context, rule.guard.as_ref(), true);
+            let instances = plan.instances(&rule.context);
+            quote!(batch.fire(#number, #instances, #sieve, #step #cast);)
+        });
+        quote!(batch.lower_priority(); #(#calls)*)
+    });
+    classes.collect()
+}
+
+fn undefined_state(plan: &Plan, unit: &mut Unit) {
+    let mut emitter = Emitter::new(plan, unit, 0);
+    for (variable, _) in plan.model.variables.iter() {
+        emitter.fill(&emitter.state_variable(variable), Fill::Undefine);
+    }
+    emitter.frame_words += 2 * plan.layout.state.words();
+    emitter.finish(quote!(fn undefine_state(s: &mut State)), 1);
+}
+
+/// Writes the functions that others have asked for. Each may ask for more.
+fn helpers(plan: &Plan, unit: &mut Unit) {
+    for (id, variable) in plan.model.variables.iter() {
+        if plan.layout[variable.ty].has_multiset {
+            rule::sorter(plan, unit, id);
+        }
+    }
+    let (mut variants, mut fillers) = (0, 0);
+    while variants < unit.variants.items.len() {
+        call::variant(plan, unit, variants);
+        variants += 1;
+    }
+    while fillers < unit.fillers.items.len() {
+        fill::filler(plan, unit, fillers);
+        fillers += 1;
+    }
+}

@@ -1,0 +1,53 @@
+//! From the typed IR to Rust.
+//!
+//! Each rule becomes a *step*, which tests the guard on one state and builds the successor, and a
+//! *sieve*, which rules out most of a batch of states at once. Both take the instance as a number,
+//! so the code does not grow with a ruleset. Every function returns a status, which is cheaper to
+//! compile than `Result`, and checks that the ranges of values make idle are left out.
+
+mod arithmetic;
+mod call;
+mod convert;
+mod describe;
+mod emitter;
+mod expression;
+mod fill;
+mod integer;
+mod kernel;
+mod location;
+mod loops;
+mod multiset;
+mod place;
+mod rule;
+mod sieve;
+mod statement;
+mod unit;
+
+use proc_macro2::TokenStream;
+
+use crate::ir::Model;
+use crate::span::Span;
+
+/// The loop iterations and calls that one firing may make. Short fixed loops are not counted.
+pub const FUEL: u32 = 10_000_000;
+
+/// How deep a routine may call itself.
+pub const RECURSION_DEPTH: u32 = 1_000;
+
+/// A compiled model.
+#[derive(Clone, Debug)]
+pub struct Generated {
+    /// Items that define `Kernel`, and expect `leader_core::kernel` to be in scope as `rt`. They
+    /// hold no name, text or line number of the model.
+    pub kernel: TokenStream,
+    /// The JSON of a `leader_core::description::Description`.
+    pub description: String,
+}
+
+/// Compiles a model. `text` gives the source of a span, for messages.
+pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Generated {
+    let plan = unit::Plan::new(model, text);
+    let mut unit = unit::Unit::default();
+    let kernel = kernel::kernel(&plan, &mut unit);
+    Generated { kernel, description: describe::describe(&plan, &unit, file) }
+}

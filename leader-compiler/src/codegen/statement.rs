@@ -1,0 +1,184 @@
+//! Statements.
+
+use quote::quote;
+
+use super::describe::{Content, Kind, Note, Purpose, Site};
+use super::emitter::{Access, Emitter};
+use super::expression::Operand;
+use super::fill::Fill;
+use super::integer::{Condition, Width};
+use super::location::Owner;
+use crate::ir::{Body, Expr, Output, Statement, StatementKind, TypeKind, Types};
+use crate::span::Span;
+
+impl Emitter<'_> {
+    /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its
+    /// last statement.
+    pub fn body(&mut self, body: &Body, at_end: impl FnOnce(&mut Self)) {
+        let (code, ()) = self.capture(|this| {
+            for &variable in &body.variables {
+                let at = this.allocate(this.plan.model.locals[variable].ty, Owner::Local);
+                this.fill(&at, Fill::Undefine);
+                this.bindings.insert(variable, Operand::Packed(at));
+            }
+            this.block(&body.statements);
+            at_end(this);
+        });
+        let exit = self.exit.clone();
+        self.emit(quote!(#exit: { #code }));
+    }
+
+    pub fn block(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            self.scoped(|this| this.statement(statement));
+        }
+    }
+
+    fn statement(&mut self, Statement { kind, span }: &Statement) {
+        match kind {
+            StatementKind::Assign(place, value) => {
+                let operand = self.operand_before(value, place.calls());
+                let at = self.locate_to_write(place);
+                self.assign(&at, operand, value.span);
+            }
+            StatementKind::Clear(place) | StatementKind::Undefine(place) => {
+                let at = self.locate_to_write(place);
+                self.fill(
+                    &at,
+                    if matches!(kind, StatementKind::Clear(_)) { Fill::Clear } else { Fill::Undefine },
+                );
+            }
+            StatementKind::If(arms, otherwise) => self.branches(arms, otherwise, Self::condition),
+            StatementKind::Switch(subject, arms, otherwise) => self.switch(subject, arms, otherwise),
+            StatementKind::For(quantifier, body) => self.quantify(quantifier, *span, |this| this.block(body)),
+            StatementKind::While(condition, body) => self.while_loop(condition, body),
+            StatementKind::Alias(aliases, body) => {
+                aliases.iter().for_each(|alias| self.bind_alias(alias));
+                self.block(body);
+            }
+            StatementKind::Call(call) => drop(self.call(call, *span)),
+            StatementKind::Return(value) => self.return_statement(value.as_ref()),
+            StatementKind::Assert(condition, text) => {
+                let broken = self.condition(condition).not();
+                self.fail_if(broken, |plan| Site {
+                    name: text.clone(),
+                    ..Site::new(Kind::Assertion, *span, format!("{} is false", plan.quote(condition.span)))
+                });
+            }
+            StatementKind::Error(text) => self.fail(|_| Site {
+                name: Some(text.clone()),
+                ..Site::new(Kind::Error, *span, "an `error` statement ran".to_owned())
+            }),
+            StatementKind::Assume(condition) => {
+                let broken = self.condition(condition).not();
+                self.when(broken, |this| this.leave(quote!(rt::DISABLED)));
+            }
+            StatementKind::Cover(condition, goal) => {
+                let (met, slot) = (self.condition(condition), self.plan.truth_slots[goal.index()]);
+                self.when(met, |this| this.emit(quote!(cx.cover(#slot);)));
+            }
+            StatementKind::Put(output) => self.output(Purpose::Output, output),
+            StatementKind::Label(output) => self.output(Purpose::Label, output),
+            StatementKind::MultisetAdd(value, place) => self.multiset_add(value, place),
+            StatementKind::MultisetRemove(slot, place) => self.multiset_remove(slot, place, *span),
+            StatementKind::MultisetRemoveWhere(test) => self.multiset_remove_where(test),
+        }
+    }
+
+    /// Runs the first arm that passes its test. The arms lie side by side, however many they are.
+    fn branches<T>(
+        &mut self,
+        arms: &[(T, Vec<Statement>)],
+        otherwise: &[Statement],
+        test: impl Fn(&mut Self, &T) -> Condition,
+    ) {
+        if let [(only, body)] = arms {
+            let passes = test(self, only);
+            return self.either(passes, |this| this.block(body), |this| this.block(otherwise));
+        }
+        self.labelled(|this, done| {
+            for (arm, body) in arms {
+                this.scoped(|this| {
+                    let passes = test(this, arm);
+                    this.when(passes, |this| {
+                        this.block(body);
+                        this.emit(quote!(break #done;));
+                    });
+                });
+            }
+            this.block(otherwise);
+        });
+    }
+
+    fn switch(&mut self, subject: &Expr, arms: &[(Vec<Expr>, Vec<Statement>)], otherwise: &[Statement]) {
+        let value = Operand::Defined(self.integer(subject), subject.ty);
+        let matches = |this: &mut Self, label: &Expr| {
+            let operand = this.operand(label);
+            this.equal((value.clone(), subject.span), (operand, label.span))
+        };
+        self.branches(arms, otherwise, |this, labels| match &labels[..] {
+            [label] => matches(this, label),
+            labels => this.until(true, labels, matches),
+        });
+    }
+
+    fn return_statement(&mut self, value: Option<&Expr>) {
+        if let (Some(value), Some(result)) = (value, self.result.clone()) {
+            let operand = self.returned(value, result.ty);
+            self.assign(&result, operand, value.span);
+        }
+        let exit = self.exit.clone();
+        self.emit(quote!(break #exit;));
+    }
+
+    /// The value in a `return`, of which only some types may be undefined.
+    pub fn returned(&mut self, value: &Expr, result: crate::ir::TypeId) -> Operand {
+        let passes_undefined = |ty| self.plan.tolerates_undefined(ty) || !self.plan.model.types.is_simple(ty);
+        if passes_undefined(value.ty) || passes_undefined(result) {
+            self.operand(value)
+        } else {
+            Operand::Defined(self.integer(value), value.ty)
+        }
+    }
+
+    /// Sends a piece of text as a note. Working out a value cannot fail, and changes nothing.
+    fn output(&mut self, purpose: Purpose, output: &Output) {
+        self.when(Condition::Code(quote!(cx.noting)), |this| match output {
+            Output::Text(text) => {
+                let note =
+                    this.unit.notes.number(Note { purpose, content: Content::Text(text.clone()) }) as u32;
+                this.emit(quote!(cx.note(#note, &[]);));
+            }
+            Output::Value(value) => {
+                let is_number =
+                    matches!(this.plan.model.types[value.ty], TypeKind::Integer | TypeKind::Range { .. });
+                let ty = if is_number { Types::INTEGER } else { value.ty };
+                let note = this.unit.notes.number(Note { purpose, content: Content::Value(ty) }) as u32;
+                let access = std::mem::replace(&mut this.access, Access::Nothing);
+                let budget = this.bind(quote!((cx.fuel, cx.depth)));
+                this.labelled(|this, done| {
+                    this.attempt(|this| {
+                        if is_number {
+                            let number = this.integer(value).at(Width::I128);
+                            this.emit(quote!(cx.note(#note, &[#number as u64, (#number >> 64) as u64]);));
+                        } else {
+                            let operand = this.operand(value);
+                            this.note_value(note, operand);
+                        }
+                        this.emit(quote!(break #done;));
+                    });
+                    this.emit(quote!(cx.note(#note, &[]);));
+                });
+                this.emit(quote!((cx.fuel, cx.depth) = #budget;));
+                this.access = access;
+            }
+        });
+    }
+
+    pub fn note_value(&mut self, note: u32, value: Operand) {
+        let copy = self.allocate(value.ty(), Owner::Fixed);
+        self.assign(&copy, value, Span::default());
+        let words = copy.memory.borrow(false);
+        self.emit(quote!(cx.note(#note, #words);));
+    }
+}

@@ -1,0 +1,117 @@
+//! What all the functions of one model share.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use proc_macro2::TokenStream;
+
+use super::call::Variant;
+use super::describe::{Note, Site};
+use super::fill::Filler;
+use crate::ir::{Binder, Model, Role, RoutineEffects, TypeId, TypeKind};
+use crate::layout::Layout;
+use crate::span::Span;
+
+/// A model with what has been worked out about it.
+pub struct Plan<'a> {
+    pub model: &'a Model,
+    pub layout: Layout,
+    pub effects: RoutineEffects,
+    pub text: &'a dyn Fn(Span) -> String,
+    /// The first truth slot of each predicate, and then the number of slots.
+    pub truth_slots: Vec<usize>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(model: &'a Model, text: &'a dyn Fn(Span) -> String) -> Self {
+        let (layout, effects) = (Layout::new(model), RoutineEffects::new(model));
+        let mut plan = Plan { model, layout, effects, text, truth_slots: vec![0] };
+        let mut next = 0;
+        for predicate in model.predicates.items() {
+            next += match predicate.role {
+                Role::Invariant | Role::Assumption => 0,
+                Role::Cover | Role::Final => 1,
+                Role::Atom => plan.instances(&predicate.context) as usize,
+            };
+            plan.truth_slots.push(next);
+        }
+        plan
+    }
+
+    /// How many ways there are to fill a context.
+    pub fn instances(&self, context: &[Binder]) -> u32 {
+        context.iter().map(|binder| self.choices(binder)).fold(1, u32::saturating_mul)
+    }
+
+    /// How many values a binder takes.
+    pub fn choices(&self, binder: &Binder) -> u32 {
+        match binder {
+            Binder::Parameter { count, .. } => *count,
+            Binder::Choose { multiset, .. } => self.layout[multiset.ty].cells.count as u32,
+            Binder::Alias(_) => 1,
+        }
+    }
+
+    /// The least and greatest value of a simple type.
+    pub fn bounds(&self, ty: TypeId) -> (i128, i128) {
+        self.model.types.bounds(ty).unwrap_or((0, 0))
+    }
+
+    /// The type of an array's or a multiset's elements.
+    pub fn element(&self, ty: TypeId) -> TypeId {
+        match self.model.types[ty] {
+            TypeKind::Array { element, .. } | TypeKind::Multiset { element, .. } => element,
+            _ => ty,
+        }
+    }
+
+    /// Whether undefined is an ordinary value of the type to `=` and `return`.
+    pub fn tolerates_undefined(&self, ty: TypeId) -> bool {
+        matches!(self.model.types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
+    }
+
+    /// A piece of source on one line, in backquotes, short enough for a message.
+    pub fn quote(&self, span: Span) -> String {
+        const LONGEST: usize = 80;
+        let text = (self.text)(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("`{}…`", &text[..end]),
+            None => format!("`{text}`"),
+        }
+    }
+}
+
+/// What has been generated so far.
+#[derive(Default)]
+pub struct Unit {
+    pub functions: Vec<TokenStream>,
+    pub sites: Numbered<Site>,
+    pub notes: Numbered<Note>,
+    /// The routines that calls have asked for.
+    pub variants: Numbered<Variant>,
+    /// The functions that clear or undefine large values.
+    pub fillers: Numbered<Filler>,
+    /// An upper bound on the stack that the functions take together.
+    pub stack_bytes: usize,
+}
+
+/// Distinct items, numbered in the order of their arrival.
+pub struct Numbered<T> {
+    pub items: Vec<T>,
+    numbers: HashMap<T, usize>,
+}
+
+impl<T: Clone + Eq + Hash> Numbered<T> {
+    pub fn number(&mut self, item: T) -> usize {
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
+impl<T> Default for Numbered<T> {
+    fn default() -> Self {
+        Numbered { items: Vec::new(), numbers: HashMap::new() }
+    }
+}
