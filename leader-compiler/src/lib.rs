@@ -1,8 +1,30 @@
 //! Compiles Murphi models to Rust: source, tokens, AST, typed IR, bit layout, code.
+//!
+//! ```
+//! use leader_compiler::{Source, Style, analyze};
+//!
+//! let source = Source::from_bytes("lamp.m", b"var lit: boolean; startstate lti := true end");
+//! let mistakes = analyze(&source, &[]).unwrap_err();
+//! assert!(mistakes.render(&source, Style::Plain).contains("did you mean `lit`?"));
+//! ```
 
 #![forbid(unsafe_code)]
 
+mod ast;
+mod check;
 pub mod codegen;
+mod diagnostic;
+mod driver;
 pub mod ir;
 pub mod layout;
+mod lexer;
+pub mod limits;
+mod overrides;
+mod parser;
+mod source;
 pub mod span;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Style};
+pub use driver::{analyze, compile};
+pub use overrides::Override;
+pub use source::Source;

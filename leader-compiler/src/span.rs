@@ -3,9 +3,9 @@
 /// A stretch of a model's source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
-    /// Where it starts: a byte offset in a file, or a token's index in an inline model.
+    /// Where it starts, as a byte offset in the text.
     pub start: u32,
-    /// Where it ends, exclusive, in the same unit.
+    /// Where it ends, exclusive.
     pub end: u32,
     /// The line of its start, from 1.
     pub line: u32,

@@ -1,0 +1,135 @@
+//! Constants, types, variables and routines.
+
+use super::Checker;
+use super::scope::{Access, Symbol};
+use super::size::Budget;
+use crate::ast::{self, Declaration, DeclarationKind, Name};
+use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::{self, TypeId};
+use crate::limits;
+use crate::span::Span;
+
+impl<'a> Checker<'a> {
+    pub(super) fn global_declarations(&mut self, declarations: &'a [Declaration]) {
+        for Declaration { names, kind } in declarations {
+            match kind {
+                DeclarationKind::Constant(value) => self.global_constants(names, value),
+                DeclarationKind::Type(ty) => self.declare_types(names, ty),
+                DeclarationKind::Variable(ty) => {
+                    let ty = self.ty(ty);
+                    for name in names {
+                        let variable = ty.map(|ty| self.state_variable(name, ty));
+                        self.declare_outcome(name, variable);
+                    }
+                }
+            }
+        }
+    }
+
+    fn global_constants(&mut self, names: &'a [Name], value: &'a ast::Expr) {
+        let mut shared = None;
+        for name in names {
+            let constant = match self.override_for(name) {
+                Some(position) => self.overridden(position, name, value),
+                None => *shared.get_or_insert_with(|| self.constant(value)),
+            };
+            if let Ok((ty, value)) = constant {
+                self.model.constants.push(ir::Constant { name: name.text.clone(), ty, value });
+            }
+            self.declare_outcome(name, constant.map(|(ty, value)| Symbol::Constant(ty, value)));
+        }
+    }
+
+    fn declare_types(&mut self, names: &'a [Name], written: &'a ast::Type) {
+        let ty = self.ty(written);
+        if let (Ok(ty), false) = (ty, matches!(written.kind, ast::TypeKind::Named(_))) {
+            self.model.types.0[ty].name = names.first().map(|name| name.text.clone());
+        }
+        for name in names {
+            self.declare_outcome(name, ty.map(Symbol::Type));
+        }
+    }
+
+    fn state_variable(&mut self, name: &Name, ty: TypeId) -> Symbol {
+        let bits = self.measure(ty).bits;
+        if self.sizes.state_bits.overdraws(bits, limits::BITS) {
+            self.too_wide(name, "the state needs");
+        }
+        Symbol::Variable(self.model.variables.add(ir::Variable {
+            name: name.text.clone(),
+            ty,
+            span: name.span,
+        }))
+    }
+
+    fn too_wide(&mut self, name: &Name, subject: &str) {
+        let message = format!("with `{}`, {subject} more than {} bits", name.text, limits::BITS);
+        self.report(Diagnostic::at(name.span, message));
+    }
+
+    /// Checks the code of a routine or a rule, in the scope that is open.
+    pub(super) fn body(&mut self, body: &'a ast::Body) -> ir::Body {
+        let mut variables = Vec::new();
+        let mut bits = Budget::default();
+        for Declaration { names, kind } in &body.declarations {
+            match kind {
+                DeclarationKind::Constant(value) => {
+                    let constant = self.constant(value).map(|(ty, value)| Symbol::Constant(ty, value));
+                    names.iter().for_each(|name| self.declare_outcome(name, constant));
+                }
+                DeclarationKind::Type(ty) => self.declare_types(names, ty),
+                DeclarationKind::Variable(ty) => {
+                    let ty = self.ty(ty);
+                    for name in names {
+                        variables.extend(self.declare_local(name, ty, Access::Writable));
+                        if ty.is_ok_and(|ty| bits.overdraws(self.measure(ty).bits, limits::BITS)) {
+                            self.too_wide(name, "the local variables need");
+                        }
+                    }
+                }
+            }
+        }
+        ir::Body { variables, statements: self.statements(&body.statements) }
+    }
+
+    pub(super) fn routine(&mut self, routine: &'a ast::Routine, span: Span) {
+        // The types are resolved before any parameter's name is in scope.
+        let mut parameters = Vec::new();
+        for group in routine.parameters.iter().flatten() {
+            let ty = self.ty(&group.typed.ty);
+            for name in &group.typed.names {
+                let local = ty.map(|ty| self.new_local(name, ty));
+                parameters.push((name, local.map(|local| ir::Parameter { local, writable: group.writable })));
+            }
+        }
+        let result = routine.result.as_ref().map(|ty| self.ty(ty));
+        let signature = routine.parameters.as_ref().ok_or(Reported).and_then(|_| {
+            let parameters = parameters.iter().map(|&(_, parameter)| parameter).collect::<Outcome<_>>()?;
+            let (name, body) = (routine.name.text.clone(), ir::Body::default());
+            Ok(self.model.routines.add(ir::Routine {
+                name,
+                parameters,
+                result: result.transpose()?,
+                body,
+                span,
+            }))
+        });
+        self.declare_outcome(&routine.name, signature.map(Symbol::Routine));
+
+        self.result = result;
+        let body = self.scoped(|this| {
+            for (name, parameter) in parameters {
+                let access = |writable| if writable { Access::Writable } else { Access::Parameter };
+                this.declare_outcome(
+                    name,
+                    parameter.map(|it| Symbol::Local(it.local, access(it.writable), 0)),
+                );
+            }
+            this.body(&routine.body)
+        });
+        self.result = None;
+        if let Ok(id) = signature {
+            self.model.routines[id].body = body;
+        }
+    }
+}

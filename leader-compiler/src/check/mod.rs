@@ -1,0 +1,127 @@
+//! Resolves names, checks types and folds constants: from the AST to the IR.
+//!
+//! A check that fails reports once and gives [`Reported`]. A name whose declaration failed stays in
+//! scope as [`Symbol::Invalid`], so its uses fail in silence. Independent parts are all checked
+//! before any failure is passed on.
+
+mod alternation;
+mod binder;
+mod call;
+mod compatible;
+mod constant;
+mod declaration;
+mod expr;
+mod formula;
+mod ltl;
+mod operator;
+mod overrides;
+mod place;
+mod property;
+mod rule;
+mod scope;
+mod size;
+mod statement;
+mod types;
+
+use std::collections::HashSet;
+
+use self::scope::{Scopes, Symbol};
+use crate::ast::{self, ItemKind};
+use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
+use crate::span::Span;
+use crate::{Override, Source, ir};
+
+/// Checks a program. The model means something only if there are no diagnostics afterwards.
+pub(crate) fn check(
+    source: &Source,
+    program: &ast::Program,
+    overrides: &[Override],
+    diagnostics: &mut Diagnostics,
+) -> ir::Model {
+    let replacements = overrides::Replacements::parse(overrides);
+    let mut checker = Checker {
+        source,
+        program,
+        diagnostics,
+        model: ir::Model::default(),
+        scopes: Scopes::default(),
+        unknown: HashSet::new(),
+        replacements: &replacements,
+        sizes: size::Sizes::default(),
+        slot_types: HashSet::new(),
+        rule_names: HashSet::new(),
+        context: Vec::new(),
+        result: None,
+    };
+    checker.items(&program.items);
+    checker.formulas();
+    checker.require_start();
+    checker.report_unknown_overrides();
+    checker.model
+}
+
+struct Checker<'a> {
+    source: &'a Source,
+    program: &'a ast::Program,
+    diagnostics: &'a mut Diagnostics,
+    model: ir::Model,
+    scopes: Scopes<'a>,
+    /// Names that have been reported as unknown.
+    unknown: HashSet<&'a str>,
+    replacements: &'a overrides::Replacements<'a>,
+    sizes: size::Sizes,
+    /// The types of the names of multisets' slots. They are ranges, but not numbers.
+    slot_types: HashSet<ir::TypeId>,
+    /// The names of rules, even of those with a mistake.
+    rule_names: HashSet<&'a str>,
+    /// The rulesets, choices and aliases that are open.
+    context: Vec<ir::Binder>,
+    /// The result type of the function that is being checked.
+    result: Option<Outcome<ir::TypeId>>,
+}
+
+impl<'a> Checker<'a> {
+    fn items(&mut self, items: &'a [ast::Item]) {
+        for item in items {
+            match &item.kind {
+                _ if self.diagnostics.is_full() => return,
+                ItemKind::Declarations(declarations) => self.global_declarations(declarations),
+                ItemKind::Routine(routine) => self.routine(routine, item.span),
+                ItemKind::Rule(rule) => self.add_rule(rule, item.span),
+                ItemKind::Start(start) => self.add_start(start, item.span),
+                ItemKind::Group(binders, items) => self.group(binders, items),
+                ItemKind::Property(property) => _ = self.property(property, item.span),
+                // These may name later formulas and rules, so they wait for the end.
+                ItemKind::Equation(equation) => self.declare(&equation.name, Symbol::Formula),
+                ItemKind::Check(_) => {}
+            }
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
+        self.diagnostics.report(diagnostic)
+    }
+
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Outcome<T> {
+        Err(self.report(Diagnostic::at(span, message)))
+    }
+
+    /// Checks every item of a list, even after one has failed.
+    fn each<I, T>(
+        &mut self,
+        items: impl IntoIterator<Item = I>,
+        mut check: impl FnMut(&mut Self, I) -> Outcome<T>,
+    ) -> Outcome<Vec<T>> {
+        let outcomes: Vec<_> = items.into_iter().map(|item| check(self, item)).collect();
+        outcomes.into_iter().collect()
+    }
+
+    /// A span's text on one line, and cut if it is long, for a message.
+    fn quote(&self, span: Span) -> String {
+        let text = self.source.excerpt(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(100) {
+            Some((cut, _)) => format!("{} ...", &text[..cut]),
+            None => text,
+        }
+    }
+}

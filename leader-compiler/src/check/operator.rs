@@ -1,0 +1,148 @@
+//! Operators, folded where their operands are constant.
+
+use super::Checker;
+use super::constant::value_of;
+use super::expr::{boolean, number, truth};
+use crate::ast::{self, Chain, Infix, Prefix};
+use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::{Comparison, Expr, ExprKind, Operator, Types};
+use crate::limits;
+use crate::span::Span;
+
+pub(super) fn not(operand: Expr, span: Span) -> Expr {
+    match value_of(&operand) {
+        Some(value) => truth(value == 0, span),
+        None => boolean(ExprKind::Not(Box::new(operand)), span),
+    }
+}
+
+/// Whether `all` of some booleans hold, or else whether one does.
+pub(super) fn junction(all: bool, mut operands: Vec<Expr>, span: Span) -> Expr {
+    let neutral = Some(i128::from(all));
+    operands.retain(|operand| value_of(operand) != neutral);
+    if let Some(deciding) = operands.iter().position(|operand| value_of(operand).is_some()) {
+        operands.truncate(deciding + 1);
+    }
+    match operands.as_slice() {
+        [] => return truth(all, span),
+        // Alone, it would be a place, and would pass an undefined value on in place of failing.
+        [Expr { kind: ExprKind::Read(_), .. }] => operands.push(truth(all, span)),
+        [_] => return Expr { span, ..operands.remove(0) },
+        _ => {}
+    }
+    boolean(if all { ExprKind::And(operands) } else { ExprKind::Or(operands) }, span)
+}
+
+/// Arithmetic that would fail is left as it is, to fail if it runs.
+fn arithmetic(operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
+    match value_of(&left).zip(value_of(&right)).and_then(|(left, right)| operator.apply(left, right)) {
+        Some(value) => number(value, span),
+        None => Expr {
+            kind: ExprKind::Arithmetic(operator, Box::new(left), Box::new(right)),
+            ty: Types::INTEGER,
+            span,
+        },
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn prefix(&mut self, prefix: Prefix, operand: &'a ast::Expr, span: Span) -> Outcome<Expr> {
+        let (operator, left) = match prefix {
+            Prefix::Not => return Ok(not(self.condition(operand)?, span)),
+            Prefix::Always | Prefix::Eventually => return Err(self.misplaced_temporal(span)),
+            Prefix::Plus => (Operator::Add, 0),
+            Prefix::Minus => (Operator::Subtract, 0),
+            Prefix::Complement => (Operator::Subtract, -1),
+        };
+        Ok(arithmetic(operator, number(left, span), self.integer(operand)?, span))
+    }
+
+    pub(super) fn chain(&mut self, chain: &'a Chain, span: Span) -> Outcome<Expr> {
+        match chain.operator() {
+            Infix::Until => Err(self.misplaced_temporal(chain.operators[0].1)),
+            Infix::Implies => self.implication(chain, span),
+            Infix::Junction { all, bitwise } => self.and_or(all, bitwise, chain, span),
+            Infix::Compare(comparison) => self.comparison(comparison, chain, span),
+            Infix::Arithmetic(_) => {
+                let operands = self.each(&chain.operands, Self::integer)?;
+                self.left_to_right(chain, operands, span)
+            }
+        }
+    }
+
+    fn misplaced_temporal(&mut self, span: Span) -> Reported {
+        let note =
+            "it belongs in a `LIVENESS` formula, under `!`, `&`, `|`, `->` or another temporal operator";
+        self.report(Diagnostic::at(span, "a temporal operator cannot stand here").note(note))
+    }
+
+    fn implication(&mut self, chain: &'a Chain, span: Span) -> Outcome<Expr> {
+        let mut operands = self.each(&chain.operands, Self::condition)?;
+        let premise = not(operands.remove(0), chain.operands[0].span);
+        operands.insert(0, premise);
+        Ok(junction(false, operands, span))
+    }
+
+    /// `&` or `|`, which work on bits if the first operand is an integer.
+    fn and_or(&mut self, all: bool, bitwise: bool, chain: &'a Chain, span: Span) -> Outcome<Expr> {
+        let mut operands = Vec::new();
+        for operand in &chain.operands {
+            operands.push(self.expr(operand));
+        }
+        let on_bits =
+            bitwise && operands.iter().flatten().next().is_some_and(|first| self.is_integer(first.ty));
+        let ty = if on_bits { Types::INTEGER } else { Types::BOOLEAN };
+        // One operand of another type is enough to say that the operator does not fit.
+        let mut fits = true;
+        let operands = self.each(operands, |this, operand| match operand? {
+            operand if fits => this.require_compatible(operand, ty).inspect_err(|_| fits = false),
+            _ => Err(Reported),
+        })?;
+        if on_bits { self.left_to_right(chain, operands, span) } else { Ok(junction(all, operands, span)) }
+    }
+
+    /// Joins the checked operands of a chain of operators on integers.
+    fn left_to_right(&mut self, chain: &Chain, mut operands: Vec<Expr>, span: Span) -> Outcome<Expr> {
+        self.sizes.height += chain.operators.len();
+        if self.sizes.height > limits::EXPRESSION_HEIGHT {
+            self.sizes.height = 0;
+            return self.too_high(span);
+        }
+        let mut left = operands.remove(0);
+        for ((&(operator, _), right), written) in
+            chain.operators.iter().zip(operands).zip(&chain.operands[1..])
+        {
+            let operator = match operator {
+                Infix::Arithmetic(operator) => operator,
+                Infix::Junction { all: true, .. } => Operator::BitAnd,
+                _ => Operator::BitOr,
+            };
+            left = arithmetic(operator, left, right, Span { end: written.span.end, ..span });
+        }
+        Ok(left)
+    }
+
+    fn comparison(&mut self, comparison: Comparison, chain: &'a Chain, span: Span) -> Outcome<Expr> {
+        let (left, right) = self.alike(&chain.operands[0], &chain.operands[1], "compare")?;
+        self.require_comparable(comparison, &left, chain.operators[0].1)?;
+        Ok(match value_of(&left).zip(value_of(&right)) {
+            Some((left, right)) => truth(comparison.holds(left, right), span),
+            None => boolean(ExprKind::Compare(comparison, Box::new(left), Box::new(right)), span),
+        })
+    }
+
+    fn require_comparable(&mut self, comparison: Comparison, left: &Expr, operator: Span) -> Outcome<()> {
+        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if !is_equality && !self.is_integer(left.ty) {
+            let message = format!("the values of `{}` have no order", self.type_name(left.ty));
+            Err(self.report(Diagnostic::at(operator, message).note("only `=` and `!=` compare them")))
+        } else if self.measure(left.ty).has_multiset {
+            self.fail(
+                operator,
+                format!("cannot compare values of `{}`: it holds a multiset", self.type_name(left.ty)),
+            )
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Variables and their parts, and who may write to them.
+
+use super::Checker;
+use super::compatible::abridge;
+use super::expr::read;
+use super::scope::{Access, Symbol};
+use crate::ast::{self, Name};
+use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::{Expr, ExprKind, Place, Root, Selector, TypeId, TypeKind};
+use crate::span::Span;
+
+/// The name that a chain of fields and indices starts from.
+fn root_name(mut expr: &ast::Expr) -> Option<&Name> {
+    loop {
+        match &expr.kind {
+            ast::ExprKind::Name(name) => return Some(name),
+            ast::ExprKind::Select(inner, _) | ast::ExprKind::Bracketed(inner) => expr = inner,
+            _ => return None,
+        }
+    }
+}
+
+fn into_place(value: Expr) -> Place {
+    match value.kind {
+        ExprKind::Read(place) => place,
+        _ => Place { ty: value.ty, span: value.span, path: Vec::new(), root: Root::Value(Box::new(value)) },
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Any value, as a place to read.
+    pub(super) fn place(&mut self, expr: &'a ast::Expr) -> Outcome<Place> {
+        self.expr(expr).map(into_place)
+    }
+
+    /// Whether an expression may be written to, going by the name that it starts from.
+    pub(super) fn access(&self, expr: &ast::Expr) -> Access {
+        match root_name(expr).and_then(|name| self.scopes.get(&name.text)) {
+            Some(Symbol::Variable(_)) => Access::Writable,
+            Some(Symbol::Local(_, access, _)) => access,
+            _ => Access::Value,
+        }
+    }
+
+    /// A place to write to.
+    pub(super) fn target(&mut self, expr: &'a ast::Expr) -> Outcome<Place> {
+        let value = self.expr(expr)?;
+        let (reason, note) = match self.access(expr) {
+            Access::Writable => return Ok(into_place(value)),
+            Access::Parameter => {
+                ("belongs to a read-only parameter", Some("declare the parameter with `var`"))
+            }
+            Access::Quantified => ("is set by its ruleset or loop", None),
+            Access::Value if matches!(value.kind, ExprKind::Constant(_)) => ("is a constant", None),
+            Access::Value => ("is a value, not a variable", None),
+        };
+        let mut diagnostic =
+            Diagnostic::at(expr.span, format!("cannot change `{}`: it {reason}", self.quote(expr.span)));
+        diagnostic.notes.extend(note.map(str::to_owned));
+        if let Some(name) = root_name(expr) {
+            diagnostic = self.with_declaration(diagnostic, &name.text);
+        }
+        Err(self.report(diagnostic))
+    }
+
+    pub(super) fn selection(
+        &mut self,
+        base: &'a ast::Expr,
+        selectors: &'a [ast::Selector],
+        span: Span,
+    ) -> Outcome<Expr> {
+        let mut place = self.place(base);
+        for selector in selectors {
+            let whole = place.as_ref().map(|place| (place.ty, place.span)).map_err(|&reported| reported);
+            let (step, end) = match selector {
+                ast::Selector::Field(name) => (whole.and_then(|(ty, _)| self.field(ty, name)), name.span),
+                ast::Selector::Index(index, brackets) => (self.element(whole, index), *brackets),
+            };
+            place = place.and_then(|mut place| {
+                let (selector, ty) = step?;
+                place.path.push(selector);
+                Ok(Place { ty, span: Span { end: end.end, ..span }, ..place })
+            });
+        }
+        place.map(read)
+    }
+
+    fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
+        let fields = match &self.model.types[record] {
+            TypeKind::Record(fields) => fields.as_slice(),
+            _ => &[],
+        };
+        if let Some(position) = fields.iter().position(|field| field.name == name.text) {
+            return Ok((Selector::Field(position), fields[position].ty));
+        }
+        if self.diagnostics.is_full() {
+            return Err(Reported);
+        }
+        let names = fields.iter().map(|field| field.name.as_str());
+        let message = format!("`{}` has no field `{}`", self.type_name(record), name.text);
+        let mut diagnostic = Diagnostic::at(name.span, message).suggest(&name.text, names.clone());
+        if diagnostic.notes.is_empty() && !fields.is_empty() {
+            diagnostic =
+                diagnostic.note(format!("its fields are {}", abridge(names.map(|name| format!("`{name}`")))));
+        }
+        Err(self.report(diagnostic))
+    }
+
+    fn element(
+        &mut self,
+        whole: Outcome<(TypeId, Span)>,
+        index: &'a ast::Expr,
+    ) -> Outcome<(Selector, TypeId)> {
+        let index = self.expr(index);
+        let (ty, span) = whole?;
+        match self.model.types[ty] {
+            TypeKind::Array { index: wanted, element } => {
+                Ok((Selector::Index(self.require_compatible(index?, wanted)?), element))
+            }
+            TypeKind::Multiset { element, .. } => Ok((Selector::Slot(self.require_slot(index?)?), element)),
+            _ => self.fail(span, format!("cannot index `{}`: it is not an array", self.type_name(ty))),
+        }
+    }
+
+    /// Slots have no order, so a number cannot pick one.
+    pub(super) fn require_slot(&mut self, slot: Expr) -> Outcome<Expr> {
+        if self.slot_types.contains(&slot.ty) {
+            return Ok(slot);
+        }
+        let message = format!("expected a slot of a multiset, found `{}`", self.type_name(slot.ty));
+        let note = "`choose`, `MultisetCount` and `MultisetRemovePred` give a name to a slot";
+        Err(self.report(Diagnostic::at(slot.span, message).note(note)))
+    }
+
+    /// The capacity and the element type of a multiset.
+    pub(super) fn multiset(&mut self, place: &Outcome<Place>) -> Outcome<(u64, TypeId)> {
+        let place = place.as_ref().map_err(|&reported| reported)?;
+        match self.model.types[place.ty] {
+            TypeKind::Multiset { capacity, element } => Ok((capacity, element)),
+            _ => self.fail(place.span, format!("expected a multiset, found `{}`", self.type_name(place.ty))),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Rules and start states, and the rulesets, choices and aliases around them.
+
+use super::Checker;
+use crate::ast;
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::{Binder, Rule};
+use crate::limits;
+use crate::span::Span;
+
+impl<'a> Checker<'a> {
+    pub(super) fn group(&mut self, binders: &'a [ast::Binder], items: &'a [ast::Item]) {
+        let (outer, outer_bytes) = (self.context.len(), self.sizes.context_bytes);
+        self.scoped(|this| {
+            for binder in binders {
+                let checked = this.binder(binder);
+                this.context.extend(checked.ok().flatten());
+            }
+            this.items(items);
+        });
+        self.context.truncate(outer);
+        self.sizes.context_bytes = outer_bytes;
+    }
+
+    fn binder(&mut self, binder: &'a ast::Binder) -> Outcome<Option<Binder>> {
+        let span = match binder {
+            ast::Binder::Parameter(quantifier) => quantifier.span,
+            ast::Binder::Choose(binding) | ast::Binder::Alias(binding) => {
+                binding.name.span.to(binding.value.span)
+            }
+        };
+        self.sizes.context_bytes += self.source.excerpt(span).len();
+        match binder {
+            ast::Binder::Parameter(quantifier) => self.parameter(quantifier).map(Some),
+            ast::Binder::Alias(binding) => Ok(self.alias(binding)?.map(Binder::Alias)),
+            ast::Binder::Choose(binding) => {
+                let multiset = self.place(&binding.value);
+                self.slot(binding, multiset).map(|(local, multiset)| Some(Binder::Choose { local, multiset }))
+            }
+        }
+    }
+
+    fn parameter(&mut self, written: &'a ast::Quantifier) -> Outcome<Binder> {
+        let quantifier = self.quantifier(written)?;
+        let local = quantifier.local;
+        let (first, last, step) = match &quantifier.steps {
+            Some(steps) => {
+                let [from, to, by] =
+                    [&steps.from, &steps.to, &steps.by].map(|bound| self.require_constant(bound));
+                (from?, to?, by?)
+            }
+            None => {
+                let (low, high) = self.model.types.bounds(self.model.locals[local].ty).unwrap_or_default();
+                (low, high, 1)
+            }
+        };
+        let is_empty = if step > 0 { last < first } else { last > first };
+        let count = if is_empty { 0 } else { (first.abs_diff(last) / step.unsigned_abs()).saturating_add(1) };
+        if count > limits::INSTANCES {
+            return Err(self.too_many_instances(written.span));
+        }
+        if quantifier.steps.is_some() {
+            let range = self.range(first.min(last), first.max(last), written.span)?;
+            self.model.locals[local].ty = self.add_type(range, written.span)?;
+        }
+        Ok(Binder::Parameter { local, first, step: if count > 1 { step } else { 1 }, count: count as u32 })
+    }
+
+    pub(super) fn add_rule(&mut self, rule: &'a ast::Rule, span: Span) {
+        self.rule_names.extend(rule.name.as_deref());
+        let rule = self.rule(rule, span);
+        self.model.rules.extend(rule);
+    }
+
+    pub(super) fn add_start(&mut self, start: &'a ast::Rule, span: Span) {
+        let _ = self.require_no_choice(span, "a startstate");
+        let start = self.rule(start, span);
+        self.model.starts.extend(start);
+    }
+
+    fn rule(&mut self, rule: &'a ast::Rule, span: Span) -> Outcome<Rule> {
+        let guard = rule.guard.as_ref().map(|guard| self.condition(guard)).transpose();
+        let body = self.scoped(|this| this.body(&rule.body));
+        if self.sizes.rules.overdraws(1, limits::RULES as u128) {
+            return self.fail(span, format!("the model has more than {} rules", limits::RULES));
+        }
+        Ok(Rule {
+            name: rule.name.clone(),
+            context: self.instantiate(span, false)?,
+            guard: guard?,
+            body,
+            priority: rule.priority,
+            fairness: rule.fairness,
+            actors: Vec::new(),
+            action: None,
+            span,
+        })
+    }
+
+    /// The slots of a multiset come and go, so only what concerns one state can depend on one.
+    pub(super) fn require_no_choice(&mut self, span: Span, what: &str) -> Outcome<()> {
+        match self.context.iter().any(|binder| matches!(binder, Binder::Choose { .. })) {
+            true => self.fail(span, format!("{what} cannot stand inside `choose`")),
+            false => Ok(()),
+        }
+    }
+
+    pub(super) fn require_start(&mut self) {
+        let is_empty = |binder: &Binder| matches!(binder, Binder::Parameter { count: 0, .. });
+        let has_start = self.model.starts.iter().any(|start| !start.context.iter().any(is_empty));
+        // After another mistake, a start state may have been lost with it.
+        let is_certain =
+            self.diagnostics.is_empty() || !self.source.text().to_ascii_lowercase().contains("startstate");
+        if !has_start && is_certain && self.program.doubtful.is_empty() {
+            let diagnostic = Diagnostic::at(self.program.end, "the model has no start state");
+            self.report(
+                diagnostic
+                    .note("add `startstate begin ... end`, which gives the variables their first values"),
+            );
+        }
+    }
+}

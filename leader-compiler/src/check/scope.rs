@@ -1,0 +1,173 @@
+//! What names mean, and where.
+
+use std::collections::HashMap;
+
+use super::Checker;
+use crate::ast::{ItemKind, Name};
+use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::{self, LocalId, RoutineId, TypeId, VariableId};
+use crate::span::Span;
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Symbol {
+    Constant(TypeId, i128),
+    Type(TypeId),
+    Variable(VariableId),
+    /// A local name, and the length of the chain of aliases that it ends.
+    Local(LocalId, Access, usize),
+    Routine(RoutineId),
+    Formula,
+    /// Its declaration has a mistake.
+    Invalid,
+}
+
+/// Whether a local name can be assigned to, or what it is that cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    Writable,
+    Parameter,
+    Quantified,
+    Value,
+}
+
+struct Entry {
+    symbol: Symbol,
+    span: Span,
+    depth: usize,
+}
+
+/// The names in scope.
+#[derive(Default)]
+pub(super) struct Scopes<'a> {
+    /// Each name's declarations, innermost last. The name of a closed scope keeps its empty list.
+    entries: HashMap<&'a str, Vec<Entry>>,
+    /// The names in scope, oldest first.
+    order: Vec<&'a str>,
+    depth: usize,
+}
+
+impl Scopes<'_> {
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name)?.last()
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<Symbol> {
+        self.entry(name).map(|entry| entry.symbol)
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scopes.order.len();
+        self.scopes.depth += 1;
+        let checked = check(self);
+        self.scopes.depth -= 1;
+        for name in self.scopes.order.drain(outer..) {
+            self.scopes.entries.get_mut(name).and_then(Vec::pop);
+        }
+        checked
+    }
+
+    pub(super) fn declare(&mut self, name: &'a Name, symbol: Symbol) {
+        let depth = self.scopes.depth;
+        let entries = self.scopes.entries.entry(&name.text).or_default();
+        match entries.last_mut().filter(|entry| entry.depth == depth) {
+            Some(earlier) => {
+                // Either may be the one that later uses mean.
+                earlier.symbol = Symbol::Invalid;
+                let first = earlier.span;
+                self.report(duplicate(name, first));
+            }
+            None => {
+                entries.push(Entry { symbol, span: name.span, depth });
+                self.scopes.order.push(&name.text);
+            }
+        }
+    }
+
+    /// Declares a name, which is invalid if its meaning could not be worked out.
+    pub(super) fn declare_outcome(&mut self, name: &'a Name, symbol: Outcome<Symbol>) {
+        self.declare(name, symbol.unwrap_or(Symbol::Invalid));
+    }
+
+    pub(super) fn new_local(&mut self, name: &Name, ty: TypeId) -> LocalId {
+        self.model.locals.add(ir::Local { name: name.text.clone(), ty, span: name.span })
+    }
+
+    pub(super) fn declare_local(
+        &mut self,
+        name: &'a Name,
+        ty: Outcome<TypeId>,
+        access: Access,
+    ) -> Outcome<LocalId> {
+        let local = ty.map(|ty| self.new_local(name, ty));
+        self.declare_outcome(name, local.map(|local| Symbol::Local(local, access, 0)));
+        local
+    }
+
+    /// What a name means here. `wanted` says what the place calls for, such as "type".
+    pub(super) fn resolve(&mut self, name: &'a Name, wanted: &str) -> Outcome<Symbol> {
+        match self.scopes.get(&name.text) {
+            Some(Symbol::Invalid) => Err(Reported),
+            Some(symbol) => Ok(symbol),
+            None if self.program.doubtful.contains(&name.text) || self.diagnostics.is_full() => Err(Reported),
+            None if !self.unknown.insert(&name.text) => Err(Reported),
+            None => Err(self.report(self.unknown_name(name, wanted))),
+        }
+    }
+
+    fn unknown_name(&self, name: &Name, wanted: &str) -> Diagnostic {
+        let diagnostic = Diagnostic::at(name.span, format!("unknown {wanted} `{}`", name.text));
+        if let Some(later) = self.global_declaration(&name.text).filter(|span| span.start > name.span.start) {
+            return diagnostic
+                .label(later, "declared here")
+                .note("a name must be declared before it is used");
+        }
+        let wants_type = wanted == "type";
+        let fits = |name: &&str| matches!(self.scopes.get(name), Some(Symbol::Type(_))) == wants_type;
+        let built_in: &[&str] = if wants_type { &["boolean"] } else { &["true", "false", "undefined"] };
+        diagnostic.suggest(
+            &name.text,
+            self.scopes.order.iter().copied().filter(fits).chain(built_in.iter().copied()),
+        )
+    }
+
+    fn global_declaration(&self, text: &str) -> Option<Span> {
+        self.program.items.iter().find_map(|item| match &item.kind {
+            ItemKind::Declarations(declarations) => {
+                let mut names = declarations.iter().flat_map(|declaration| &declaration.names);
+                names.find(|name| name.text == text).map(|name| name.span)
+            }
+            ItemKind::Routine(routine) => (routine.name.text == text).then_some(routine.name.span),
+            _ => None,
+        })
+    }
+
+    /// Reports a name of the wrong kind. `wanted` is such as "a type".
+    pub(super) fn misused(&mut self, name: &Name, symbol: Symbol, wanted: &str) -> Reported {
+        let kind = match symbol {
+            Symbol::Constant(..) => "a constant",
+            Symbol::Type(_) => "a type",
+            Symbol::Variable(_) | Symbol::Local(..) => "a variable",
+            Symbol::Routine(routine) if self.model.routines[routine].result.is_some() => "a function",
+            Symbol::Routine(_) => "a procedure",
+            Symbol::Formula => "a formula",
+            Symbol::Invalid => return Reported,
+        };
+        let diagnostic = Diagnostic::at(name.span, format!("`{}` is {kind}, not {wanted}", name.text));
+        self.report(self.with_declaration(diagnostic, &name.text))
+    }
+
+    pub(super) fn with_declaration(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {
+        match self.scopes.entry(name) {
+            Some(entry) => diagnostic.label(entry.span, format!("`{name}` is declared here")),
+            None => diagnostic,
+        }
+    }
+}
+
+pub(super) fn duplicate(name: &Name, first: Span) -> Diagnostic {
+    Diagnostic::at(name.span, format!("`{}` is declared twice", name.text))
+        .label(first, "first declared here")
+}

@@ -1,0 +1,39 @@
+//! How large a model may be. Past a limit the compiler refuses it at once, and names the limit.
+
+/// The size of a model's source.
+pub const SOURCE_BYTES: usize = 8 << 20;
+
+/// Levels of brackets, blocks and types, and links in a chain of named types or of aliases.
+pub const NESTING: usize = 128;
+
+/// Operators on the way from an expression to its deepest operand. A chain of `&` or of `|` on
+/// booleans counts as one.
+pub const EXPRESSION_HEIGHT: usize = 1_000;
+
+/// The width of the state, of any one type, and of the variables of any one rule or routine. Each
+/// leaf takes the bits for its values and for undefined.
+pub const BITS: u128 = 1 << 22;
+
+/// Rules and start states, as written.
+pub const RULES: usize = 100_000;
+
+/// Instances of all rules, start states and predicates together.
+pub const INSTANCES: u128 = 100_000_000;
+
+/// Instances of the state expressions in all temporal properties together.
+pub const ATOM_INSTANCES: u128 = 1 << 16;
+
+/// The source of the rulesets and aliases around rules, counted again for each rule inside them.
+pub const CONTEXT_BYTES: usize = 8 << 20;
+
+/// Operators in one LTL formula, outside its state expressions.
+pub const LTL_OPERATORS: usize = 64;
+
+/// Uses of `DIAM` and `BOX` in all formulas together.
+pub const MODALITIES: usize = 1_000;
+
+/// Mistakes that one run reports.
+pub const DIAGNOSTICS: usize = 100;
+
+/// Enums and scalarsets in one union.
+pub const UNION_MEMBERS: usize = 256;

@@ -1,0 +1,104 @@
+//! Constants, types, variables and routines.
+
+use super::{PARENS, Parser};
+use crate::ast::{Body, Declaration, DeclarationKind, Parameters, Routine, Type, TypeKind};
+use crate::diagnostic::Outcome;
+use crate::lexer::Token;
+
+/// Where reading goes on after an error in a declaration.
+const RESUME: &[Token] = &[Token::Semicolon, Token::Const, Token::Type, Token::Var, Token::Invariant];
+
+impl Parser<'_> {
+    /// Any number of `const`, `type` and `var` sections.
+    pub(super) fn declarations(&mut self) -> Vec<Declaration> {
+        let mut declarations = Vec::new();
+        while let section @ (Token::Const | Token::Type | Token::Var) = self.token() {
+            self.bump();
+            self.skip_semicolons();
+            while self.at_declaration() {
+                let start = self.position;
+                match self.declaration(section) {
+                    Ok(declaration) => declarations.push(declaration),
+                    Err(_) => {
+                        self.position = self.position.max(start + 1);
+                        self.skip_to(start, RESUME);
+                    }
+                }
+                self.skip_semicolons();
+            }
+        }
+        declarations
+    }
+
+    /// Whether the section goes on, if perhaps with a mistake.
+    fn at_declaration(&self) -> bool {
+        match (self.token(), self.peek(1)) {
+            (Token::EndOfFile, _) => false,
+            (Token::Const | Token::Type | Token::Var, _) => false,
+            (_, Token::Colon) => !self.at_landmark(),
+            (Token::Name, Token::Comma) => true,
+            (Token::Name, Token::Text | Token::Dot | Token::OpenBracket) => false,
+            (Token::Name, _) => {
+                !self.at_item() && !self.at_statement_word() && !self.names.in_scope(self.text())
+            }
+            _ => false,
+        }
+    }
+
+    fn declaration(&mut self, section: Token) -> Outcome<Declaration> {
+        let names = self.commas(Self::name)?;
+        self.expect(Token::Colon)?;
+        let kind = match section {
+            Token::Const => DeclarationKind::Constant(self.expr()?),
+            Token::Type => DeclarationKind::Type(self.ty()?),
+            _ => DeclarationKind::Variable(self.ty()?),
+        };
+        self.declare(&names);
+        Ok(Declaration { names, kind })
+    }
+
+    pub(super) fn body(&mut self) -> Body {
+        self.skip_semicolons();
+        let declarations = self.declarations();
+        self.eat(Token::Begin);
+        Body { declarations, statements: self.statements() }
+    }
+
+    pub(super) fn routine(&mut self) -> Outcome<Routine> {
+        let keyword = if self.at(Token::Function) { "function" } else { "procedure" };
+        let routine = self.block(keyword, |parser| {
+            let name = parser.name()?;
+            let start = parser.position;
+            let parameters = parser.between(PARENS, Self::parameters).ok();
+            if parameters.is_none() {
+                parser.skip_to(start, &[Token::CloseParen]);
+                parser.eat(Token::CloseParen);
+            }
+            let result = parser.eat(Token::Colon).then(|| parser.result_type());
+            parser.declare([&name]);
+            parser.declare(parameters.iter().flatten().flat_map(|group| &group.typed.names));
+            Ok(Routine { name, parameters, result, body: parser.body() })
+        })?;
+        self.declare([&routine.name]);
+        Ok(routine)
+    }
+
+    fn result_type(&mut self) -> Type {
+        let (start, span) = (self.position, self.span());
+        self.ty().unwrap_or_else(|_| {
+            self.skip_to(start, RESUME);
+            Type { kind: TypeKind::Invalid, span }
+        })
+    }
+
+    fn parameters(&mut self) -> Outcome<Vec<Parameters>> {
+        let mut groups = Vec::new();
+        self.skip_semicolons();
+        while !self.at(Token::CloseParen) {
+            groups.push(Parameters { writable: self.eat(Token::Var), typed: self.typed()? });
+            self.eat(Token::Comma);
+            self.skip_semicolons();
+        }
+        Ok(groups)
+    }
+}

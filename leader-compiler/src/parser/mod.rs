@@ -1,0 +1,102 @@
+//! Builds the AST by recursive descent, and carries on after a syntax error.
+
+mod cursor;
+mod declaration;
+mod expr;
+mod item;
+mod operand;
+mod property;
+mod recovery;
+mod statement;
+mod types;
+mod words;
+
+use std::collections::HashSet;
+
+use crate::ast::{Expr, Program};
+use crate::diagnostic::{Diagnostics, Outcome};
+use crate::lexer::{Lexeme, Token, lex};
+use crate::source::Source;
+
+/// Parses a model. There is no program if a mistake made it useless to read on.
+pub(crate) fn parse(source: &Source) -> (Option<Program>, Diagnostics) {
+    let mut parser = Parser::new(source);
+    let items = if parser.abandoned { Vec::new() } else { parser.items() };
+    let program = Program { items, end: parser.span(), doubtful: parser.doubtful };
+    ((!parser.abandoned).then_some(program), parser.diagnostics)
+}
+
+/// Parses a text that should be one expression.
+pub(crate) fn parse_expression(source: &Source) -> Result<Expr, Diagnostics> {
+    let mut parser = Parser::new(source);
+    match parser.expr().and_then(|expr| parser.expect(Token::EndOfFile).map(|_| expr)) {
+        Ok(expr) if parser.diagnostics.is_empty() => Ok(expr),
+        _ => Err(parser.diagnostics),
+    }
+}
+
+struct Parser<'s> {
+    source: &'s Source,
+    lexemes: Vec<Lexeme>,
+    position: usize,
+    names: words::Names,
+    /// How many brackets, blocks and types are open.
+    depth: usize,
+    /// The keywords of the open blocks, outermost first.
+    blocks: Vec<&'static str>,
+    diagnostics: Diagnostics,
+    /// The position of the latest syntax error.
+    last_error: Option<usize>,
+    /// Whether an error has left it unclear which `end` closes what.
+    unbalanced: bool,
+    /// Whether a mistake has made it useless to read on.
+    abandoned: bool,
+    doubtful: HashSet<String>,
+}
+
+impl<'s> Parser<'s> {
+    fn new(source: &'s Source) -> Self {
+        let lexed = lex(source);
+        Parser {
+            source,
+            lexemes: lexed.lexemes,
+            position: 0,
+            names: words::Names::default(),
+            depth: 0,
+            blocks: Vec::new(),
+            diagnostics: lexed.diagnostics,
+            last_error: None,
+            unbalanced: false,
+            abandoned: lexed.cut_short,
+            doubtful: HashSet::new(),
+        }
+    }
+
+    /// Parses one or more of something, with commas between.
+    fn commas<T>(&mut self, mut parse: impl FnMut(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let mut list = vec![parse(self)?];
+        while self.eat(Token::Comma) {
+            if self.at(Token::CloseBrace) || self.at(Token::CloseParen) {
+                break;
+            }
+            list.push(parse(self)?);
+        }
+        Ok(list)
+    }
+
+    /// Parses something between two tokens.
+    fn between<T>(
+        &mut self,
+        (open, close): (Token, Token),
+        parse: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.expect(open)?;
+        let inside = parse(self)?;
+        self.expect(close)?;
+        Ok(inside)
+    }
+}
+
+const PARENS: (Token, Token) = (Token::OpenParen, Token::CloseParen);
+const BRACKETS: (Token, Token) = (Token::OpenBracket, Token::CloseBracket);
+const BRACES: (Token, Token) = (Token::OpenBrace, Token::CloseBrace);

@@ -1,0 +1,168 @@
+//! What stands between operators, and the lists that bind names.
+
+use super::{BRACKETS, PARENS, Parser};
+use crate::ast::{Binding, Domain, Expr, ExprKind, Quantifier, Selector, SlotTest, Steps};
+use crate::diagnostic::Outcome;
+use crate::lexer::{Token, literal};
+
+/// What ends the list of a loop, a ruleset or an alias. CMurphi takes a colon too.
+pub(super) const DO: &[Token] = &[Token::Do, Token::Colon];
+
+impl Parser<'_> {
+    /// A primary expression with any fields and indices after it.
+    pub(super) fn operand(&mut self) -> Outcome<Expr> {
+        let start = self.span();
+        let base = Expr { kind: self.primary()?, span: self.since(start) };
+        if self.at(Token::Dot) || self.at(Token::OpenBracket) { self.selection(base) } else { Ok(base) }
+    }
+
+    fn selection(&mut self, base: Expr) -> Outcome<Expr> {
+        let mut selectors = Vec::new();
+        loop {
+            let start = self.span();
+            if self.eat(Token::Dot) {
+                selectors.push(Selector::Field(self.name()?));
+            } else if self.at(Token::OpenBracket) {
+                let index = self.nested(|parser| parser.between(BRACKETS, Self::expr))?;
+                selectors.push(Selector::Index(index, self.since(start)));
+            } else {
+                let span = self.since(base.span);
+                return Ok(Expr { kind: ExprKind::Select(Box::new(base), selectors), span });
+            }
+        }
+    }
+
+    fn primary(&mut self) -> Outcome<ExprKind> {
+        match self.token() {
+            Token::Integer => {
+                let value = literal::integer(self.text());
+                self.bump();
+                Ok(value.map_or(ExprKind::Invalid, ExprKind::Integer))
+            }
+            Token::OpenParen => Ok(ExprKind::Bracketed(Box::new(self.in_parens(Self::expr)?))),
+            Token::Forall => self.block("forall", |parser| parser.quantified(true)),
+            Token::Exists => self.block("exists", |parser| parser.quantified(false)),
+            Token::IsUndefined => Ok(ExprKind::IsUndefined(Box::new(self.builtin(Self::expr)?))),
+            Token::Name if self.peek(1) == Token::OpenParen => self.call(),
+            Token::Name => {
+                let kind = match self.text() {
+                    _ if self.at_builtin("true") => ExprKind::Boolean(true),
+                    _ if self.at_builtin("false") => ExprKind::Boolean(false),
+                    _ if self.at_builtin("undefined") => ExprKind::Undefined,
+                    _ => return self.name().map(ExprKind::Name),
+                };
+                self.bump();
+                Ok(kind)
+            }
+            _ => Err(self.expected("an expression")),
+        }
+    }
+
+    pub(super) fn in_parens<T>(&mut self, parse: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.nested(|parser| parser.between(PARENS, parse))
+    }
+
+    /// Takes a keyword, and parses what is in the brackets after it.
+    pub(super) fn builtin<T>(&mut self, parse: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        self.bump();
+        self.in_parens(parse)
+    }
+
+    fn call(&mut self) -> Outcome<ExprKind> {
+        if self.at_word("ismember") {
+            self.builtin(|parser| {
+                let value = parser.expr()?;
+                parser.expect(Token::Comma)?;
+                Ok(ExprKind::IsMember(Box::new(value), Box::new(parser.ty()?)))
+            })
+        } else if self.at_word("multisetcount") {
+            self.builtin(Self::slot_test).map(ExprKind::MultisetCount)
+        } else if self.at_word("box") || self.at_word("diam") {
+            let all = self.at_word("box");
+            self.builtin(|parser| parser.modal(all))
+        } else {
+            let name = self.name()?;
+            let arguments = self.in_parens(|parser| match parser.token() {
+                Token::CloseParen => Ok(Vec::new()),
+                _ => parser.commas(Self::expr),
+            })?;
+            Ok(ExprKind::Call(name, arguments))
+        }
+    }
+
+    pub(super) fn slot_test(&mut self) -> Outcome<Box<SlotTest>> {
+        self.scoped(|parser| {
+            let slot = parser.binding()?;
+            if !parser.eat(Token::Semicolon) {
+                parser.expect(Token::Comma)?;
+            }
+            Ok(Box::new(SlotTest { slot, test: parser.expr()? }))
+        })
+    }
+
+    fn quantified(&mut self, all: bool) -> Outcome<ExprKind> {
+        let quantifiers = self.quantifiers()?;
+        if !self.eat(Token::Colon) {
+            self.expect(Token::Do)?;
+        }
+        let body = Box::new(self.under(&quantifiers, Self::expr)?);
+        self.skip_semicolons();
+        Ok(ExprKind::Quantified { all, quantifiers, body })
+    }
+
+    /// Parses what some quantifiers govern. Each is a loop inside the one before, so each is a level.
+    pub(super) fn under<T>(
+        &mut self,
+        quantifiers: &[Quantifier],
+        parse: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let levels = quantifiers.len().saturating_sub(1);
+        self.within_nesting(levels)?;
+        self.depth += levels;
+        let parsed = parse(self);
+        self.depth -= levels;
+        parsed
+    }
+
+    pub(super) fn quantifiers(&mut self) -> Outcome<Vec<Quantifier>> {
+        self.binders(Self::quantifier)
+    }
+
+    /// Parses one or more things that each declare a name, with `;` or `,` between.
+    pub(super) fn binders<T>(&mut self, parse: impl Fn(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        let mut list = vec![parse(self)?];
+        loop {
+            let separated = self.eat(Token::Comma) || self.at(Token::Semicolon);
+            self.skip_semicolons();
+            if !(self.at_binding() || (separated && self.at(Token::Name))) {
+                return Ok(list);
+            }
+            list.push(parse(self)?);
+        }
+    }
+
+    fn quantifier(&mut self) -> Outcome<Quantifier> {
+        let name = self.name()?;
+        let domain = if self.eat(Token::Becomes) {
+            let from = self.expr()?;
+            self.expect(Token::To)?;
+            let to = self.expr()?;
+            let by = self.eat(Token::By).then(|| self.expr()).transpose()?;
+            Domain::Steps(Box::new(Steps { from, to, by }))
+        } else if self.eat(Token::Colon) {
+            Domain::Type(self.ty()?)
+        } else {
+            return Err(self.expected("`:` or `:=`"));
+        };
+        self.declare([&name]);
+        Ok(Quantifier { span: self.since(name.span), name, domain })
+    }
+
+    pub(super) fn binding(&mut self) -> Outcome<Binding> {
+        let name = self.name()?;
+        self.expect(Token::Colon)?;
+        let value = self.expr()?;
+        self.declare([&name]);
+        Ok(Binding { name, value })
+    }
+}
