@@ -35,6 +35,12 @@ impl Source {
         Source { path: path.into(), text, first_line: 1, oversized }
     }
 
+    /// Has messages show another path.
+    #[must_use]
+    pub fn shown_as(self, path: String) -> Source {
+        Source { path, ..self }
+    }
+
     /// Numbers the lines from `line`, for a model that is part of a larger file.
     #[must_use]
     pub fn starting_at_line(self, line: u32) -> Source {

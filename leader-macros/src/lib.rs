@@ -1,1 +1,36 @@
-//! The `rules!` macro. Use it through `leader-core`.
+//! The `rules!` macro of the Leader model checker. Use it through `leader-core`.
+
+#![forbid(unsafe_code)]
+
+mod errors;
+mod expand;
+mod header;
+mod inline;
+
+use proc_macro::TokenStream;
+
+/// Compiles a Murphi model to a module with a unit struct `Model`, ready for `Checker::new`.
+///
+/// ```text
+/// rules! {
+///     /// Attributes and documentation go on the module.
+///     pub mod counter(Top = 7);       // overrides of constants are optional
+///     const Top: 3;
+///     var n: 0 .. Top;
+///     startstate begin n := 0; end;
+///     rule "step" begin n := (n + 1) % (Top + 1); end;
+/// }
+///
+/// rules! { pub mod ring9(NumNodes = 9) = "models/ring.m"; }
+/// ```
+///
+/// A path is relative to the crate's manifest, and editing the file rebuilds the crate.
+///
+/// An inline model must be made of Rust tokens. `//`, `///` and `/* */` are comments, and so is `--`
+/// up to the end of its line, provided that Rust can still read the line: brackets must pair up, and
+/// a lone quote is an error. A string or `/*` that opens in a `--` comment must close on that line.
+/// Keep existing models in files, where none of this applies.
+#[proc_macro]
+pub fn rules(input: TokenStream) -> TokenStream {
+    expand::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

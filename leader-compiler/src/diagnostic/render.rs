@@ -43,6 +43,15 @@ impl Diagnostics {
 }
 
 impl Diagnostic {
+    /// The message, the labels and the notes, for where something else shows the source.
+    pub fn summary(&self) -> String {
+        let labels =
+            self.labels.iter().map(|label| format!("= note: line {}: {}", label.span.line, label.text));
+        let notes = self.notes.iter().map(|note| format!("= help: {note}"));
+        let lines = std::iter::once(self.message.clone()).chain(labels).chain(notes);
+        lines.map(|line| printable(&line)).collect::<Vec<_>>().join("\n")
+    }
+
     /// The message, the path and position, the source lines and the notes.
     pub fn render(&self, source: &Source, style: Style) -> String {
         let mut marks: Vec<Mark> = self.span.iter().map(|&span| Mark { span, label: None }).collect();

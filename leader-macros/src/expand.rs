@@ -1,0 +1,96 @@
+//! From an invocation to a module.
+
+use std::path::PathBuf;
+
+use leader_compiler::codegen::Generated;
+use leader_compiler::{Override, Source, compile};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{Error, LitStr};
+
+use crate::errors;
+use crate::header::{self, Header, Setting};
+use crate::inline::Inline;
+
+pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+    let (header, body) = header::split(input)?;
+    let overrides = header.settings.iter().map(to_override).collect::<syn::Result<Vec<_>>>()?;
+    let (generated, dependency) = match &header.path {
+        Some(_) if !body.is_empty() => {
+            return Err(Error::new_spanned(body, "a model is either in a file or inline, not both"));
+        }
+        Some(path) => {
+            let source = read(path)?;
+            let generated = compile(&source, &overrides);
+            (
+                generated.map_err(|mistakes| errors::in_file(&mistakes, &source, path, &header))?,
+                depend_on(path),
+            )
+        }
+        None => {
+            let inline = Inline::new(body)?;
+            let source = inline.source(Span::call_site().file());
+            let generated = compile(&source, &overrides);
+            (generated.map_err(|mistakes| errors::inline(&mistakes, &inline, &header))?, TokenStream::new())
+        }
+    };
+    Ok(module(&header, &generated, &dependency))
+}
+
+fn to_override(setting: &Setting) -> syn::Result<Override> {
+    let value = Inline::new(setting.value.clone())?.text().trim().to_owned();
+    Ok(Override { name: setting.name.unraw().to_string(), value })
+}
+
+fn read(path: &LitStr) -> syn::Result<Source> {
+    let full = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path.value());
+    match Source::read(&full) {
+        Ok(source) => Ok(source.shown_as(path.value())),
+        Err(error) => Err(Error::new(path.span(), format!("cannot read {}: {error}", full.display()))),
+    }
+}
+
+/// Makes Cargo rebuild the crate when the file changes. The bytes never reach the binary.
+fn depend_on(path: &LitStr) -> TokenStream {
+    let full = match PathBuf::from(path.value()).is_absolute() {
+        true => quote!(#path),
+        false => quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path)),
+    };
+    quote!(
+        const _: &[u8] = ::core::include_bytes!(#full);
+    )
+}
+
+fn module(header: &Header, generated: &Generated, dependency: &TokenStream) -> TokenStream {
+    let Header { attributes, visibility, name, .. } = header;
+    let Generated { kernel, description } = generated;
+    let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
+    let documentation = (!is_documented).then(|| quote!(#[doc = "A model that `rules!` compiled."]));
+    quote! {
+        #(#attributes)*
+        #documentation
+        #visibility mod #name {
+            #dependency
+
+            /// The model, for `Checker::new`.
+            #[derive(Clone, Copy, Debug, Default)]
+            pub struct Model;
+
+            impl ::leader_core::Model for Model {
+                type State = ();
+
+                fn define(&self) -> ::leader_core::Definition<'_, ()> {
+                    static DESCRIPTION: ::leader_core::description::Embedded =
+                        ::leader_core::description::Embedded::new(#description);
+                    ::leader_core::Definition::compiled(&compiled::Kernel, DESCRIPTION.get())
+                }
+            }
+
+            mod compiled {
+                use ::leader_core::kernel as rt;
+                #kernel
+            }
+        }
+    }
+}
