@@ -43,6 +43,10 @@ pub struct Batch<'a, const WORDS: usize> {
 }
 
 impl<'a, const WORDS: usize> Batch<'a, WORDS> {
+    /// Reading a wide state in vectors just after a store to one word of it stalls the processor,
+    /// so such successors are compared with their parents only when they are sent off.
+    const COMPARES_LATE: bool = WORDS > 2;
+
     /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
     #[inline]
     pub fn new(job: Job<'a>) -> Self {
@@ -124,12 +128,12 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
                 self.context.origin = origin;
                 let status = step(&mut self.context, state, next, instance);
                 if status == DONE || status == REFUTED {
-                    let changed = differ(state, next);
+                    let changed = Self::COMPARES_LATE || differ(state, next);
                     self.origins[pending] = origin;
                     pending += ((changed | keep_self_loops) & (status == DONE)) as usize;
                     fired += 1;
                     enabled |= 1 << lane;
-                    moved |= (changed as Lanes) << lane;
+                    moved |= ((changed & (!Self::COMPARES_LATE | (status == REFUTED))) as Lanes) << lane;
                 } else if status >= FAULT {
                     return self.stop(false, status);
                 }
@@ -161,7 +165,29 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
 
     #[inline(never)]
     fn flush(&mut self, count: usize) {
-        self.context.sink.successors(self.successors[..count].as_flattened_mut(), &self.origins[..count]);
+        let count = if Self::COMPARES_LATE { self.find_self_loops(count) } else { count };
+        if count > 0 {
+            self.context.sink.successors(self.successors[..count].as_flattened_mut(), &self.origins[..count]);
+        }
+    }
+
+    /// Notes which states moved, drops the self-loops unless they are wanted, and counts the rest.
+    #[inline(always)]
+    fn find_self_loops(&mut self, mut count: usize) -> usize {
+        let mut index = 0;
+        while index < count {
+            let lane = self.origins[index].lane();
+            let changed = differ(&self.states[lane], &self.successors[index]);
+            self.outcome.moved |= (changed as Lanes) << lane;
+            if changed || self.keep_self_loops {
+                index += 1;
+            } else {
+                count -= 1;
+                self.successors.copy_within(count..count + 1, index);
+                self.origins[index] = self.origins[count];
+            }
+        }
+        count
     }
 
     #[cold]

@@ -31,37 +31,45 @@ impl<'a> Planes<'a> {
 
     #[inline(never)]
     fn turn(&mut self, word: usize) {
-        let matrix = &mut self.planes[word];
+        let (matrix, words) = (&mut self.planes[word], self.turned.len());
+        self.turned[word] = 1;
+        let (first, mut varying) = (self.states[word], 0);
         let (mut lane, mut at) = (0, word);
         while lane < LANES && at < self.states.len() {
             matrix[lane] = self.states[at];
-            lane += 1;
-            at += self.turned.len();
+            varying |= first ^ self.states[at];
+            (lane, at) = (lane + 1, at + words);
         }
-        swap_corners::<32>(matrix);
-        swap_corners::<16>(matrix);
-        swap_corners::<8>(matrix);
-        swap_corners::<4>(matrix);
-        swap_corners::<2>(matrix);
-        swap_corners::<1>(matrix);
-        self.turned[word] = 1;
+        // Much of a wide state, such as the far end of a buffer, is the same in a whole batch.
+        if varying == 0 {
+            let mut bit = 0;
+            while bit < 64 {
+                matrix[bit] = (first >> bit & 1).wrapping_neg();
+                bit += 1;
+            }
+            return;
+        }
+        let other = &mut [0; 64];
+        exchange::<32>(matrix, other);
+        exchange::<16>(other, matrix);
+        exchange::<8>(matrix, other);
+        exchange::<4>(other, matrix);
+        exchange::<2>(matrix, other);
+        exchange::<1>(other, matrix);
     }
 }
 
-/// One round of transposing a bit matrix: in each square of side `2 * SIDE`, the two quarters off
-/// the diagonal change places.
-#[inline(always)]
-fn swap_corners<const SIDE: usize>(matrix: &mut [u64; 64]) {
+/// One round of transposing a bit matrix: it exchanges the top bit of the row's number with the
+/// bit `SIDE` of the column's. It also rotates the row's number, so that every round reads and
+/// writes in the same pattern, which vectorises; six rounds bring the rows back in order.
+#[inline(never)]
+fn exchange<const SIDE: usize>(from: &[u64; 64], to: &mut [u64; 64]) {
     let low_columns = const { u64::MAX / ((1 << SIDE) + 1) };
-    let mut top = 0;
-    while top < 64 {
-        let mut row = top;
-        while row < top + SIDE {
-            let difference = (matrix[row] >> SIDE ^ matrix[row + SIDE]) & low_columns;
-            matrix[row] ^= difference << SIDE;
-            matrix[row + SIDE] ^= difference;
-            row += 1;
-        }
-        top += 2 * SIDE;
+    let mut row = 0;
+    while row < 32 {
+        let difference = (from[row] >> SIDE ^ from[row + 32]) & low_columns;
+        to[2 * row] = from[row] ^ difference << SIDE;
+        to[2 * row + 1] = from[row + 32] ^ difference;
+        row += 1;
     }
 }
