@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::emitter::Emitter;
 use super::fill::{self, Fill};
 use super::unit::{Plan, Unit};
-use super::{call, rule, sieve};
+use super::{routine, rule, sieve};
 use crate::ir::{Role, Rule};
 
 /// A model with up to this many rules has a copy of the firing loop for each. That saves a call
@@ -137,7 +137,7 @@ fn helpers(plan: &Plan, unit: &mut Unit) {
     }
     let (mut variants, mut fillers) = (0, 0);
     while variants < unit.variants.items.len() {
-        call::variant(plan, unit, variants);
+        routine::variant(plan, unit, variants);
         variants += 1;
     }
     while fillers < unit.fillers.items.len() {

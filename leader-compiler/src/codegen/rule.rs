@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::describe::{Content, Kind, Note, Purpose, Site};
+use super::describe::{Kind, Site};
 use super::emitter::{Access, Emitter};
 use super::expression::Operand;
-use super::integer::{Condition, Int, Width};
+use super::integer::{Int, Width};
 use super::location::{Location, Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
@@ -72,16 +72,6 @@ impl Emitter<'_> {
             items.push((position, cell));
         });
         items
-    }
-
-    fn note_items(&mut self, items: Vec<(usize, Location)>) {
-        for (position, cell) in items {
-            let note = Note { purpose: Purpose::Item(position), content: Content::Value(cell.ty) };
-            let note = self.unit.notes.number(note) as u32;
-            self.when(Condition::Code(quote!(cx.noting)), |this| {
-                this.note_value(note, Operand::Packed(cell))
-            });
-        }
     }
 }
 

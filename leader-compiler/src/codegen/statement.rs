@@ -2,14 +2,13 @@
 
 use quote::quote;
 
-use super::describe::{Content, Kind, Note, Purpose, Site};
-use super::emitter::{Access, Emitter};
+use super::describe::{Kind, Purpose, Site};
+use super::emitter::Emitter;
 use super::expression::Operand;
 use super::fill::Fill;
-use super::integer::{Condition, Width};
+use super::integer::Condition;
 use super::location::Owner;
-use crate::ir::{Body, Expr, Output, Statement, StatementKind, TypeKind, Types};
-use crate::span::Span;
+use crate::ir::{Body, Expr, Statement, StatementKind, TypeId};
 
 impl Emitter<'_> {
     /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its
@@ -132,53 +131,12 @@ impl Emitter<'_> {
     }
 
     /// The value in a `return`, of which only some types may be undefined.
-    pub fn returned(&mut self, value: &Expr, result: crate::ir::TypeId) -> Operand {
+    pub fn returned(&mut self, value: &Expr, result: TypeId) -> Operand {
         let passes_undefined = |ty| self.plan.tolerates_undefined(ty) || !self.plan.model.types.is_simple(ty);
         if passes_undefined(value.ty) || passes_undefined(result) {
             self.operand(value)
         } else {
             Operand::Defined(self.integer(value), value.ty)
         }
-    }
-
-    /// Sends a piece of text as a note. Working out a value cannot fail, and changes nothing.
-    fn output(&mut self, purpose: Purpose, output: &Output) {
-        self.when(Condition::Code(quote!(cx.noting)), |this| match output {
-            Output::Text(text) => {
-                let note =
-                    this.unit.notes.number(Note { purpose, content: Content::Text(text.clone()) }) as u32;
-                this.emit(quote!(cx.note(#note, &[]);));
-            }
-            Output::Value(value) => {
-                let is_number =
-                    matches!(this.plan.model.types[value.ty], TypeKind::Integer | TypeKind::Range { .. });
-                let ty = if is_number { Types::INTEGER } else { value.ty };
-                let note = this.unit.notes.number(Note { purpose, content: Content::Value(ty) }) as u32;
-                let access = std::mem::replace(&mut this.access, Access::Nothing);
-                let budget = this.bind(quote!((cx.fuel, cx.depth)));
-                this.labelled(|this, done| {
-                    this.attempt(|this| {
-                        if is_number {
-                            let number = this.integer(value).at(Width::I128);
-                            this.emit(quote!(cx.note(#note, &[#number as u64, (#number >> 64) as u64]);));
-                        } else {
-                            let operand = this.operand(value);
-                            this.note_value(note, operand);
-                        }
-                        this.emit(quote!(break #done;));
-                    });
-                    this.emit(quote!(cx.note(#note, &[]);));
-                });
-                this.emit(quote!((cx.fuel, cx.depth) = #budget;));
-                this.access = access;
-            }
-        });
-    }
-
-    pub fn note_value(&mut self, note: u32, value: Operand) {
-        let copy = self.allocate(value.ty(), Owner::Fixed);
-        self.assign(&copy, value, Span::default());
-        let words = copy.memory.borrow(false);
-        self.emit(quote!(cx.note(#note, #words);));
     }
 }

@@ -5,9 +5,9 @@ use std::hash::Hash;
 
 use proc_macro2::TokenStream;
 
-use super::call::Variant;
 use super::describe::{Note, Site};
 use super::fill::Filler;
+use super::routine::Variant;
 use crate::ir::{Binder, Model, Role, RoutineEffects, TypeId, TypeKind};
 use crate::layout::Layout;
 use crate::span::Span;
