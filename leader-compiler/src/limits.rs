@@ -14,6 +14,9 @@ pub const EXPRESSION_HEIGHT: usize = 1_000;
 /// leaf takes the bits for its values and for undefined.
 pub const BITS: u128 = 1 << 22;
 
+/// Fields in any one type, with those of the records inside it. An array's element counts once.
+pub const FIELDS: usize = 10_000;
+
 /// Rules and start states, as written.
 pub const RULES: usize = 100_000;
 

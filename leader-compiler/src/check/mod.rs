@@ -47,14 +47,16 @@ pub(crate) fn check(
         scopes: Scopes::default(),
         unknown: HashSet::new(),
         replacements: &replacements,
-        sizes: size::Sizes::default(),
+        sizes: size::Sizes::new(),
         slot_types: HashSet::new(),
         rule_names: HashSet::new(),
         context: Vec::new(),
         result: None,
     };
     checker.items(&program.items);
-    checker.formulas();
+    if !checker.sizes.is_exhausted() {
+        checker.formulas();
+    }
     checker.require_start();
     checker.report_unknown_overrides();
     checker.model
@@ -84,7 +86,7 @@ impl<'a> Checker<'a> {
     fn items(&mut self, items: &'a [ast::Item]) {
         for item in items {
             match &item.kind {
-                _ if self.diagnostics.is_full() => return,
+                _ if self.diagnostics.is_full() || self.sizes.is_exhausted() => return,
                 ItemKind::Declarations(declarations) => self.global_declarations(declarations),
                 ItemKind::Routine(routine) => self.routine(routine, item.span),
                 ItemKind::Rule(rule) => self.add_rule(rule, item.span),

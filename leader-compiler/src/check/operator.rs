@@ -95,7 +95,12 @@ impl<'a> Checker<'a> {
         // One operand of another type is enough to say that the operator does not fit.
         let mut fits = true;
         let operands = self.each(operands, |this, operand| match operand? {
-            operand if fits => this.require_compatible(operand, ty).inspect_err(|_| fits = false),
+            operand if this.compatible(operand.ty, ty) => Ok(operand),
+            operand if std::mem::take(&mut fits) => {
+                let takes = if bitwise { "either booleans or integers" } else { "booleans" };
+                let (operator, found) = (this.quote(chain.operators[0].1), this.type_name(operand.ty));
+                this.fail(operand.span, format!("`{operator}` joins {takes}, but this is `{found}`"))
+            }
             _ => Err(Reported),
         })?;
         if on_bits { self.left_to_right(chain, operands, span) } else { Ok(junction(all, operands, span)) }

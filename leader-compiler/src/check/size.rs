@@ -11,6 +11,8 @@ use crate::span::Span;
 pub(super) struct Measure {
     pub bits: u128,
     depth: usize,
+    /// Fields, with those of the records inside; an array's element counts once.
+    fields: usize,
     pub has_multiset: bool,
 }
 
@@ -28,6 +30,7 @@ impl Budget {
 }
 
 /// How much of each limit is used.
+#[derive(Default)]
 pub(super) struct Sizes {
     /// One for each type.
     measures: Vec<Measure>,
@@ -47,22 +50,16 @@ pub(super) struct Sizes {
     pub alias_chain: usize,
 }
 
-impl Default for Sizes {
-    fn default() -> Self {
+impl Sizes {
+    /// Nothing used, and the measures of the two built-in types.
+    pub(super) fn new() -> Sizes {
         let simple = |bits| Measure { bits, ..Measure::default() };
-        Sizes {
-            measures: vec![simple(2), simple(128)],
-            state_bits: Budget(0),
-            rules: Budget(0),
-            modalities: Budget(0),
-            instances: Budget(0),
-            atom_instances: Budget(0),
-            all_contexts: Budget(0),
-            context_bytes: 0,
-            depth: 0,
-            height: 0,
-            alias_chain: 0,
-        }
+        Sizes { measures: vec![simple(2), simple(128)], ..Sizes::default() }
+    }
+
+    /// Whether it could take too long even to look for more mistakes.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.all_contexts.0 > limits::CONTEXT_BYTES as u128
     }
 }
 
@@ -78,6 +75,8 @@ impl Checker<'_> {
         self.sizes.measures.push(measure);
         if measure.depth > limits::NESTING {
             self.fail(span, format!("this type nests more than {} deep", limits::NESTING))
+        } else if measure.fields > limits::FIELDS {
+            self.fail(span, format!("this type has more than {} fields in all", limits::FIELDS))
         } else if measure.bits > limits::BITS {
             self.fail(span, format!("this type needs {} bits; the limit is {}", measure.bits, limits::BITS))
         } else {
@@ -91,9 +90,10 @@ impl Checker<'_> {
             TypeKind::Record(fields) => {
                 let parts = fields.iter().map(|field| self.measure(field.ty));
                 Measure {
-                    // Even a record with no fields counts, so that the limit bounds any walk of a type.
+                    // Even a record with no fields counts, so that an array of them has a limit too.
                     bits: parts.clone().map(|part| part.bits).sum::<u128>().max(1),
                     depth: parts.clone().map(|part| part.depth).max().unwrap_or(0) + 1,
+                    fields: parts.clone().map(|part| part.fields + 1).sum(),
                     has_multiset: parts.clone().any(|part| part.has_multiset),
                 }
             }
@@ -108,26 +108,26 @@ impl Checker<'_> {
             &TypeKind::Multiset { capacity, element } => {
                 let element = self.measure(element);
                 let bits = (element.bits + 1) * u128::from(capacity);
-                Measure { bits, depth: element.depth + 1, has_multiset: true }
+                Measure { bits, depth: element.depth + 1, has_multiset: true, ..element }
             }
             _ => Measure { bits: u128::from(types.size(ty).ilog2()) + 1, ..Measure::default() },
         }
     }
 
     /// The ways to fill the open context.
-    pub(super) fn instances(&self, context: &[Binder]) -> u128 {
+    fn instances(&self) -> u128 {
         let count = |binder: &Binder| match binder {
             Binder::Parameter { count, .. } => u128::from(*count),
             Binder::Choose { local, .. } => self.model.types.size(self.model.locals[*local].ty),
             Binder::Alias(_) => 1,
         };
         // An empty ruleset does not excuse a huge one around it, which would still be walked.
-        context.iter().map(count).fold(1, |product, count| product.saturating_mul(count.max(1)))
+        self.context.iter().map(count).fold(1, |product, count| product.saturating_mul(count.max(1)))
     }
 
     /// A copy of the open context for one rule or predicate, within the limits.
     pub(super) fn instantiate(&mut self, span: Span, is_atom: bool) -> Outcome<Vec<Binder>> {
-        let (count, bytes) = (self.instances(&self.context), self.sizes.context_bytes as u128);
+        let (count, bytes) = (self.instances(), self.sizes.context_bytes as u128);
         if self.sizes.instances.overdraws(count, limits::INSTANCES) {
             return Err(self.too_many_instances(span));
         }

@@ -112,7 +112,9 @@ impl<'a> Checker<'a> {
         match (value, self.result) {
             (None, None) => Ok(StatementKind::Return(None)),
             (Some(value), Some(ty)) => Ok(StatementKind::Return(Some(self.value_for(value, ty)?))),
-            (Some(value), None) => self.fail(value.span, "only a function can return a value"),
+            (Some(value), None) => {
+                self.fail(value.span, "only a function with a result type can return a value")
+            }
             (None, Some(ty)) => {
                 self.fail(span, format!("this function must return a value of `{}`", self.type_name(ty?)))
             }

@@ -7,6 +7,7 @@ use super::scope::{Symbol, duplicate};
 use crate::ast::{self, Name};
 use crate::diagnostic::{Outcome, Reported};
 use crate::ir::{Field, TypeId, TypeKind, Types};
+use crate::limits;
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -99,9 +100,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn union_of(&mut self, members: Vec<TypeId>, span: Span) -> Outcome<TypeKind> {
-        if members.len() > crate::limits::UNION_MEMBERS {
-            return self
-                .fail(span, format!("this union has more than {} members", crate::limits::UNION_MEMBERS));
+        if members.len() > limits::UNION_MEMBERS {
+            return self.fail(span, format!("this union has more than {} members", limits::UNION_MEMBERS));
         }
         if members.iter().map(|&member| self.model.types.size(member)).sum::<u128>() > u64::MAX.into() {
             return self.fail(span, "this union does not fit in 64 bits");

@@ -116,6 +116,14 @@ impl<'s> Lexer<'s> {
                 Some(inside) => self.skip(inside + 4),
                 None => self.give_up(2, Diagnostic::new("this comment is never closed with `*/`")),
             },
+            '=' if rest.starts_with("=>") => {
+                self.complain(
+                    2,
+                    Diagnostic::new("`=>` is not an operator")
+                        .note("`==>` ends a guard, `->` is implication, and `>=` compares"),
+                );
+                Some(self.take(Token::Invalid, 2))
+            }
             '0'..='9' => Some(self.number()),
             '"' | '“' => Some(self.string(first)),
             _ if first.is_alphabetic() || first == '_' => Some(self.word()),

@@ -74,7 +74,7 @@ impl Parser<'_> {
                 parser.skip_to(start, &[Token::CloseParen]);
                 parser.eat(Token::CloseParen);
             }
-            let result = parser.eat(Token::Colon).then(|| parser.result_type());
+            let result = parser.result_type();
             parser.declare([&name]);
             parser.declare(parameters.iter().flatten().flat_map(|group| &group.typed.names));
             Ok(Routine { name, parameters, result, body: parser.body() })
@@ -83,12 +83,19 @@ impl Parser<'_> {
         Ok(routine)
     }
 
-    fn result_type(&mut self) -> Type {
+    fn result_type(&mut self) -> Option<Type> {
+        if !self.eat(Token::Colon) {
+            let is_name = self.at(Token::Name) && matches!(self.peek(1), Token::Semicolon | Token::Begin);
+            if !is_name && !self.at(Token::Integer) {
+                return None;
+            }
+            self.expected("`:` before the result type");
+        }
         let (start, span) = (self.position, self.span());
-        self.ty().unwrap_or_else(|_| {
+        Some(self.ty().unwrap_or_else(|_| {
             self.skip_to(start, RESUME);
             Type { kind: TypeKind::Invalid, span }
-        })
+        }))
     }
 
     fn parameters(&mut self) -> Outcome<Vec<Parameters>> {

@@ -35,6 +35,9 @@ impl Parser<'_> {
         let inside = !self.blocks.is_empty();
         self.skip_semicolons();
         while !(self.at(Token::EndOfFile) || (inside && self.at(Token::End))) {
+            if self.at_item() {
+                self.groups_unclear |= std::mem::take(&mut self.unbalanced);
+            }
             let (start, span) = (self.position, self.span());
             match self.item() {
                 Ok(kind) => items.push(Item { kind, span: self.since(span) }),
@@ -86,15 +89,18 @@ impl Parser<'_> {
     }
 
     pub(super) fn only_at_top_level(&mut self) {
-        if let Some(block) = self.blocks.last().filter(|_| !self.unbalanced) {
+        if let Some(block) = self.blocks.last().filter(|_| !self.groups_unclear) {
             let message = format!("`{}` cannot stand inside `{block}`", self.text());
-            self.report(Diagnostic::at(self.span(), message).note("move it to the top level"));
+            self.report(
+                Diagnostic::at(self.span(), message).note("move it to the top level, or add a missing `end`"),
+            );
+            self.groups_unclear = true;
         }
     }
 
     /// Reports a token that starts no item.
     fn stray(&mut self) -> Reported {
-        if self.unbalanced {
+        if self.unbalanced || (self.groups_unclear && self.at(Token::End)) {
             return Reported;
         }
         let word = self.text();
@@ -105,8 +111,7 @@ impl Parser<'_> {
         } else if mistake.notes.is_empty() && self.at(Token::Name) {
             mistake = mistake.suggest(word, WORDS.iter().copied());
         }
-        // An `end` too many may have closed a scope early.
-        self.doubtful.extend(self.names.ever_declared().cloned());
+
         self.unbalanced = true;
         self.report(mistake)
     }
@@ -118,7 +123,8 @@ impl Parser<'_> {
     ) -> Outcome<ItemKind> {
         self.block(keyword, |parser| {
             let binders = parser.header(DO, binders).unwrap_or_default();
-            Ok(ItemKind::Group(binders, parser.items()))
+            let loops = if keyword == "alias" { 1 } else { binders.len() };
+            Ok(ItemKind::Group(binders, parser.under(loops, |parser| Ok(parser.items()))?))
         })
     }
 

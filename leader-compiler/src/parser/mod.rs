@@ -22,6 +22,10 @@ use crate::source::Source;
 pub(crate) fn parse(source: &Source) -> (Option<Program>, Diagnostics) {
     let mut parser = Parser::new(source);
     let items = if parser.abandoned { Vec::new() } else { parser.items() };
+    if parser.unbalanced || parser.groups_unclear {
+        // A scope may have been closed early.
+        parser.doubtful.extend(parser.names.ever_declared().cloned());
+    }
     let program = Program { items, end: parser.span(), doubtful: parser.doubtful };
     ((!parser.abandoned).then_some(program), parser.diagnostics)
 }
@@ -47,8 +51,10 @@ struct Parser<'s> {
     diagnostics: Diagnostics,
     /// The position of the latest syntax error.
     last_error: Option<usize>,
-    /// Whether an error has left it unclear which `end` closes what.
+    /// Whether an error in this item has left it unclear which `end` closes what.
     unbalanced: bool,
+    /// Whether an earlier item was unbalanced, so that it is unclear which rulesets are open.
+    groups_unclear: bool,
     /// Whether a mistake has made it useless to read on.
     abandoned: bool,
     doubtful: HashSet<String>,
@@ -67,6 +73,7 @@ impl<'s> Parser<'s> {
             diagnostics: lexed.diagnostics,
             last_error: None,
             unbalanced: false,
+            groups_unclear: false,
             abandoned: lexed.cut_short,
             doubtful: HashSet::new(),
         }

@@ -105,18 +105,18 @@ impl Parser<'_> {
         if !self.eat(Token::Colon) {
             self.expect(Token::Do)?;
         }
-        let body = Box::new(self.under(&quantifiers, Self::expr)?);
+        let body = Box::new(self.under(quantifiers.len(), Self::expr)?);
         self.skip_semicolons();
         Ok(ExprKind::Quantified { all, quantifiers, body })
     }
 
-    /// Parses what some quantifiers govern. Each is a loop inside the one before, so each is a level.
+    /// Parses what so many quantifiers govern. Each is a loop inside the one before, so each is a level.
     pub(super) fn under<T>(
         &mut self,
-        quantifiers: &[Quantifier],
+        quantifiers: usize,
         parse: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        let levels = quantifiers.len().saturating_sub(1);
+        let levels = quantifiers.saturating_sub(1);
         self.within_nesting(levels)?;
         self.depth += levels;
         let parsed = parse(self);

@@ -7,6 +7,9 @@ use crate::lexer::{KEYWORDS, Token};
 use crate::limits;
 use crate::span::Span;
 
+/// The blocks that hold items.
+const GROUPS: &[&str] = &["ruleset", "alias", "choose"];
+
 impl Parser<'_> {
     /// Reports a syntax error, unless it is so near the last one that it probably follows from it.
     pub(super) fn report(&mut self, diagnostic: Diagnostic) -> Reported {
@@ -37,6 +40,9 @@ impl Parser<'_> {
             Token::Name if !self.names.in_scope(self.text()) => diagnostic.suggest(self.text(), keywords),
             token if wanted == "a name" && KEYWORDS.iter().any(|&(_, keyword)| keyword == token) => {
                 diagnostic.note(format!("{found} is a reserved word"))
+            }
+            Token::Begin if self.lexemes[self.position.saturating_sub(1)].token == Token::Implies => {
+                diagnostic.note("`==>` ends a guard, and `->` is implication")
             }
             _ => diagnostic,
         }
@@ -89,7 +95,8 @@ impl Parser<'_> {
         let at_end = self.at(Token::End);
         if !(at_end && (named.is_empty() || closes(keyword))) {
             let mistake = self.unexpected(&format!("`end` or `end{keyword}`"));
-            if !self.unbalanced {
+            let is_group = self.blocks.iter().chain([&keyword]).all(|block| GROUPS.contains(block));
+            if !(self.unbalanced || (is_group && self.groups_unclear)) {
                 self.report(mistake.label(opener, format!("to close this `{keyword}`")));
             }
             self.unbalanced = true;

@@ -59,7 +59,7 @@ impl Parser<'_> {
             }),
             Token::For => self.block("for", |parser| {
                 let quantifiers = parser.header(DO, Self::quantifiers).unwrap_or_default();
-                let body = parser.under(&quantifiers, |parser| Ok(parser.statements()))?;
+                let body = parser.under(quantifiers.len(), |parser| Ok(parser.statements()))?;
                 Ok(StatementKind::For(quantifiers, body))
             }),
             Token::Alias => self.block("alias", |parser| {
