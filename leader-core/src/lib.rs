@@ -1,4 +1,62 @@
 //! A model checker that lives in your crate.
+//!
+//! Describe a system as variables and guarded rules, in Murphi. [`rules!`] compiles that to Rust,
+//! and a [`Checker`] tries every order in which the rules can fire. Here two clients check that a
+//! lock is free, and take it in a later step:
+//!
+//! ```
+//! use leader_core::{Checker, rules};
+//!
+//! rules! {
+//!     mod lock(Rechecks = false);
+//!     const Rechecks: false;
+//!     type Client: 1 .. 2;
+//!     var phase: array [Client] of enum { Idle, SawFree, Holding };
+//!         taken: boolean;
+//!
+//!     startstate taken := false; for c: Client do phase[c] := Idle; end; end;
+//!
+//!     ruleset c: Client do
+//!         rule "look" phase[c] = Idle & !taken ==> phase[c] := SawFree; end;
+//!         rule "take" phase[c] = SawFree & !(Rechecks & taken) ==>
+//!             taken := true; phase[c] := Holding;
+//!         end;
+//!         rule "release" phase[c] = Holding ==> taken := false; phase[c] := Idle; end;
+//!     end;
+//!
+//!     invariant "one holder" !(phase[1] = Holding & phase[2] = Holding);
+//! }
+//!
+//! let report = Checker::new(lock::Model).run();
+//! let failure = report.assert_fails("one holder");
+//! assert_eq!(failure.trace.len(), 4); // look, look, take, take: no trace is shorter
+//! println!("{report}");
+//! ```
+//!
+//! With `Rechecks = true` the lock is right, and a test would end in [`Report::assert_holds`].
+//!
+//! A model can also be written in plain Rust: see [`Definition`].
+//!
+//! # Promises
+//!
+//! - Storage is exact: no state is lost to a hash collision.
+//! - A search that was cut short is [`Verdict::Incomplete`], and never holds.
+//! - A safety trace is a shortest one, and is the same at every thread count.
+//! - Safety failures are reported before liveness failures.
 
 pub mod description;
 pub mod kernel;
+
+mod checker;
+mod crew;
+mod memory;
+mod model;
+mod report;
+mod search;
+mod store;
+
+pub use checker::{Checker, Deadlock, Progress, Symmetry};
+pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
+pub use leader_macros::rules;
+pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn};
+pub use report::{Change, Failure, Firings, Limit, Report, Step, Trace, Value, Verdict};

@@ -2,10 +2,13 @@
 //!
 //! The compiler writes a description as JSON. Lists refer to each other by position.
 
+mod decode;
+mod embedded;
 mod layout;
 mod property;
 mod rule;
 
+pub use embedded::Embedded;
 pub use layout::*;
 pub use property::*;
 pub use rule::*;

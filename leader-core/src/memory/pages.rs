@@ -1,0 +1,90 @@
+//! Zeroed arrays that threads share. Large ones lie on huge pages, which make random access and
+//! first touch several times cheaper, and take no memory until they are touched.
+
+use std::ops::Deref;
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+
+use memmap2::MmapMut;
+
+use crate::Limit;
+
+const HUGE_PAGE: usize = 2 << 20;
+const CACHE_LINE: usize = 64;
+
+/// A type that may live in [`Pages`].
+///
+/// # Safety
+/// All zeros must be a value of it, and its alignment at most a cache line.
+pub unsafe trait Zeroed: Sync {}
+
+// SAFETY: an atomic integer has its integer's bit patterns, and is aligned to its size.
+unsafe impl Zeroed for AtomicU16 {}
+// SAFETY: as above.
+unsafe impl Zeroed for AtomicU32 {}
+// SAFETY: as above.
+unsafe impl Zeroed for AtomicU64 {}
+
+/// A slice that starts as zeros, at the start of a cache line.
+pub struct Pages<T> {
+    items: NonNull<[T]>,
+    _owner: Owner,
+}
+
+enum Owner {
+    Heap { _bytes: Vec<u8> },
+    Map { _bytes: MmapMut },
+}
+
+// SAFETY: `Pages` owns its items, lends only shared references to them, and never drops them.
+unsafe impl<T: Sync> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Zeroed> Pages<T> {
+    pub fn new(len: usize) -> Result<Pages<T>, Limit> {
+        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4);
+        let bytes = bytes.ok_or(Limit::Memory)?;
+        let (base, alignment, owner) = if bytes < HUGE_PAGE / 8 {
+            let mut heap = vec![0; bytes + CACHE_LINE];
+            (heap.as_mut_ptr(), CACHE_LINE, Owner::Heap { _bytes: heap })
+        } else {
+            let size = bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
+            let mut map = MmapMut::map_anon(size).map_err(|_| Limit::Memory)?;
+            // Only a hint: a kernel without huge pages refuses it.
+            #[cfg(target_os = "linux")]
+            let _ = map.advise(memmap2::Advice::HugePage);
+            (map.as_mut_ptr(), HUGE_PAGE, Owner::Map { _bytes: map })
+        };
+        let first = base.wrapping_add(base.addr().wrapping_neg() % alignment).cast();
+        let first = NonNull::new(first).ok_or(Limit::Memory)?;
+        Ok(Pages { items: NonNull::slice_from_raw_parts(first, len), _owner: owner })
+    }
+}
+
+impl<T: Zeroed> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the items are aligned and lie within the owner's bytes, which were zeros, do not
+        // move with it, and are reached in no other way.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+/// Starts to fetch an item into the cache.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch accesses nothing, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
+}

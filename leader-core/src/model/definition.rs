@@ -1,0 +1,185 @@
+//! Start states and rules, written as closures.
+
+use std::fmt::Debug;
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::closures::{self, Closures};
+use super::{Code, Packed, Steps, Subject, Written};
+use crate::Value;
+use crate::description::{Description, Fairness, Parameter, Rule, Shape, Type};
+use crate::kernel::Kernel;
+
+/// The start states, rules and properties of a [`Model`](super::Model).
+///
+/// Its closures must be pure: the checker calls them from several threads, in no fixed order, and
+/// again to make a trace. A panic in one is a failure with a trace.
+///
+/// ```
+/// use leader_core::{Checker, Definition, Model};
+///
+/// /// Two jugs of these sizes.
+/// struct Jugs([u8; 2]);
+///
+/// impl Model for Jugs {
+///     type State = [u8; 2];
+///
+///     fn define(&self) -> Definition<'_, [u8; 2]> {
+///         let with = |mut jugs: [u8; 2], jug: usize, litres| {
+///             jugs[jug] = litres;
+///             jugs
+///         };
+///         let mut m = Definition::new();
+///         m.start([0, 0]);
+///         m.ruleset("fill", "jug", 2, move |&jugs, jug| Some(with(jugs, jug, self.0[jug])));
+///         m.ruleset("empty", "jug", 2, move |&jugs, jug| Some(with(jugs, jug, 0)));
+///         m.ruleset("pour", "from", 2, move |&jugs, from| {
+///             let to = 1 - from;
+///             let poured = jugs[from].min(self.0[to] - jugs[to]);
+///             Some(with(with(jugs, from, jugs[from] - poured), to, jugs[to] + poured))
+///         });
+///         m.invariant("never four", |jugs| !jugs.contains(&4));
+///         m
+///     }
+/// }
+///
+/// let report = Checker::new(Jugs([3, 5])).run();
+/// assert_eq!(report.assert_fails("never four").trace.len(), 6);
+/// ```
+pub struct Definition<'a, S> {
+    pub(super) description: Description,
+    pub(super) closures: Closures<'a, S>,
+    source: Source<'a, S>,
+}
+
+enum Source<'a, S> {
+    Compiled(&'a dyn Kernel, Arc<Description>),
+    Written(fn(Closures<'a, S>, Arc<Description>) -> Box<dyn Written + 'a>),
+}
+
+/// Further settings for the rule that was just added.
+pub struct RuleOptions<'d>(&'d mut Rule);
+
+impl RuleOptions<'_> {
+    /// Sets what a fair run owes each instance of the rule. The default is weak fairness.
+    pub fn fairness(self, fairness: Fairness) -> Self {
+        self.0.fairness = fairness;
+        self
+    }
+}
+
+impl<'a> Definition<'a, ()> {
+    /// The definition of a model that the compiler made.
+    pub fn compiled(kernel: &'a dyn Kernel, description: Arc<Description>) -> Self {
+        let source = Source::Compiled(kernel, description);
+        Definition { description: Description::default(), closures: Closures::default(), source }
+    }
+}
+
+impl<'a, S> Definition<'a, S> {
+    pub(crate) fn into_subject(self) -> Subject<'a> {
+        match self.source {
+            Source::Compiled(kernel, description) => Subject { description, code: Code::Compiled(kernel) },
+            Source::Written(seal) => {
+                let description = Arc::new(self.description);
+                Subject { code: Code::Written(seal(self.closures, description.clone())), description }
+            }
+        }
+    }
+}
+
+impl<S: Packed + Debug + 'static> Default for Definition<'_, S> {
+    #[track_caller]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
+    /// A definition with nothing in it.
+    #[track_caller]
+    pub fn new() -> Self {
+        const { assert!(S::WORDS > 0, "a state needs at least one word") };
+        let description = Description {
+            file: Location::caller().file().to_owned(),
+            words: S::WORDS,
+            types: vec![Type { name: None, bits: 128, shape: Shape::Integer }],
+            sites: closures::first_sites(),
+            ..Description::default()
+        };
+        Definition { description, closures: Closures::default(), source: Source::Written(closures::seal) }
+    }
+
+    /// Adds a start state.
+    #[track_caller]
+    pub fn start(&mut self, state: S) {
+        let mut words = vec![0; S::WORDS];
+        state.pack(&mut words);
+        self.closures.starts.push(words);
+        self.description.starts.push(Rule { line: Location::caller().line(), ..Rule::default() });
+    }
+
+    /// Adds a rule, which gives the next state, or `None` where it is not enabled.
+    #[track_caller]
+    pub fn rule(&mut self, name: &str, step: impl Fn(&S) -> Option<S> + Sync + 'a) -> RuleOptions<'_> {
+        self.add_rule(name, Vec::new(), move |state, steps| {
+            step(state).into_iter().for_each(|next| steps.push(0, next));
+        })
+    }
+
+    /// Adds a rule with one instance for each value of `parameter` in `0..count`.
+    #[track_caller]
+    pub fn ruleset(
+        &mut self,
+        name: &str,
+        parameter: &str,
+        count: usize,
+        step: impl Fn(&S, usize) -> Option<S> + Sync + 'a,
+    ) -> RuleOptions<'_> {
+        self.steps(name, parameter, count, move |state, steps| {
+            for instance in 0..count {
+                steps.attempt(instance);
+                step(state, instance).into_iter().for_each(|next| steps.push(instance, next));
+            }
+        })
+    }
+
+    /// Like [`ruleset`](Self::ruleset), but one call lists all the enabled instances, and it can
+    /// report an error.
+    #[track_caller]
+    pub fn steps(
+        &mut self,
+        name: &str,
+        parameter: &str,
+        count: usize,
+        list: impl Fn(&S, &mut Steps<'_, '_, S>) + Sync + 'a,
+    ) -> RuleOptions<'_> {
+        self.add_rule(name, vec![counting(parameter, count)], list)
+    }
+
+    /// Shows a named value in traces. With none, a trace shows the state's `Debug` text.
+    pub fn variable<V: Into<Value>>(&mut self, name: &str, value: impl Fn(&S) -> V + Sync + 'a) {
+        self.closures.variables.push((name.to_owned(), Box::new(move |state| value(state).into())));
+    }
+
+    #[track_caller]
+    fn add_rule(
+        &mut self,
+        name: &str,
+        parameters: Vec<Parameter>,
+        list: impl Fn(&S, &mut Steps<'_, '_, S>) + Sync + 'a,
+    ) -> RuleOptions<'_> {
+        let (rules, line) = (&mut self.description.rules, Location::caller().line());
+        let position = rules.len();
+        rules.push(Rule { name: Some(name.to_owned()), line, parameters, ..Rule::default() });
+        self.closures.rules.push(Box::new(list));
+        RuleOptions(&mut rules[position])
+    }
+}
+
+/// A parameter over `0..count`.
+#[track_caller]
+pub(super) fn counting(name: &str, count: usize) -> Parameter {
+    let count = u32::try_from(count).expect("a parameter has fewer than 2^32 values");
+    Parameter { name: name.to_owned(), ty: 0, first: 0, step: 1, count, chosen: false }
+}

@@ -1,0 +1,122 @@
+//! What the checker checks: models from the compiler, and models written in Rust.
+
+mod closures;
+mod definition;
+mod packed;
+mod properties;
+
+pub use closures::Steps;
+pub use definition::{Definition, RuleOptions};
+pub use packed::Packed;
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use crate::Value;
+use crate::description::Description;
+use crate::kernel::Kernel;
+
+/// A state machine with properties. `rules!` implements it; to write one by hand, see
+/// [`Definition`].
+pub trait Model {
+    /// The type of its states, which is [`Packed`] for a model written by hand.
+    type State: 'static;
+
+    /// Its start states, rules and properties.
+    fn define(&self) -> Definition<'_, Self::State>;
+}
+
+impl<M: Model + ?Sized> Model for &M {
+    type State = M::State;
+
+    fn define(&self) -> Definition<'_, M::State> {
+        M::define(self)
+    }
+}
+
+/// A model made of a kernel and its description, such as one that was loaded at run time.
+#[derive(Clone)]
+pub struct Compiled<'k> {
+    kernel: &'k dyn Kernel,
+    description: Arc<Description>,
+}
+
+impl<'k> Compiled<'k> {
+    /// Joins the two, which must come from the same model.
+    pub fn new(kernel: &'k dyn Kernel, description: Arc<Description>) -> Self {
+        Compiled { kernel, description }
+    }
+}
+
+impl Model for Compiled<'_> {
+    type State = ();
+
+    fn define(&self) -> Definition<'_, ()> {
+        Definition::compiled(self.kernel, self.description.clone())
+    }
+}
+
+/// A model from a function that fills in its [`Definition`].
+///
+/// ```
+/// let model = leader_core::from_fn(|m| {
+///     m.start(0u64);
+///     m.rule("tick", |n| Some((n + 1) % 12));
+/// });
+/// assert_eq!(leader_core::Checker::new(model).run().states(), 12);
+/// ```
+pub fn from_fn<S, F>(define: F) -> impl Model<State = S>
+where
+    S: Packed + Debug + 'static,
+    F: Fn(&mut Definition<'_, S>),
+{
+    struct FromFn<S, F>(F, PhantomData<fn() -> S>);
+
+    impl<S: Packed + Debug + 'static, F: Fn(&mut Definition<'_, S>)> Model for FromFn<S, F> {
+        type State = S;
+
+        fn define(&self) -> Definition<'_, S> {
+            let mut definition = Definition::new();
+            self.0(&mut definition);
+            definition
+        }
+    }
+
+    FromFn(define, PhantomData)
+}
+
+/// A kernel that can say what its description cannot.
+pub(crate) trait Written: Kernel {
+    fn show(&self, state: &[u64]) -> Value;
+
+    /// The text of the latest fault whose site has none.
+    fn complaint(&self) -> String;
+}
+
+/// A model with its types erased, as the algorithms take it.
+pub(crate) struct Subject<'a> {
+    pub description: Arc<Description>,
+    code: Code<'a>,
+}
+
+enum Code<'a> {
+    Compiled(&'a dyn Kernel),
+    Written(Box<dyn Written + 'a>),
+}
+
+impl Subject<'_> {
+    pub fn kernel(&self) -> &dyn Kernel {
+        match &self.code {
+            Code::Compiled(kernel) => *kernel,
+            Code::Written(written) => &**written,
+        }
+    }
+
+    pub fn written(&self) -> Option<&dyn Written> {
+        match &self.code {
+            Code::Compiled(_) => None,
+            Code::Written(written) => Some(&**written),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Reports as JSON. Serializing keeps the model's order of variables and elements.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Failure, Firings, Report, Trace, Value};
+
+impl Report {
+    /// The object that `leader check --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).expect("every key is a string")
+    }
+}
+
+/// Pairs, as an object.
+struct Object<'a, T>(&'a [(String, T)]);
+
+impl<T: Serialize> Serialize for Object<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// Undefined is `null`, an array is an object keyed by index, and a multiset is a list. An integer
+/// beyond 64 bits is a string.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::Undefined => serializer.serialize_none(),
+            Value::Boolean(value) => serializer.serialize_bool(*value),
+            Value::Integer(value) => match serde_json::Number::from_i128(*value) {
+                Some(number) => number.serialize(serializer),
+                None => serializer.collect_str(value),
+            },
+            Value::Name(name) => serializer.serialize_str(name),
+            Value::Record(fields) => Object(fields).serialize(serializer),
+            Value::Array(entries) => serializer.collect_map(entries.iter().map(|(k, v)| (k.to_string(), v))),
+            Value::Multiset(items) => serializer.collect_seq(items),
+        }
+    }
+}
+
+struct Entry<'a>(&'a Trace, usize);
+
+impl Serialize for Entry<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (step, mut object) = (&self.0.steps[self.1], serializer.serialize_map(None)?);
+        object.serialize_entry("rule", &step.rule)?;
+        object.serialize_entry("params", &Object(&step.params))?;
+        if let Some(label) = &step.label {
+            object.serialize_entry("label", label)?;
+        }
+        if !step.output.is_empty() {
+            object.serialize_entry("output", &step.output)?;
+        }
+        object.serialize_entry("state", &self.0.state(self.1))?;
+        object.end()
+    }
+}
+
+impl Serialize for Trace {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.steps.len()).map(|index| Entry(self, index)))
+    }
+}
+
+impl Serialize for Failure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("kind", self.kind.as_str())?;
+        object.serialize_entry("name", &self.name)?;
+        object.serialize_entry("params", &Object(&self.params))?;
+        object.serialize_entry("message", &self.message)?;
+        object.serialize_entry("line", &(self.line > 0).then_some(self.line))?;
+        object.serialize_entry("trace", &self.trace)?;
+        object.serialize_entry("loop_start", &self.trace.loop_start)?;
+        object.end()
+    }
+}
+
+impl Serialize for Firings<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("rule", &self.rule)?;
+        object.serialize_entry("line", &self.line)?;
+        object.serialize_entry("count", &self.count)?;
+        object.end()
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("verdict", &self.verdict().to_string())?;
+        if let Some(limit) = self.incomplete {
+            object.serialize_entry("reason", &limit.to_string())?;
+        }
+        object.serialize_entry("states", &self.states)?;
+        object.serialize_entry("transitions", &self.transitions())?;
+        object.serialize_entry("depth", &self.depth)?;
+        object.serialize_entry("seconds", &self.elapsed.as_secs_f64())?;
+        if let Some(failure) = &self.failure {
+            object.serialize_entry("failure", failure)?;
+        }
+        object.serialize_entry("formulas", &Object(&self.formulas))?;
+        object.serialize_entry("firings", &self.firings().collect::<Vec<_>>())?;
+        object.serialize_entry("warnings", &self.warnings)?;
+        object.serialize_entry("remarks", &self.remarks)?;
+        object.end()
+    }
+}

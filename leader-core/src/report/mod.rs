@@ -1,0 +1,182 @@
+//! What a check found.
+
+mod json;
+mod text;
+mod trace;
+mod value;
+
+pub use trace::{Failure, Step, Trace};
+pub use value::{Change, Value};
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::description::Description;
+
+/// The answer to a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every reachable state was explored, and every property holds.
+    Holds,
+    /// Something is wrong with the model.
+    Fails,
+    /// The search was cut short before it found anything wrong.
+    Incomplete,
+}
+
+/// What cut a search short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The memory budget, or the machine's memory.
+    Memory,
+    /// [`Checker::max_time`](crate::Checker::max_time).
+    Time,
+    /// [`Checker::max_depth`](crate::Checker::max_depth).
+    Depth,
+    /// [`Checker::max_states`](crate::Checker::max_states).
+    States,
+    /// [`Checker::cancel`](crate::Checker::cancel).
+    Cancelled,
+    /// There are more states, or pieces of states, than the checker can number.
+    Capacity,
+}
+
+/// How often a rule fired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Firings<'r> {
+    /// The rule's declared name.
+    pub rule: Option<&'r str>,
+    /// Its line, from 1; 0 if there is none.
+    pub line: u32,
+    /// Its enabled instances, over all the states explored.
+    pub count: u64,
+}
+
+/// The result of [`Checker::run`](crate::Checker::run). `Display` gives the whole of it as text.
+#[derive(Clone)]
+#[must_use = "a report may hold a failure: call `assert_holds`, or look at its verdict"]
+pub struct Report {
+    pub(crate) description: Arc<Description>,
+    pub(crate) failure: Option<Failure>,
+    pub(crate) incomplete: Option<Limit>,
+    pub(crate) states: u64,
+    pub(crate) depth: u64,
+    /// One count for each rule.
+    pub(crate) firings: Vec<u64>,
+    pub(crate) elapsed: Duration,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) formulas: Vec<(String, bool)>,
+}
+
+impl Report {
+    /// The report of a search that has not begun.
+    pub(crate) fn new(description: &Arc<Description>) -> Report {
+        Report {
+            description: description.clone(),
+            failure: None,
+            incomplete: None,
+            states: 0,
+            depth: 0,
+            firings: vec![0; description.rules.len()],
+            elapsed: Duration::ZERO,
+            warnings: Vec::new(),
+            remarks: Vec::new(),
+            formulas: Vec::new(),
+        }
+    }
+
+    /// The answer.
+    pub fn verdict(&self) -> Verdict {
+        match (&self.failure, self.incomplete) {
+            (Some(_), _) => Verdict::Fails,
+            (None, Some(_)) => Verdict::Incomplete,
+            (None, None) => Verdict::Holds,
+        }
+    }
+
+    /// Whether the search was complete and found nothing wrong.
+    pub fn holds(&self) -> bool {
+        self.verdict() == Verdict::Holds
+    }
+
+    /// What is wrong, if anything was found to be.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// What cut the search short, if anything did.
+    pub fn incomplete(&self) -> Option<&Limit> {
+        self.incomplete.as_ref()
+    }
+
+    /// The distinct states found. Unless the search was complete, this and the other counts only
+    /// say how far it came.
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+
+    /// The enabled rule instances over all states, self-loops included.
+    pub fn transitions(&self) -> u64 {
+        self.firings.iter().sum()
+    }
+
+    /// The steps to the farthest state.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// How long the check took.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// How often each rule fired, in the model's order.
+    pub fn firings(&self) -> impl Iterator<Item = Firings<'_>> {
+        let counted = self.description.rules.iter().zip(&self.firings);
+        counted.map(|(rule, &count)| Firings { rule: rule.name.as_deref(), line: rule.line, count })
+    }
+
+    /// Signs that the model may not say what was meant, such as a rule that never fired.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What the verdict rests on, such as the fairness that was assumed.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
+    /// Each mu-calculus formula's name and value.
+    pub fn formulas(&self) -> &[(String, bool)] {
+        &self.formulas
+    }
+
+    /// Panics with the report, trace included, unless the verdict is [`Verdict::Holds`].
+    #[track_caller]
+    pub fn assert_holds(&self) {
+        assert!(self.holds(), "expected the model to hold\n\n{self}");
+    }
+
+    /// Returns the failure if it has this name, and otherwise panics with the report. A failure
+    /// with no name goes by its kind, such as `"deadlock"` or `"range"`.
+    #[track_caller]
+    pub fn assert_fails(&self, name: &str) -> &Failure {
+        match &self.failure {
+            Some(failure) if failure.name.as_deref().unwrap_or(failure.kind.as_str()) == name => failure,
+            _ => panic!("expected the failure {name:?}\n\n{self}"),
+        }
+    }
+
+    /// Warns of what a complete search never met.
+    pub(crate) fn warn_of_idle_rules(&mut self) {
+        if self.states == 0 {
+            return self.warnings.push("the model has no start state, so nothing was checked".to_owned());
+        }
+        let idle = self.firings().filter(|firings| firings.count == 0);
+        let warn = |idle: Firings| format!("{} never fired", text::title("rule", idle.rule, idle.line));
+        let warnings: Vec<String> = idle.map(warn).collect();
+        self.warnings.extend(warnings);
+    }
+}

@@ -1,0 +1,189 @@
+//! Reports as text.
+
+use std::fmt::{self, Debug, Display, Formatter, Write};
+
+use super::{Failure, Limit, Report, Trace, Value, Verdict};
+use crate::description::FailureKind;
+
+/// Text from a model, which must not be able to steer a terminal or forge a line.
+struct Plain<T>(T);
+
+impl<T: Display> Display for Plain<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let steers =
+            |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        self.0.to_string().chars().try_for_each(|c| match steers(c) && c != '\t' {
+            true => write!(f, "{}", c.escape_default()),
+            false => f.write_char(c),
+        })
+    }
+}
+
+/// How to refer to a rule or a property: by its name, or else by its line.
+pub fn title(noun: &str, name: Option<&str>, line: u32) -> String {
+    match (name, line) {
+        (Some(name), _) => format!("{noun} \"{name}\""),
+        (None, 0) => noun.to_owned(),
+        (None, line) => format!("{noun} at line {line}"),
+    }
+}
+
+/// ` (i = 1, j = 2)`, or nothing.
+fn arguments(params: &[(String, Value)]) -> String {
+    let pairs: Vec<String> = params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    if pairs.is_empty() { String::new() } else { format!(" ({})", pairs.join(", ")) }
+}
+
+/// `1,234 states`.
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+impl FailureKind {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            FailureKind::Invariant => "invariant",
+            FailureKind::Assertion => "assertion",
+            FailureKind::Error => "error",
+            FailureKind::Undefined => "undefined",
+            FailureKind::Range => "range",
+            FailureKind::Runtime => "runtime",
+            FailureKind::Deadlock => "deadlock",
+            FailureKind::Cover => "cover",
+            FailureKind::Liveness => "liveness",
+            FailureKind::Formula => "formula",
+        }
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Verdict::Holds => "holds",
+            Verdict::Fails => "fails",
+            Verdict::Incomplete => "incomplete",
+        })
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Limit::Memory => "the search ran out of memory",
+            Limit::Time => "the search reached its time limit",
+            Limit::Depth => "the search reached its depth limit",
+            Limit::States => "the search reached its limit on states",
+            Limit::Cancelled => "the search was cancelled",
+            Limit::Capacity => "the model has more states than the checker can number",
+        })
+    }
+}
+
+impl std::error::Error for Limit {}
+
+impl Trace {
+    fn heading(&self, index: usize) -> String {
+        let step = &self.steps[index];
+        let title = match index {
+            0 => title("start", step.rule.as_deref(), 0),
+            _ => {
+                title("rule", step.rule.as_deref(), self.description.rules[step.origin.rule() as usize].line)
+            }
+        };
+        let label = step.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
+        format!("{title}{}{label}{}", arguments(&step.params), if step.failed { " fails" } else { "" })
+    }
+}
+
+impl Display for Trace {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut before = None;
+        for (index, step) in self.steps.iter().enumerate() {
+            writeln!(f, "{index:>4}. {}", Plain(self.heading(index)))?;
+            step.output.lines().try_for_each(|line| writeln!(f, "        | {}", Plain(line)))?;
+            let state = self.state(index);
+            for change in state.changes(before.as_ref()) {
+                writeln!(f, "        {} = {}", Plain(change.path), Plain(change.value))?;
+            }
+            before = Some(state);
+            match self.loop_start {
+                Some(start) if start != index => {}
+                Some(_) if index == self.len() => writeln!(f, "      this state repeats for ever")?,
+                Some(_) => writeln!(f, "      the steps below repeat for ever")?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let title = title(self.kind.as_str(), self.name.as_deref(), 0);
+        writeln!(f, "{}{}: {}", Plain(title), Plain(arguments(&self.params)), Plain(&self.message))?;
+        if self.line > 0 {
+            writeln!(f, "  at {}:{}", Plain(&self.trace.description.file), self.line)?;
+        }
+        if self.kind == FailureKind::Deadlock {
+            let how = match self.trace.steps.first().is_some_and(|start| start.shown.is_some()) {
+                true => "`Definition::final_state`",
+                false => "`FINAL condition;`",
+            };
+            writeln!(f, "  if the last state is an intended end, declare it with {how}")?;
+        }
+        if !self.trace.steps.is_empty() {
+            write!(f, "\ntrace of {}:\n{}", counted(self.trace.len() as u64, "step"), self.trace)?;
+        }
+        Ok(())
+    }
+}
+
+impl Report {
+    fn write_firings(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let width = self.firings.iter().max().map_or(0, |&most| grouped(most).len());
+        writeln!(f, "firings:")?;
+        for firings in self.firings() {
+            let title = title("rule", firings.rule, firings.line);
+            writeln!(f, "  {:>width$}  {}", grouped(firings.count), Plain(title))?;
+        }
+        writeln!(f)
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.firings.is_empty() {
+            self.write_firings(f)?;
+        }
+        if let Some(failure) = &self.failure {
+            writeln!(f, "{failure}")?;
+        }
+        self.formulas
+            .iter()
+            .try_for_each(|(name, value)| writeln!(f, "formula {} is {value}", Plain(name)))?;
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "note: {}", Plain(remark)))?;
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {}", Plain(warning)))?;
+        write!(f, "{}: ", self.verdict())?;
+        match (&self.failure, self.incomplete) {
+            (Some(failure), _) => {
+                write!(f, "{} after ", Plain(title(failure.kind.as_str(), failure.name.as_deref(), 0)))?
+            }
+            (None, Some(limit)) => write!(f, "{limit} after ")?,
+            (None, None) => {}
+        }
+        let (states, transitions) =
+            (counted(self.states, "state"), counted(self.transitions(), "transition"));
+        write!(f, "{states}, {transitions}, depth {}, {:.2} s", self.depth, self.elapsed.as_secs_f64())
+    }
+}
+
+impl Debug for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}

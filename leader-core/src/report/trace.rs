@@ -1,0 +1,105 @@
+//! A failure, and the run that shows it.
+
+use std::sync::Arc;
+
+use super::{Change, Value};
+use crate::Packed;
+use crate::description::{Description, FailureKind};
+use crate::kernel::Origin;
+
+/// Something wrong with a model.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What kind of thing.
+    pub kind: FailureKind,
+    /// The property's declared name, or the text of the `error` or assertion.
+    pub name: Option<String>,
+    /// The instance of the property or the rule.
+    pub params: Vec<(String, Value)>,
+    /// What went wrong, as a sentence with no full stop.
+    pub message: String,
+    /// The source line, from 1; 0 if there is none.
+    pub line: u32,
+    /// A run that shows it. It is empty if no one run can.
+    pub trace: Trace,
+}
+
+/// A run of a model.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// The start state, and then each rule firing.
+    pub steps: Vec<Step>,
+    /// For a run that goes on for ever, the entry whose state the last one repeats.
+    pub loop_start: Option<usize>,
+    pub(crate) description: Arc<Description>,
+}
+
+/// An entry in a [`Trace`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The name of the rule or start state.
+    pub rule: Option<String>,
+    /// Its parameters. One that `choose` binds has the chosen item as its value.
+    pub params: Vec<(String, Value)>,
+    /// The positions of the rule or start state in the description, and of the instance.
+    pub origin: Origin,
+    /// The action, if this is a step of a process.
+    pub label: Option<String>,
+    /// The text of its `put` statements.
+    pub output: String,
+    /// Whether the step itself failed.
+    pub failed: bool,
+    /// The packed state after the step, or before it if it failed. A failed start has no words.
+    pub state: Vec<u64>,
+    /// The state, if the description cannot decode it.
+    pub(crate) shown: Option<Value>,
+}
+
+impl Step {
+    /// The state of a model written by hand.
+    ///
+    /// # Panics
+    /// If `S` has another width than the model's states.
+    #[track_caller]
+    pub fn unpack<S: Packed>(&self) -> S {
+        assert_eq!(self.state.len(), S::WORDS, "the words in the model's state and in the type asked for");
+        S::unpack(&self.state)
+    }
+}
+
+impl Trace {
+    pub(crate) fn empty(description: &Arc<Description>) -> Trace {
+        Trace { steps: Vec::new(), loop_start: None, description: description.clone() }
+    }
+
+    /// The number of rule firings, which leaves out the start state.
+    pub fn len(&self) -> usize {
+        self.steps.len().saturating_sub(1)
+    }
+
+    /// Whether no rule fires.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The model's description of itself.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// The variables of `steps[index]`, as a record.
+    pub fn state(&self, index: usize) -> Value {
+        match &self.steps[index] {
+            Step { shown: Some(value), .. } => value.clone(),
+            Step { state, .. } if state.is_empty() => Value::Record(Vec::new()),
+            Step { state, .. } => self.description.state(state),
+        }
+    }
+
+    /// What `steps[index]` changed. For the start state, that is everything.
+    pub fn changes(&self, index: usize) -> Vec<Change> {
+        self.state(index).changes(index.checked_sub(1).map(|before| self.state(before)).as_ref())
+    }
+}

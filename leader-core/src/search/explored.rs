@@ -1,0 +1,123 @@
+//! The state space after a complete search, for the algorithms that need its graph.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::path::Levels;
+use super::{Context, IMPURE, RawNote, Replay, Runner};
+use crate::description::Description;
+use crate::kernel::{Lanes, Origin, Outcome, Tasks};
+use crate::memory::Reservation;
+use crate::store::{Batch, Finder, Index, Lineage, Store};
+use crate::{Limit, Trace};
+
+/// Every reachable state, numbered from 0 level by level. The order within a level varies with
+/// the threads. No edges are stored: a [`Walker`] makes them again.
+pub(crate) struct Explored<'a> {
+    pub description: &'a Arc<Description>,
+    context: &'a Context<'a>,
+    index: Index,
+    levels: Levels,
+}
+
+impl<'a> Explored<'a> {
+    pub(super) fn new(context: &'a Context<'a>, store: Store, levels: Levels) -> Result<Explored<'a>, Limit> {
+        let index = Index::new(store, context.crew)?;
+        Ok(Explored { description: &context.subject.description, context, index, levels })
+    }
+
+    pub fn len(&self) -> usize {
+        self.levels.end()
+    }
+
+    pub fn starts(&self) -> Range<u32> {
+        0..self.levels.get(0).end as u32
+    }
+
+    pub fn depth_of(&self, id: u32) -> usize {
+        self.levels.depth_of(id as usize)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.context.crew.size(self.len() / super::WORDS_PER_THREAD)
+    }
+
+    pub fn interrupted(&self) -> Result<(), Limit> {
+        self.context.interrupted()
+    }
+
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation, Limit> {
+        self.context.budget.reserve(bytes)
+    }
+
+    /// Calls `work` once with each number below `threads`. The calls must not wait for each other.
+    pub fn parallel<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let mut results: Vec<(usize, Option<T>)> = (0..self.threads()).map(|thread| (thread, None)).collect();
+        self.context.crew.each(&mut results, |(thread, result)| *result = Some(work(*thread)));
+        results.into_iter().filter_map(|(_, result)| result).collect()
+    }
+
+    pub fn walker(&self) -> Walker<'_> {
+        let (parents, finder, targets, edges) = Default::default();
+        Walker { index: &self.index, runner: self.context.runner(), parents, finder, targets, edges }
+    }
+
+    pub fn state(&self, id: u32) -> Vec<u64> {
+        let mut batch = Batch::default();
+        self.index.store.read(id as usize..id as usize + 1, &mut batch);
+        batch.states().to_vec()
+    }
+
+    /// A shortest path from a start state to `id`, through the same states at any thread count.
+    pub fn path_to(&self, id: u32) -> Result<Vec<u32>, Limit> {
+        let path = self.levels.path(self.context, &self.index.store, self.depth_of(id), self.state(id))?;
+        Ok(path[..path.len() - 1].iter().map(|&(position, _)| position as u32).chain([id]).collect())
+    }
+
+    /// The run through these states. Each comes with the step into it, or `None` for the least.
+    pub fn trace(&self, path: &[(u32, Option<Origin>)]) -> Trace {
+        let mut replay = Replay::new(self.context.subject, self.context.reduced);
+        path.iter().for_each(|&(id, origin)| replay.step(&self.state(id), origin));
+        replay.trace
+    }
+}
+
+/// One thread's means to expand stored states.
+pub(crate) struct Walker<'a> {
+    index: &'a Index,
+    runner: Runner<'a>,
+    parents: Batch,
+    finder: Finder,
+    targets: Vec<u32>,
+    edges: Vec<(Origin, u32)>,
+}
+
+/// What a batch of states is like. A lane is a position in the batch.
+pub(crate) struct Expansion<'w> {
+    /// Each step, with the state that it leads to.
+    pub edges: &'w [(Origin, u32)],
+    pub truths: &'w [Lanes],
+    pub notes: &'w [RawNote],
+    pub outcome: Outcome,
+}
+
+impl Walker<'_> {
+    /// The most states to expand at once.
+    pub fn lanes(&self) -> usize {
+        self.runner.lanes()
+    }
+
+    pub fn expand(&mut self, ids: &[u32], tasks: Tasks) -> Expansion<'_> {
+        self.index.store.pick(ids.iter().map(|&id| id as usize), &mut self.parents);
+        self.edges.clear();
+        let parents = &self.parents;
+        let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+            self.index
+                .find(states, Lineage { parents, origins }, &mut self.finder, &mut self.targets)
+                .expect(IMPURE);
+            self.edges.extend(origins.iter().copied().zip(self.targets.drain(..)));
+        });
+        assert!(outcome.fault.is_none(), "{IMPURE}");
+        Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes, outcome }
+    }
+}

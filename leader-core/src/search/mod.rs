@@ -1,0 +1,166 @@
+//! The breadth-first search.
+//!
+//! It takes one level at a time, and checks a state when it expands it. Workers take pieces of the
+//! level from a queue, and share the store, which is fixed in size while they run. They come back
+//! when the level is done or the store must adapt. A thin level stays on the calling thread.
+//!
+//! The set of states in a level does not depend on the threads, though their order does. So the
+//! failure to report, and each step of the path to it, is chosen as the least in its level.
+
+mod context;
+mod explored;
+mod path;
+mod replay;
+mod runner;
+mod worker;
+
+pub(crate) use context::Context;
+pub(crate) use explored::Explored;
+pub(crate) use replay::Replay;
+pub(crate) use runner::{Problem, RawNote, Runner};
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::checker::Settings;
+use crate::crew::Queue;
+use crate::description::{FailureKind, Role};
+use crate::model::Subject;
+use crate::store::Store;
+use crate::{Failure, Limit, Report, Trace};
+use path::Levels;
+use worker::{Finding, Level, Worker};
+
+/// What a panic says when a model does not do again what it did before.
+const IMPURE: &str = "the model gave two answers for one state: its rules and properties must be pure";
+/// So many words of states in a level are worth another thread.
+const WORDS_PER_THREAD: usize = 1024;
+const MAX_PIECE: usize = 4096;
+
+pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
+    let context = Context::new(subject, settings);
+    let mut report = Report::new(&subject.description);
+    let ending = context.crew.host(|| check(&context, &mut report));
+    report.incomplete = ending.unwrap_or(Err(Limit::Memory)).err();
+    report.elapsed = context.began.elapsed();
+    report
+}
+
+fn check(context: &Context, report: &mut Report) -> Result<(), Limit> {
+    let store = Store::new(context.words(), &context.budget)?;
+    let mut search = Search { context, store, levels: Levels::new(&context.budget), workers: Vec::new() };
+    let ending = search.explore();
+    search.count(report, matches!(ending, Err(Limit::Depth)));
+    report.failure = ending?;
+    if report.failure.is_some() {
+        return Ok(());
+    }
+    report.warn_of_idle_rules();
+    report.failure = search.missed_cover();
+    let description = &context.subject.description;
+    if report.failure.is_none() && !(description.liveness.is_empty() && description.equations.is_empty()) {
+        let _explored = Explored::new(context, search.store, search.levels)?;
+        return Err(Limit::Capacity);
+    }
+    Ok(())
+}
+
+struct Search<'a> {
+    context: &'a Context<'a>,
+    store: Store,
+    levels: Levels,
+    workers: Vec<Worker<'a>>,
+}
+
+impl Search<'_> {
+    fn explore(&mut self) -> Result<Option<Failure>, Limit> {
+        let context = self.context;
+        self.hire(1)?;
+        if let Some(fault) = self.workers[0].start(&self.store) {
+            return Ok(Some(Replay::new(context.subject, context.reduced).fail(Problem::Step(fault))));
+        }
+        self.store.adapt(&mut self.workers[0].writer, context.crew)?;
+        while self.levels.end() < self.store.len() {
+            let depth = self.levels.count();
+            if context.settings.max_depth.is_some_and(|most| depth as u64 > most) {
+                return Err(Limit::Depth);
+            }
+            self.levels.push(self.store.len())?;
+            if let Some(finding) = self.expand(self.levels.get(depth), depth as u64)? {
+                return self.explain(finding, depth).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn hire(&mut self, workers: usize) -> Result<(), Limit> {
+        if self.workers.len() < workers {
+            self.workers.resize_with(workers, || Worker::new(self.context));
+            self.store.expect_writers(workers)?;
+        }
+        Ok(())
+    }
+
+    /// Checks the states at `positions`, and stores their successors.
+    fn expand(&mut self, positions: Range<usize>, depth: u64) -> Result<Option<Finding>, Limit> {
+        let context = self.context;
+        let threads = context.crew.size(positions.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
+        self.hire(threads)?;
+        let (workers, end) = (&mut self.workers[..threads], positions.end);
+        let piece = (positions.len() / (16 * threads))
+            .clamp(1, MAX_PIECE)
+            .next_multiple_of(workers[0].runner.lanes());
+        let level =
+            Level { queue: Queue::new(positions, piece), depth, pause: false.into(), failed: false.into() };
+        while level.queue.position() < end || workers.iter().any(|worker| !worker.piece.is_empty()) {
+            context.crew.each(workers, |worker| worker.work(&self.store, &level));
+            if !level.failed.load(Relaxed) && workers.iter().any(|worker| worker.writer.is_blocked()) {
+                workers
+                    .iter_mut()
+                    .try_for_each(|worker| self.store.adapt(&mut worker.writer, context.crew))?;
+            }
+            level.check_limits(context, &self.store)?;
+            level.pause.store(false, Relaxed);
+        }
+        let least = || workers.iter_mut().filter_map(|worker| worker.finding.take()).min().expect(IMPURE);
+        Ok(level.failed.into_inner().then(least))
+    }
+
+    fn explain(&self, finding: Finding, depth: usize) -> Result<Failure, Limit> {
+        let context = self.context;
+        let mut replay = Replay::new(context.subject, context.reduced);
+        for (_, state) in self.levels.path(context, &self.store, depth, finding.state)? {
+            replay.step(&state, None);
+        }
+        let problem = replay.diagnose(context.settings.deadlock).expect(IMPURE);
+        Ok(replay.fail(problem))
+    }
+
+    /// Writes down how far the search came. At the depth limit, the level beyond it is left out.
+    fn count(&self, report: &mut Report, at_depth_limit: bool) {
+        let states = if at_depth_limit { self.levels.end() } else { self.store.len() };
+        report.states = states as u64;
+        report.depth =
+            (self.levels.count() + usize::from(states > self.levels.end())).saturating_sub(1) as u64;
+        for worker in &self.workers {
+            report.firings.iter_mut().zip(&worker.runner.firings).for_each(|(total, count)| *total += count);
+        }
+    }
+
+    fn missed_cover(&self) -> Option<Failure> {
+        let description = &self.context.subject.description;
+        let never = |slot: usize| self.workers.iter().all(|worker| worker.ever_true[slot] == 0);
+        let cover = description
+            .predicates
+            .iter()
+            .find(|cover| matches!(cover.role, Role::Cover(slot) if never(slot)))?;
+        Some(Failure {
+            kind: FailureKind::Cover,
+            name: cover.name.clone(),
+            params: Vec::new(),
+            message: "the cover was never true".to_owned(),
+            line: cover.line,
+            trace: Trace::empty(description),
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Turns a path of states into a trace, by running the unreduced model along it.
+
+use super::{IMPURE, Problem, Runner};
+use crate::description::{Content, FailureKind, Purpose};
+use crate::kernel::{Fault, Origin, Scalarsets, Tasks};
+use crate::model::Subject;
+use crate::{Deadlock, Failure, Step, Trace, Value};
+
+pub(crate) struct Replay<'a> {
+    subject: &'a Subject<'a>,
+    reduced: Scalarsets,
+    runner: Runner<'a>,
+    pub trace: Trace,
+}
+
+impl<'a> Replay<'a> {
+    /// A run with no entries, to follow states that are canonical for `reduced`.
+    pub fn new(subject: &'a Subject<'a>, reduced: Scalarsets) -> Replay<'a> {
+        Replay {
+            subject,
+            reduced,
+            runner: Runner::new(subject, 0),
+            trace: Trace::empty(&subject.description),
+        }
+    }
+
+    /// Adds the start or the step that leads to `target`: the one of `origin`, or else the least.
+    pub fn step(&mut self, target: &[u64], origin: Option<Origin>) {
+        let (kernel, reduced) = (self.subject.kernel(), self.reduced);
+        let wanted = origin.map(|origin| Origin::new(0, origin.rule(), origin.instance()));
+        let mut least: Option<(Origin, Vec<u64>)> = None;
+        self.rerun(&mut |states, origins| {
+            for (state, &origin) in states.chunks_exact(target.len()).zip(origins) {
+                if wanted.is_none_or(|wanted| wanted == origin)
+                    && least.as_ref().is_none_or(|least| origin < least.0)
+                {
+                    let mut canonical = state.to_vec();
+                    if reduced != 0 {
+                        kernel.canonicalize(&mut canonical, reduced);
+                    }
+                    if canonical == target {
+                        least = Some((origin, state.to_vec()));
+                    }
+                }
+            }
+        });
+        let (origin, state) = least.expect(IMPURE);
+        self.record(origin, state, false);
+    }
+
+    /// What is wrong at the last state, if anything is.
+    pub fn diagnose(&mut self, policy: Deadlock) -> Option<Problem> {
+        self.runner.diagnose(&self.trace.steps.last()?.state, policy)
+    }
+
+    /// Ends the run with a problem of its last state, or with the fault of a start state.
+    pub fn fail(mut self, problem: Problem) -> Failure {
+        let description = &self.subject.description;
+        match problem {
+            Problem::Inspection(fault) => {
+                let predicate = &description.predicates[fault.origin.rule() as usize];
+                let params = description.arguments(&predicate.parameters, fault.origin.instance());
+                self.fault(fault, params, predicate.line)
+            }
+            Problem::Step(fault) => {
+                self.rerun(&mut |_, _| {});
+                let before = self.trace.steps.last().map(|step| step.state.clone());
+                let line = self.record(fault.origin, before.unwrap_or_default(), true);
+                let params = self.trace.steps[self.trace.len()].params.clone();
+                self.fault(fault, params, line)
+            }
+            Problem::Deadlock(policy) => {
+                let message = match policy {
+                    Deadlock::Stuck => "no rule is enabled".to_owned(),
+                    _ => "no rule leads to a different state".to_owned(),
+                };
+                Failure {
+                    kind: FailureKind::Deadlock,
+                    name: None,
+                    params: Vec::new(),
+                    message,
+                    line: 0,
+                    trace: self.trace,
+                }
+            }
+        }
+    }
+
+    /// Runs whatever can come next, with its notes.
+    fn rerun(&mut self, receiver: &mut super::runner::Receiver<'_>) {
+        match self.trace.steps.last() {
+            Some(last) => {
+                self.runner.run(Tasks::FIRE | Tasks::SELF_LOOPS | Tasks::NOTES, &last.state, receiver)
+            }
+            None => self.runner.run(Tasks::START | Tasks::NOTES, &[], receiver),
+        };
+    }
+
+    /// Adds an entry with the notes of the latest run, and returns the line of its rule.
+    fn record(&mut self, origin: Origin, state: Vec<u64>, failed: bool) -> u32 {
+        let description = &self.subject.description;
+        let rules = if self.trace.steps.is_empty() { &description.starts } else { &description.rules };
+        let rule = &rules[origin.rule() as usize];
+        let mut step = Step {
+            rule: rule.name.clone(),
+            params: description.arguments(&rule.parameters, origin.instance()),
+            origin,
+            label: rule.action.clone(),
+            output: String::new(),
+            failed,
+            shown: self.subject.written().map(|written| written.show(&state)),
+            state,
+        };
+        for raw in self.runner.notes.iter().filter(|raw| raw.origin == origin) {
+            let note = &description.notes[raw.note as usize];
+            let value = match &note.content {
+                Content::Text(text) => Value::Name(text.clone()),
+                Content::Value(_) if raw.value.is_empty() => Value::Undefined,
+                Content::Value(ty) => description.value(*ty, &raw.value, 0),
+            };
+            match note.purpose {
+                Purpose::Output => step.output += &value.to_string(),
+                Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
+                Purpose::Item(position) => step.params[position].1 = value,
+            }
+        }
+        self.trace.steps.push(step);
+        rule.line
+    }
+
+    /// The failure of the fault that was met last, within a rule or predicate that starts at `line`.
+    fn fault(self, fault: Fault, params: Vec<(String, Value)>, line: u32) -> Failure {
+        let description = &self.subject.description;
+        let site = &description.sites[fault.site as usize];
+        let (mut name, mut message) = (site.name.clone(), site.message.clone());
+        if let Some(ty) = site.value_type {
+            message = format!("{message}: {}", description.simple(ty, fault.value));
+        }
+        if let Some(written) = self.subject.written().filter(|_| message.is_empty()) {
+            name = Some(written.complaint());
+            let is_error = site.kind == FailureKind::Error;
+            message = if is_error { "the rule reported an error" } else { "the model panicked" }.to_owned();
+        }
+        let line = if site.line > 0 { site.line } else { line };
+        Failure { kind: site.kind, name, params, message, line, trace: self.trace }
+    }
+}

@@ -1,0 +1,136 @@
+//! One thread's means to run a kernel.
+
+use crate::Deadlock;
+use crate::description::Role;
+use crate::kernel::{Fault, Job, Kernel, LANES, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
+use crate::model::Subject;
+use crate::store::{MAX_ADD, batch_size};
+
+/// A note as a kernel sent it.
+#[derive(Clone, Debug)]
+pub(crate) struct RawNote {
+    pub origin: Origin,
+    pub note: u32,
+    pub value: Vec<u64>,
+}
+
+/// What is wrong at a state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Problem {
+    Inspection(Fault),
+    Deadlock(Deadlock),
+    Step(Fault),
+}
+
+/// Owns the buffers of a [`Job`].
+pub(crate) struct Runner<'a> {
+    kernel: &'a dyn Kernel,
+    words: usize,
+    /// The scalarsets that are reduced: successors arrive in their canonical form.
+    reduced: Scalarsets,
+    scratch: Vec<u64>,
+    successors: Vec<u64>,
+    origins: Vec<Origin>,
+    final_slots: Vec<usize>,
+    /// Each rule's firings, over all runs.
+    pub firings: Vec<u64>,
+    /// The truth slots of the latest run.
+    pub truths: Vec<Lanes>,
+    /// The notes of the latest run.
+    pub notes: Vec<RawNote>,
+}
+
+/// Takes some successors, and where each came from.
+pub(crate) type Receiver<'r> = dyn FnMut(&[u64], &[Origin]) + 'r;
+
+impl<'a> Runner<'a> {
+    pub fn new(subject: &'a Subject<'a>, reduced: Scalarsets) -> Runner<'a> {
+        let description = &subject.description;
+        let words = description.words;
+        // Successors should still be in the first-level cache when the store reads them.
+        let room = batch_size(words, (4096 / words).clamp(LANES, MAX_ADD));
+        let final_slot = |role| if let Role::Final(slot) = role { Some(slot) } else { None };
+        Runner {
+            kernel: subject.kernel(),
+            words,
+            reduced,
+            scratch: vec![0; description.scratch_words],
+            successors: vec![0; room * words],
+            origins: vec![Origin::default(); room],
+            final_slots: description
+                .predicates
+                .iter()
+                .filter_map(|predicate| final_slot(predicate.role))
+                .collect(),
+            firings: vec![0; description.rules.len()],
+            truths: vec![0; description.truth_slots],
+            notes: Vec::new(),
+        }
+    }
+
+    /// The most states to give to one run.
+    pub fn lanes(&self) -> usize {
+        batch_size(self.words, LANES)
+    }
+
+    pub fn run(&mut self, tasks: Tasks, states: &[u64], receiver: &mut Receiver<'_>) -> Outcome {
+        self.truths.fill(0);
+        self.notes.clear();
+        self.kernel.run(Job {
+            tasks,
+            watched: 0,
+            states,
+            scratch: &mut self.scratch,
+            successors: &mut self.successors,
+            origins: &mut self.origins,
+            firings: &mut self.firings,
+            truths: &mut self.truths,
+            sink: &mut Relay { kernel: self.kernel, reduced: self.reduced, receiver, notes: &mut self.notes },
+        })
+    }
+
+    /// Which of the `count` states of the latest run, which inspected and fired them, are deadlocks.
+    pub fn deadlocked(&self, policy: Deadlock, outcome: &Outcome, count: usize) -> Lanes {
+        let alive = match policy {
+            Deadlock::Stuttering => outcome.moved,
+            Deadlock::Stuck => outcome.enabled,
+            Deadlock::Off => return 0,
+        };
+        let excused = self.final_slots.iter().fold(alive, |lanes, &slot| lanes | self.truths[slot]);
+        !excused & (Lanes::MAX >> (LANES - count))
+    }
+
+    /// What is wrong at one state, if anything is.
+    pub fn diagnose(&mut self, state: &[u64], policy: Deadlock) -> Option<Problem> {
+        if let Some(fault) = self.run(Tasks::INSPECT, state, &mut |_, _| {}).fault {
+            return Some(Problem::Inspection(fault));
+        }
+        let outcome = self.run(Tasks::INSPECT | Tasks::FIRE, state, &mut |_, _| {});
+        match outcome.fault {
+            Some(fault) => Some(Problem::Step(fault)),
+            None => (self.deadlocked(policy, &outcome, 1) != 0).then_some(Problem::Deadlock(policy)),
+        }
+    }
+}
+
+struct Relay<'r, 's> {
+    kernel: &'r dyn Kernel,
+    reduced: Scalarsets,
+    receiver: &'r mut Receiver<'s>,
+    notes: &'r mut Vec<RawNote>,
+}
+
+impl Sink for Relay<'_, '_> {
+    fn successors(&mut self, states: &mut [u64], origins: &[Origin]) {
+        if self.reduced != 0 {
+            self.kernel.canonicalize(states, self.reduced);
+        }
+        if !origins.is_empty() {
+            (self.receiver)(states, origins);
+        }
+    }
+
+    fn note(&mut self, origin: Origin, note: u32, value: &[u64]) {
+        self.notes.push(RawNote { origin, note, value: value.to_vec() });
+    }
+}

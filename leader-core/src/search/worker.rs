@@ -1,0 +1,169 @@
+//! One thread's share of a level.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::{Context, Problem, Runner};
+use crate::Limit;
+use crate::crew::Queue;
+use crate::kernel::{Fault, Lanes, Tasks};
+use crate::store::{Batch, Lineage, Store, Writer};
+
+/// How many batches a worker expands between two reports of progress.
+const PROGRESS_BATCHES: u32 = 64;
+
+/// The states at one distance from the start, as workers share them.
+pub struct Level {
+    pub queue: Queue,
+    pub depth: u64,
+    /// Asks the workers to come back, as the store must adapt or a limit is reached.
+    pub pause: AtomicBool,
+    /// Something is wrong in this level, so there is no need to store the next.
+    pub failed: AtomicBool,
+}
+
+impl Level {
+    /// Whether to give up. A level with a failure is finished in spite of limits, so that the
+    /// failure reported is always the same.
+    pub fn check_limits(&self, context: &Context, store: &Store) -> Result<(), Limit> {
+        match context.settings.max_states {
+            _ if self.failed.load(Relaxed) => context.cancelled(),
+            Some(most) if store.len() as u64 > most => Err(Limit::States),
+            _ => context.interrupted(),
+        }
+    }
+}
+
+/// A state at which something is wrong. The least in a level is the one to report.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finding {
+    rank: Rank,
+    pub state: Vec<u64>,
+}
+
+/// Which problem of a level is reported first. A rule's fault comes last, as it takes one more step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Inspection,
+    Deadlock,
+    Step,
+}
+
+#[repr(align(128))]
+pub struct Worker<'a> {
+    context: &'a Context<'a>,
+    pub runner: Runner<'a>,
+    pub writer: Writer,
+    parents: Batch,
+    /// What is left of the piece of the queue that it took.
+    pub piece: Range<usize>,
+    /// For each truth slot, nonzero if it has held anywhere.
+    pub ever_true: Vec<Lanes>,
+    pub finding: Option<Finding>,
+    /// A second runner, so that looking again at a state does not count its firings twice.
+    examiner: Option<Runner<'a>>,
+    batches: u32,
+    transitions_reported: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(context: &'a Context<'a>) -> Worker<'a> {
+        let runner = context.runner();
+        Worker {
+            context,
+            ever_true: vec![0; runner.truths.len()],
+            runner,
+            writer: Writer::default(),
+            parents: Batch::default(),
+            piece: 0..0,
+            finding: None,
+            examiner: None,
+            batches: 0,
+            transitions_reported: 0,
+        }
+    }
+
+    /// Stores the start states.
+    pub fn start(&mut self, store: &Store) -> Option<Fault> {
+        let outcome =
+            self.runner.run(Tasks::START, &[], &mut |states, _| self.writer.add(store, states, None));
+        self.writer.flush(store);
+        self.note_truths();
+        outcome.fault
+    }
+
+    /// Expands states until the level has no more, or is paused.
+    pub fn work(&mut self, store: &Store, level: &Level) {
+        while !level.pause.load(Relaxed) {
+            if self.piece.is_empty() {
+                let Some(piece) = level.queue.take() else { break };
+                self.piece = piece;
+            }
+            let batch = self.piece.start..self.piece.end.min(self.piece.start + self.runner.lanes());
+            self.piece.start = batch.end;
+            self.expand(batch, store, level);
+            self.report_progress(store, level);
+            let blocked = self.writer.is_blocked() && !level.failed.load(Relaxed);
+            if blocked || level.check_limits(self.context, store).is_err() {
+                level.pause.store(true, Relaxed);
+            }
+        }
+        self.writer.flush(store);
+    }
+
+    fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) {
+        let count = batch.len();
+        store.read(batch, &mut self.parents);
+        let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
+        let outcome =
+            self.runner.run(Tasks::INSPECT | Tasks::FIRE, parents.states(), &mut |states, origins| {
+                if storing {
+                    self.writer.add(store, states, Some(Lineage { parents, origins }));
+                }
+            });
+        self.note_truths();
+        let suspects = match outcome.fault {
+            Some(_) => Lanes::MAX,
+            None => self.runner.deadlocked(self.context.settings.deadlock, &outcome, count),
+        };
+        if suspects != 0 {
+            level.failed.store(true, Relaxed);
+            self.examine(suspects, if outcome.fault.is_some() { Rank::Inspection } else { Rank::Deadlock });
+        }
+    }
+
+    fn note_truths(&mut self) {
+        self.ever_true.iter_mut().zip(&self.runner.truths).for_each(|(ever, now)| *ever |= now);
+    }
+
+    /// Looks at some of the parents one by one. None of them can rank before `best_rank`.
+    #[cold]
+    fn examine(&mut self, suspects: Lanes, best_rank: Rank) {
+        let examiner = self.examiner.get_or_insert_with(|| self.context.runner());
+        for (lane, state) in self.parents.states().chunks_exact(self.context.words()).enumerate() {
+            let beats =
+                |rank| self.finding.as_ref().is_none_or(|best| (rank, state) < (best.rank, &best.state));
+            if suspects >> lane & 1 == 0 || !beats(best_rank) {
+                continue;
+            }
+            let rank = match examiner.diagnose(state, self.context.settings.deadlock) {
+                Some(Problem::Inspection(_)) => Rank::Inspection,
+                Some(Problem::Deadlock(_)) => Rank::Deadlock,
+                Some(Problem::Step(_)) => Rank::Step,
+                None => continue,
+            };
+            if beats(rank) {
+                self.finding = Some(Finding { rank, state: state.to_vec() });
+            }
+        }
+    }
+
+    fn report_progress(&mut self, store: &Store, level: &Level) {
+        self.batches = (self.batches + 1) % PROGRESS_BATCHES;
+        if self.batches == 0 && self.context.settings.progress.is_some() {
+            let transitions = self.runner.firings.iter().sum();
+            let more = transitions - std::mem::replace(&mut self.transitions_reported, transitions);
+            self.context.report_progress(more, store.len(), level.queue.position(), level.depth);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The engine, tested through models that are written by hand.
+
+mod random;
+mod storage;
