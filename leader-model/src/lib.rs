@@ -1,1 +1,61 @@
 //! Classic protocols as ready-made models.
+//!
+//! Each module is a file under `models/`, at the size that the file gives. A module whose name ends
+//! in `_broken` is the same file with one constant changed, which puts in a well-known mistake.
+//!
+//! ```
+//! use leader_core::Checker;
+//! use leader_model::{peterson, peterson_broken};
+//!
+//! Checker::new(peterson::Model).run().assert_holds();
+//! Checker::new(peterson_broken::Model).run().assert_fails("mutual exclusion");
+//! ```
+
+#![forbid(unsafe_code)]
+
+use leader_core::rules;
+
+rules! {
+    /// Leader election on a one-way ring of seven nodes.
+    pub mod ring = "models/ring.m";
+}
+rules! {
+    /// Peterson's mutual exclusion for three processes.
+    pub mod peterson = "models/peterson.m";
+}
+rules! {
+    /// Peterson's lock with its two writes in the wrong order, which lets two processes in.
+    pub mod peterson_broken(AnnouncesFirst = false) = "models/peterson.m";
+}
+rules! {
+    /// Five dining philosophers who take their forks in a global order.
+    pub mod philosophers = "models/philosophers.m";
+}
+rules! {
+    /// Philosophers who all reach left first, and deadlock.
+    pub mod philosophers_broken(OrdersForks = false) = "models/philosophers.m";
+}
+rules! {
+    /// Two-phase commit with five resource managers.
+    pub mod two_phase = "models/two_phase.m";
+}
+rules! {
+    /// Two-phase commit whose coordinator commits on the first vote.
+    pub mod two_phase_broken(NeedsEveryVote = false) = "models/two_phase.m";
+}
+rules! {
+    /// The Mellor-Crummey and Scott queue lock for three threads.
+    pub mod queue_lock = "models/queue_lock.m";
+}
+rules! {
+    /// The queue lock with a plain store for its compare-and-swap, which loses a waiter.
+    pub mod queue_lock_broken(ComparesTail = false) = "models/queue_lock.m";
+}
+rules! {
+    /// Directory-based coherence for three caches, over a network that reorders messages.
+    pub mod directory = "models/directory.m";
+}
+rules! {
+    /// The directory with no receipts, where a recall can overtake a grant.
+    pub mod directory_broken(AwaitsReceipt = false) = "models/directory.m";
+}
