@@ -106,6 +106,7 @@ impl Search<'_> {
         let context = self.context;
         let threads = context.crew.size(positions.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
         self.hire(threads)?;
+        self.store.begin_level(positions.clone());
         let (workers, end) = (&mut self.workers[..threads], positions.end);
         let piece = (positions.len() / (16 * threads))
             .clamp(1, MAX_PIECE)

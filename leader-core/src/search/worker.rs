@@ -114,13 +114,16 @@ impl<'a> Worker<'a> {
     fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) {
         let count = batch.len();
         store.read(batch, &mut self.parents);
+        store.retire(&self.parents);
+        // A self-loop is a cycle, so the watch for layering must see it.
+        let tasks =
+            Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
         let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
-        let outcome =
-            self.runner.run(Tasks::INSPECT | Tasks::FIRE, parents.states(), &mut |states, origins| {
-                if storing {
-                    self.writer.add(store, states, Some(Lineage { parents, origins }));
-                }
-            });
+        let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+            if storing {
+                self.writer.add(store, states, Some(Lineage { parents, origins }));
+            }
+        });
         self.note_truths();
         let suspects = match outcome.fault {
             Some(_) => Lanes::MAX,

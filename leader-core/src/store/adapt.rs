@@ -6,7 +6,7 @@ use super::codec::{Batch, Codec, Encoder};
 use super::gather::Gather;
 use super::log::Log;
 use super::plan::Plan;
-use super::table::{Geometry, Table};
+use super::table::{Geometry, Insertions, Table, Tag};
 use super::writer::{OVERSHOOT, Writer};
 use super::{KEY_BITS, MAX_ADD, Store, batch_size};
 use crate::Limit;
@@ -120,7 +120,7 @@ impl Store {
     /// Copies keys from the log to the table, after changing them to those of `compact`. Returns
     /// whether they all fitted.
     fn refill(&self, queue: &Queue, compact: Option<&Gather>) -> bool {
-        let (mut keys, mut rows, mut new, mut fitted) = (Vec::new(), Vec::new(), Vec::new(), true);
+        let (mut keys, mut rows, mut out, mut fitted) = (Vec::new(), Vec::new(), Insertions::default(), true);
         while let Some(positions) = queue.take() {
             self.log.read(positions.clone(), &mut keys);
             if let Some(compact) = compact {
@@ -128,8 +128,11 @@ impl Store {
                 compact.encode(&rows, &mut keys).expect("both have the same live bits");
                 self.log.write(positions.start, &keys);
             }
-            fitted &= self.table.insert(&keys, &mut new).is_ok();
-            new.clear();
+            let (old, next) =
+                keys.split_at(self.layering.level.end.saturating_sub(positions.start).min(keys.len()));
+            fitted &= self.table.insert(old, Tag::Retired, &mut out).is_ok();
+            fitted &= self.table.insert(next, self.layering.tag(), &mut out).is_ok();
+            out.new.clear();
         }
         fitted
     }

@@ -14,10 +14,13 @@ mod codec;
 mod gather;
 mod index;
 mod interner;
+mod layering;
 mod log;
 mod part;
 mod plan;
 mod table;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub(crate) use codec::{Batch, Lineage};
@@ -29,9 +32,10 @@ use std::ops::Range;
 use crate::Limit;
 use crate::memory::{Budget, Reservation};
 use codec::Codec;
+use layering::Layering;
 use log::Log;
 use plan::Plan;
-use table::{Geometry, Table};
+use table::{Geometry, Insertions, Table};
 
 /// What stands for a state in the store.
 type Key = u64;
@@ -55,6 +59,7 @@ pub(crate) struct Store {
     codec: Codec,
     table: Table,
     log: Log,
+    layering: Layering,
     /// The number of states at which the table and the log must grow.
     limit: usize,
     /// How many writers may add at once.
@@ -72,6 +77,7 @@ impl Store {
             codec: Codec::new(words, Plan::default(), budget)?,
             table: Table::new(Geometry::new(0, 0))?,
             log: Log::default(),
+            layering: Layering::default(),
             limit: 0,
             writers: 1,
             epoch: 1,
@@ -89,6 +95,14 @@ impl Store {
     pub fn read(&self, positions: Range<usize>, batch: &mut Batch) {
         self.log.read(positions, &mut batch.keys);
         self.codec.decode(batch);
+    }
+
+    fn insert(&self, keys: &[Key], out: &mut Insertions) -> Result<(), Misfit> {
+        let inserted = self.table.insert(keys, self.layering.tag(), out);
+        if out.met_other_tag {
+            self.layering.refute();
+        }
+        inserted
     }
 
     /// Like `read`, for scattered positions.

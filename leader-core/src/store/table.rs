@@ -5,7 +5,7 @@
 //! with equal low bits have homes at least `WINDOW` apart, and a key lies less than `WINDOW` past
 //! its home. So a slot in a key's window that holds the key's low bits holds that key.
 //!
-//! **Concurrency.** A slot changes once, by compare-and-swap, from empty to a key. Threads that
+//! **Concurrency.** A slot gets its key once, by compare-and-swap, and keeps it. Threads that
 //! insert one key walk the same slots in the same order, and pass one only when it holds another
 //! key, which it then always will. So they meet at one slot, where just one of them wins. A slot
 //! publishes nothing but itself, so relaxed ordering is enough.
@@ -21,11 +21,30 @@ const WINDOW: usize = 1024;
 /// How many keys ahead slots are fetched.
 const LOOKAHEAD: usize = 16;
 const TAG_BITS: u32 = 2;
+const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
+
+/// A mark on a key, which is never zero.
+#[derive(Clone, Copy, Debug)]
+pub enum Tag {
+    Even = 1,
+    Odd = 2,
+    Retired = 3,
+}
+
+/// Where [`Table::insert`] tells what it found.
+#[derive(Default)]
+pub struct Insertions {
+    /// The keys that were not there.
+    pub new: Vec<Key>,
+    /// Whether a key was there with another tag.
+    pub met_other_tag: bool,
+}
 
 /// An atomic integer that serves as a slot. Zero is empty.
 pub trait Slot {
     const BITS: u32;
     fn get(&self) -> u64;
+    fn set(&self, entry: u64);
     /// Fills the slot if it is empty, and returns what it held before.
     fn fill(&self, entry: u64) -> u64;
 }
@@ -38,6 +57,11 @@ macro_rules! slot {
             #[inline(always)]
             fn get(&self) -> u64 {
                 self.load(Relaxed).into()
+            }
+
+            #[inline(always)]
+            fn set(&self, entry: u64) {
+                self.store(entry as $integer, Relaxed);
             }
 
             #[inline(always)]
@@ -77,7 +101,7 @@ impl Geometry {
         (self.homes + WINDOW) as u64 * u64::from(self.slot_bits / 8)
     }
 
-    /// A key's home, and what its slot holds.
+    /// A key's home, and what its slot holds but for the tag.
     #[inline(always)]
     fn locate<S: Slot>(self, key: Key) -> (usize, u64) {
         // The key sits in the high bits, where multiplying by an odd number permutes it.
@@ -86,10 +110,16 @@ impl Geometry {
         hash ^= (hash >> (self.key_bits / 2)) & (u64::MAX << spare);
         hash = hash.wrapping_mul(0xd6e8_feb8_6659_fd93);
         let home = (hash as u128 * self.homes as u128) >> u64::BITS;
-        (home as usize, (hash >> spare << TAG_BITS | 1) & (u64::MAX >> (u64::BITS - S::BITS)))
+        (home as usize, (hash >> spare << TAG_BITS) & (u64::MAX >> (u64::BITS - S::BITS)))
     }
 
-    fn insert<S: Slot>(self, slots: &[S], keys: &[Key], new: &mut Vec<Key>) -> Result<(), Misfit> {
+    fn insert<S: Slot>(
+        self,
+        slots: &[S],
+        keys: &[Key],
+        tag: Tag,
+        out: &mut Insertions,
+    ) -> Result<(), Misfit> {
         for &key in keys.iter().take(LOOKAHEAD) {
             prefetch(slots, self.locate::<S>(key).0);
         }
@@ -98,27 +128,36 @@ impl Geometry {
                 prefetch(slots, self.locate::<S>(ahead).0);
             }
             let (home, entry) = self.locate::<S>(key);
-            if claim(&slots[home..home + WINDOW], entry)? {
-                new.push(key);
+            match claim(&slots[home..home + WINDOW], entry | tag as u64)? {
+                0 => out.new.push(key),
+                held => out.met_other_tag |= held & TAG_MASK != tag as u64,
             }
         }
         Ok(())
     }
+
+    fn retire<S: Slot>(self, slots: &[S], keys: &[Key]) {
+        keys.iter().for_each(|&key| prefetch(slots, self.locate::<S>(key).0));
+        for (home, entry) in keys.iter().map(|&key| self.locate::<S>(key)) {
+            let slot = slots[home..home + WINDOW].iter().find(|slot| slot.get() & !TAG_MASK == entry);
+            slot.expect("a logged key is in the table").set(entry | Tag::Retired as u64);
+        }
+    }
 }
 
-/// Whether `entry` was new to `window`.
+/// Puts `entry` in `window` and returns zero, or returns the entry that has its key.
 #[inline(always)]
-fn claim<S: Slot>(window: &[S], entry: u64) -> Result<bool, Misfit> {
+fn claim<S: Slot>(window: &[S], entry: u64) -> Result<u64, Misfit> {
     for slot in window {
         let mut held = slot.get();
         if held == 0 {
             held = slot.fill(entry);
             if held == 0 {
-                return Ok(true);
+                return Ok(0);
             }
         }
-        if held == entry {
-            return Ok(false);
+        if held ^ entry <= TAG_MASK {
+            return Ok(held);
         }
     }
     Err(Misfit::Crowded)
@@ -145,11 +184,18 @@ impl Table {
         Ok(Table { geometry, slots })
     }
 
-    /// Inserts `keys`, and appends to `new` those that were not there, also on an error.
-    pub fn insert(&self, keys: &[Key], new: &mut Vec<Key>) -> Result<(), Misfit> {
+    pub fn retire(&self, keys: &[Key]) {
         match &self.slots {
-            Slots::Narrow(slots) => self.geometry.insert(slots, keys, new),
-            Slots::Wide(slots) => self.geometry.insert(slots, keys, new),
+            Slots::Narrow(slots) => self.geometry.retire(slots, keys),
+            Slots::Wide(slots) => self.geometry.retire(slots, keys),
+        }
+    }
+
+    /// Inserts `keys`, and adds to `out`, also on an error.
+    pub fn insert(&self, keys: &[Key], tag: Tag, out: &mut Insertions) -> Result<(), Misfit> {
+        match &self.slots {
+            Slots::Narrow(slots) => self.geometry.insert(slots, keys, tag, out),
+            Slots::Wide(slots) => self.geometry.insert(slots, keys, tag, out),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One thread's way into the store.
 
 use super::codec::{Encoder, Lineage};
+use super::table::Insertions;
 use super::{Key, MAX_ADD, Misfit, Store};
 
 /// How many new keys a writer collects before it logs them.
@@ -16,8 +17,10 @@ pub struct Writer {
     pub(super) encoder: Encoder,
     /// Keys that this writer has passed on, by hash. Most duplicates come soon after each other.
     recent: Vec<Key>,
-    /// Keys that are in the table and not yet in the log.
-    new: Vec<Key>,
+    /// Where the level ends whose successors the recent keys are, if layering is watched.
+    level_end: usize,
+    /// Its new keys are in the table and not yet in the log.
+    inserted: Insertions,
     /// States for which the store must first adapt.
     pub(super) waiting: Vec<u64>,
     /// The store's epoch, to which the encoder and the recent keys belong.
@@ -40,15 +43,15 @@ impl Writer {
 
     /// Logs the new keys. Every writer must do so before the store is read or adapts.
     pub fn flush(&mut self, store: &Store) {
-        if !self.new.is_empty() {
-            self.over_limit = store.log.append(&self.new) > store.limit;
-            self.new.clear();
+        if !self.inserted.new.is_empty() {
+            self.over_limit = store.log.append(&self.inserted.new) > store.limit;
+            self.inserted.new.clear();
         }
     }
 
     pub(super) fn catch_up(&mut self, store: &Store) {
         if self.epoch != store.epoch {
-            let recent = vec![NO_KEY; (store.len() / 4).next_power_of_two().clamp(2, MAX_RECENT)];
+            let recent = blank_recent(store.len() / 4);
             let waiting = std::mem::take(&mut self.waiting);
             *self = Writer { recent, waiting, epoch: store.epoch, ..Writer::default() };
         }
@@ -63,10 +66,14 @@ impl Writer {
         if self.over_limit {
             return Err(Misfit::Crowded);
         }
+        if store.is_layered() && self.level_end != store.layering.level.end {
+            self.level_end = store.layering.level.end;
+            self.recent = blank_recent(store.layering.level.len());
+        }
         store.codec.encode(states, lineage, &mut self.encoder)?;
         let unseen = drop_recent(&mut self.encoder.keys, &mut self.recent);
-        let inserted = store.table.insert(unseen, &mut self.new);
-        if self.new.len() >= BLOCK {
+        let inserted = store.insert(unseen, &mut self.inserted);
+        if self.inserted.new.len() >= BLOCK {
             self.flush(store);
         }
         inserted
@@ -74,10 +81,14 @@ impl Writer {
 
     /// Stores the keys in the encoder, recent or not.
     pub(super) fn add_encoded(&mut self, store: &Store, keys: &[Key]) -> Result<(), Misfit> {
-        let inserted = store.table.insert(keys, &mut self.new);
+        let inserted = store.insert(keys, &mut self.inserted);
         self.flush(store);
         inserted
     }
+}
+
+fn blank_recent(wanted: usize) -> Vec<Key> {
+    vec![NO_KEY; wanted.next_power_of_two().clamp(2, MAX_RECENT)]
 }
 
 /// Keeps the keys that are not in `recent`, and puts them there, with no branch to mispredict.
