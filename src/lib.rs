@@ -1,1 +1,9 @@
 //! Owns the integration tests in `tests/` and the benchmarks in `benches/`.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/language.md")]
+mod language {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/migrating.md")]
+mod migrating {}

@@ -94,3 +94,45 @@ fn module(header: &Header, generated: &Generated, dependency: &TokenStream) -> T
         }
     }
 }
+
+// A compile-fail test is built in another folder, from which no relative path is sure to lead here.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn errors(input: TokenStream) -> Vec<String> {
+        expand(input).err().into_iter().flatten().map(|error| error.to_string()).collect()
+    }
+
+    #[test]
+    fn a_mistake_in_a_file_shows_its_path_position_and_line() {
+        let errors = errors(quote!(mod broken = "tests/broken.m";));
+        let first = "expected `boolean`, found `integer`
+ --> tests/broken.m:2:25
+  |
+2 | startstate begin lit := 1; end;
+  |                         ^";
+        assert_eq!((errors.len(), errors[0].as_str()), (2, first));
+    }
+
+    #[test]
+    fn a_missing_file_shows_where_it_was_looked_for() {
+        let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("lost.m");
+        assert!(
+            errors(quote!(mod lost = "lost.m";))[0].starts_with(&format!("cannot read {}", path.display()))
+        );
+    }
+
+    #[test]
+    fn tokens_with_no_positions_make_a_model_but_no_line_comment() {
+        assert_eq!(
+            errors(quote!(mod made; var n: 0 .. 1; startstate n := 0 end; rule n = 0 ==> end)),
+            [""; 0]
+        );
+        let dashes = [proc_macro2::Spacing::Joint; 2].map(|spacing| proc_macro2::Punct::new('-', spacing));
+        assert!(
+            errors(quote!(mod made; startstate end #(#dashes)* invariant false))[0]
+                .contains("no line numbers")
+        );
+    }
+}

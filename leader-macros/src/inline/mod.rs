@@ -61,6 +61,13 @@ fn gap(previous: Option<&Piece>, cursor: LineColumn, piece: &Piece) -> String {
     match previous {
         Some(previous) if previous.is_joint && !piece.is_substituted => String::new(),
         Some(previous) if previous.span.end() == start && previous.span.start() != start => String::new(),
+        // `quote!` gives all tokens one position, and splits the operators that Rust lacks.
+        Some(previous)
+            if previous.span.start() == start
+                && matches!((&*previous.text, &*piece.text), (":", "=") | ("=", ">")) =>
+        {
+            String::new()
+        }
         _ if piece.is_substituted || start <= cursor => " ".to_owned(),
         _ if start.line > cursor.line => "\n".repeat(start.line - cursor.line) + &" ".repeat(start.column),
         _ => " ".repeat(start.column - cursor.column),

@@ -1,0 +1,112 @@
+//! The `rules!` macro: what it accepts, and what it says of the rest.
+
+#![forbid(unsafe_code)]
+#![deny(warnings, missing_docs)]
+
+use leader_core::{Checker, Model, rules};
+
+fn states(model: impl Model) -> u64 {
+    let report = Checker::new(model).run();
+    report.assert_holds();
+    report.states()
+}
+
+rules! {
+    /// Documentation and attributes go on the module.
+    #[cfg(test)]
+    pub mod commented;
+    //! Every kind of comment.
+    const Top: 4; -- it could be 9 (or 10,
+    -------------- or 11) but "four" will do /* closed */ // not /* open
+    /// More of them.
+    var n: 0..Top; /* across
+    lines */ m: -1..1;
+    startstate begin n:=0; m:=-1; end;--glued
+    rule "--" begin n := (n - -1) % (Top+1); end;
+}
+
+#[test]
+fn comments_end_where_murphi_ends_them() {
+    assert_eq!(states(commented::Model), 5);
+}
+
+rules! {
+    mod overridden(Top = 2 * 3, Low = -1, Wraps = true, Way = Up,);
+    type Direction: enum { Down, Up };
+    const Top: UNSET; Low: 0; Wraps: false; Way: Down;
+    var n: Low .. Top;
+    startstate n := Low end;
+    rule Way = Up & (n < Top | Wraps) ==> n := n < Top ? n + 1 : Low end;
+}
+
+#[test]
+fn inline_models_take_overrides() {
+    assert_eq!(states(overridden::Model), 8);
+}
+
+rules! { pub mod from_file = "tests/macros/wall clock.m"; }
+rules! { pub(crate) mod resized(Hours = 24) = "tests/macros/wall clock.m"; }
+
+#[test]
+fn files_are_found_from_the_manifest() {
+    assert_eq!((states(from_file::Model), states(resized::Model)), (12, 24));
+}
+
+// A model that nothing uses must not warn.
+rules! { mod unused; startstate end }
+
+rules! {
+    mod keywords;
+    type Self: enum { None, Some };
+    var self: Self; fn, match, Model, Kernel: boolean;
+    startstate self := None; fn := false; match := false; Model := false; Kernel := false end;
+    rule "{} \"quoted\"" self := self = None ? Some : None end;
+}
+
+#[test]
+fn names_may_be_rust_keywords() {
+    assert_eq!(states(keywords::Model), 2);
+}
+
+macro_rules! counter {
+    ($name:ident, $top:expr, $label:literal, $($more:tt)*) => {
+        rules! {
+            mod $name;
+            var n: 0 .. 2 * $top; -- twice $top
+            startstate n := 0 end;
+            rule $label n := (n + 1) % (2 * $top) end;
+            $($more)*
+        }
+    };
+}
+
+counter! { wrapped, 1 + 2, "step",
+    -- invariant false;
+    invariant n != 6;
+}
+
+#[test]
+fn another_macro_can_write_the_model() {
+    assert_eq!(states(wrapped::Model), 6);
+}
+
+const FIRST_LINE: u32 = line!();
+rules! {
+    mod failing;
+    var n: 0 .. 1;
+    startstate n := 0 end;
+    -- A comment keeps its line.
+
+    rule "step" begin n := 1; assert n = 0 "stays low"; end;
+}
+
+#[test]
+fn a_failure_names_its_line_in_the_rust_file() {
+    let report = Checker::new(failing::Model).run();
+    assert_eq!(report.assert_fails("stays low").line, FIRST_LINE + 7);
+}
+
+#[test]
+fn mistakes_are_compile_errors_at_their_tokens() {
+    trybuild::TestCases::new().compile_fail("tests/macros/rejected/*.rs");
+}
