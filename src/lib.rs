@@ -7,3 +7,7 @@ mod language {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/migrating.md")]
 mod migrating {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod library {}

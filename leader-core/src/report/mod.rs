@@ -11,7 +11,7 @@ pub use value::{Change, Value};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::description::Description;
+use crate::description::{Description, Rule};
 
 /// The answer to a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,8 +174,12 @@ impl Report {
         if self.states == 0 {
             return self.warnings.push("the model has no start state, so nothing was checked".to_owned());
         }
-        let idle = self.firings().filter(|firings| firings.count == 0);
-        let warn = |idle: Firings| format!("{} never fired", text::title("rule", idle.rule, idle.line));
+        // A rule with an action pairs up steps of processes, and many pairs rightly never meet.
+        let rules = self.description.rules.iter().zip(&self.firings);
+        let idle = rules.filter(|&(rule, &count)| count == 0 && rule.action.is_none());
+        let warn = |(rule, _): (&Rule, _)| {
+            format!("{} never fired", text::title("rule", rule.name.as_deref(), rule.line))
+        };
         let warnings: Vec<String> = idle.map(warn).collect();
         self.warnings.extend(warnings);
     }

@@ -1,4 +1,7 @@
 //! The engine, tested through models that are written by hand.
 
+mod failures;
+mod limits;
 mod random;
+mod reports;
 mod storage;

@@ -1,0 +1,81 @@
+//! A search that is cut short is incomplete.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use leader_core::{Checker, Limit, Model, Report, Verdict, from_fn};
+
+/// A binary tree with no end.
+fn endless() -> Checker<impl Model> {
+    Checker::new(from_fn(|m| {
+        m.start(1u64);
+        m.ruleset("split", "side", 2, |n, side| Some(2 * n + side as u64));
+    }))
+}
+
+/// Ten states in a ring.
+fn ring() -> Checker<impl Model> {
+    Checker::new(from_fn(|m| {
+        m.start(0u64);
+        m.rule("next", |n| Some((n + 1) % 10));
+    }))
+}
+
+fn assert_stopped(report: &Report, limit: Limit) {
+    assert_eq!((report.verdict(), report.incomplete()), (Verdict::Incomplete, Some(&limit)));
+    assert!(!report.holds() && report.warnings().is_empty());
+    assert_eq!(report.to_json()["verdict"], "incomplete");
+}
+
+#[test]
+fn memory_is_used_up_before_the_search_gives_in() {
+    let report = endless().threads(2).memory(2 << 20).run();
+    assert_stopped(&report, Limit::Memory);
+    assert!(((2 << 20) / 16..(2 << 20) / 6).contains(&report.states()), "{report}");
+    assert_stopped(&ring().memory(0).run(), Limit::Memory);
+}
+
+#[test]
+fn depth() {
+    let report = endless().max_depth(4).run();
+    assert_stopped(&report, Limit::Depth);
+    assert_eq!((report.states(), report.depth()), (31, 4));
+    ring().max_depth(9).run().assert_holds();
+    assert_stopped(&ring().max_depth(8).run(), Limit::Depth);
+}
+
+#[test]
+fn states() {
+    let report = endless().threads(2).max_states(50_000).run();
+    assert_stopped(&report, Limit::States);
+    assert!((50_001..60_000).contains(&report.states()), "{report}");
+    ring().max_states(10).run().assert_holds();
+    assert_stopped(&ring().max_states(9).run(), Limit::States);
+}
+
+#[test]
+fn time() {
+    assert_stopped(&endless().max_time(Duration::from_millis(20)).run(), Limit::Time);
+}
+
+#[test]
+fn an_observer_sees_the_counts_and_can_cancel() {
+    let (flag, seen) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
+    let (raise, record) = (flag.clone(), seen.clone());
+    let checker = endless().cancel(flag).progress(move |progress| {
+        *record.lock().unwrap() = Some(*progress);
+        raise.store(true, Relaxed);
+    });
+    let report = checker.run();
+    assert_stopped(&report, Limit::Cancelled);
+    let progress = seen.lock().unwrap().unwrap();
+    assert!(progress.queued < progress.states && progress.states <= report.states());
+    assert!((1..=report.transitions()).contains(&progress.transitions));
+}
+
+#[test]
+#[should_panic = "incomplete: the search reached its depth limit"]
+fn an_incomplete_report_does_not_pass_a_test() {
+    endless().max_depth(1).run().assert_holds();
+}
