@@ -36,7 +36,8 @@ begin
 end;
 
 ruleset p: Process do
-  rule "want" place[p] = Idle ==>
+  -- A process need never ask.
+  rule unfair "want" place[p] = Idle ==>
   begin
     goal[p] := 1;
     place[p] := Arriving;
@@ -78,3 +79,8 @@ invariant "mutual exclusion"
   forall p: Process do
     forall q: Process do place[p] = Critical & place[q] = Critical -> p = q end
   end;
+
+ruleset p: Process do
+  liveness "starvation freedom"
+    always place[p] = Arriving -> eventually place[p] = Critical;
+end;

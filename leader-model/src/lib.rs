@@ -28,6 +28,14 @@ rules! {
     pub mod peterson_broken(AnnouncesFirst = false) = "models/peterson.m";
 }
 rules! {
+    /// The alternating-bit protocol over lossy channels, which needs strong fairness.
+    pub mod alternating_bit = "models/alternating_bit.m";
+}
+rules! {
+    /// The alternating-bit protocol with a receiver that ignores the bit, and so delivers copies.
+    pub mod alternating_bit_broken(ChecksBit = false) = "models/alternating_bit.m";
+}
+rules! {
     /// Five dining philosophers who take their forks in a global order.
     pub mod philosophers = "models/philosophers.m";
 }
