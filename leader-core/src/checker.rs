@@ -66,6 +66,7 @@ pub(crate) struct Settings {
     pub max_time: Option<Duration>,
     pub max_depth: Option<u64>,
     pub max_states: Option<u64>,
+    pub keep_graph: bool,
     pub cancel: Option<Arc<AtomicBool>>,
     pub progress: Option<Arc<Observer>>,
 }
@@ -131,7 +132,17 @@ impl<M: Model> Checker<M> {
         self
     }
 
+    /// Sets whether to keep every state and step for [`Report::graph`].
+    pub fn keep_graph(mut self, keep: bool) -> Self {
+        self.settings.keep_graph = keep;
+        self
+    }
+
     /// Explores every reachable state, breadth first, and checks every property.
+    ///
+    /// # Panics
+    /// If a model written by hand has an ill-formed temporal property, such as one that names an
+    /// atom that does not exist.
     pub fn run(&self) -> Report {
         search::run(&self.model.define().into_subject(), &self.settings)
     }

@@ -45,6 +45,7 @@
 //! - Safety failures are reported before liveness failures.
 
 pub mod description;
+pub mod graph;
 pub mod kernel;
 
 mod checker;
@@ -54,6 +55,7 @@ mod model;
 mod report;
 mod search;
 mod store;
+mod temporal;
 
 pub use checker::{Checker, Deadlock, Progress, Symmetry};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};

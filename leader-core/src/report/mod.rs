@@ -5,6 +5,7 @@ mod text;
 mod trace;
 mod value;
 
+pub(crate) use text::{arguments, title};
 pub use trace::{Failure, Step, Trace};
 pub use value::{Change, Value};
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::description::{Description, Rule};
+use crate::graph::StateGraph;
 
 /// The answer to a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,7 @@ pub struct Report {
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
     pub(crate) formulas: Vec<(String, bool)>,
+    pub(crate) graph: Option<Arc<StateGraph>>,
 }
 
 impl Report {
@@ -84,6 +87,7 @@ impl Report {
             warnings: Vec::new(),
             remarks: Vec::new(),
             formulas: Vec::new(),
+            graph: None,
         }
     }
 
@@ -151,6 +155,12 @@ impl Report {
     /// Each mu-calculus formula's name and value.
     pub fn formulas(&self) -> &[(String, bool)] {
         &self.formulas
+    }
+
+    /// The state graph, if [`Checker::keep_graph`](crate::Checker::keep_graph) asked for it and the
+    /// search reached every state. A limit or a safety failure stops it sooner.
+    pub fn graph(&self) -> Option<&StateGraph> {
+        self.graph.as_deref()
     }
 
     /// Panics with the report, trace included, unless the verdict is [`Verdict::Holds`].

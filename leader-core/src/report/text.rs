@@ -29,7 +29,7 @@ pub fn title(noun: &str, name: Option<&str>, line: u32) -> String {
 }
 
 /// ` (i = 1, j = 2)`, or nothing.
-fn arguments(params: &[(String, Value)]) -> String {
+pub fn arguments(params: &[(String, Value)]) -> String {
     let pairs: Vec<String> = params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
     if pairs.is_empty() { String::new() } else { format!(" ({})", pairs.join(", ")) }
 }

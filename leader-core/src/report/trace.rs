@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Change, Value};
 use crate::Packed;
-use crate::description::{Description, FailureKind};
+use crate::description::{Content, Description, FailureKind, Purpose, Rule};
 use crate::kernel::Origin;
 
 /// Something wrong with a model.
@@ -58,6 +58,32 @@ pub struct Step {
 }
 
 impl Step {
+    /// What an instance of a rule and its notes, each a position and a value, say of a step.
+    pub(crate) fn new<'n>(
+        description: &Description,
+        rule: &Rule,
+        instance: u32,
+        notes: impl Iterator<Item = (u32, &'n [u64])>,
+    ) -> Step {
+        let params = description.arguments(&rule.parameters, instance);
+        let mut step =
+            Step { rule: rule.name.clone(), params, label: rule.action.clone(), ..Step::default() };
+        for (note, words) in notes {
+            let note = &description.notes[note as usize];
+            let value = match &note.content {
+                Content::Text(text) => Value::Name(text.clone()),
+                Content::Value(_) if words.is_empty() => Value::Undefined,
+                Content::Value(ty) => description.value(*ty, words, 0),
+            };
+            match note.purpose {
+                Purpose::Output => step.output += &value.to_string(),
+                Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
+                Purpose::Item(position) => step.params[position].1 = value,
+            }
+        }
+        step
+    }
+
     /// The state of a model written by hand.
     ///
     /// # Panics

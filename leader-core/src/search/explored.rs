@@ -6,16 +6,15 @@ use std::sync::Arc;
 use super::path::Levels;
 use super::{Context, IMPURE, RawNote, Replay, Runner};
 use crate::description::Description;
-use crate::kernel::{Lanes, Origin, Outcome, Tasks};
-use crate::memory::Reservation;
+use crate::kernel::{Lanes, Origin, Tasks};
 use crate::store::{Batch, Finder, Index, Lineage, Store};
-use crate::{Limit, Trace};
+use crate::{Limit, Trace, Value};
 
 /// Every reachable state, numbered from 0 level by level. The order within a level varies with
 /// the threads. No edges are stored: a [`Walker`] makes them again.
 pub(crate) struct Explored<'a> {
     pub description: &'a Arc<Description>,
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     index: Index,
     levels: Levels,
 }
@@ -34,20 +33,8 @@ impl<'a> Explored<'a> {
         0..self.levels.get(0).end as u32
     }
 
-    pub fn depth_of(&self, id: u32) -> usize {
-        self.levels.depth_of(id as usize)
-    }
-
     pub fn threads(&self) -> usize {
         self.context.crew.size(self.len() / super::WORDS_PER_THREAD)
-    }
-
-    pub fn interrupted(&self) -> Result<(), Limit> {
-        self.context.interrupted()
-    }
-
-    pub fn reserve(&self, bytes: u64) -> Result<Reservation, Limit> {
-        self.context.budget.reserve(bytes)
     }
 
     /// Calls `work` once with each number below `threads`. The calls must not wait for each other.
@@ -68,10 +55,13 @@ impl<'a> Explored<'a> {
         batch.states().to_vec()
     }
 
-    /// A shortest path from a start state to `id`, through the same states at any thread count.
-    pub fn path_to(&self, id: u32) -> Result<Vec<u32>, Limit> {
-        let path = self.levels.path(self.context, &self.index.store, self.depth_of(id), self.state(id))?;
-        Ok(path[..path.len() - 1].iter().map(|&(position, _)| position as u32).chain([id]).collect())
+    /// A state's variables.
+    pub fn value(&self, id: u32) -> Value {
+        let state = self.state(id);
+        self.context
+            .subject
+            .written()
+            .map_or_else(|| self.description.state(&state), |written| written.show(&state))
     }
 
     /// The run through these states. Each comes with the step into it, or `None` for the least.
@@ -98,7 +88,6 @@ pub(crate) struct Expansion<'w> {
     pub edges: &'w [(Origin, u32)],
     pub truths: &'w [Lanes],
     pub notes: &'w [RawNote],
-    pub outcome: Outcome,
 }
 
 impl Walker<'_> {
@@ -118,6 +107,6 @@ impl Walker<'_> {
             self.edges.extend(origins.iter().copied().zip(self.targets.drain(..)));
         });
         assert!(outcome.fault.is_none(), "{IMPURE}");
-        Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes, outcome }
+        Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes }
     }
 }

@@ -15,7 +15,7 @@ mod runner;
 mod worker;
 
 pub(crate) use context::Context;
-pub(crate) use explored::Explored;
+pub(crate) use explored::{Expansion, Explored};
 pub(crate) use replay::Replay;
 pub(crate) use runner::{Problem, RawNote, Runner};
 
@@ -27,6 +27,7 @@ use crate::crew::Queue;
 use crate::description::{FailureKind, Role};
 use crate::model::Subject;
 use crate::store::Store;
+use crate::temporal::{self, Survey};
 use crate::{Failure, Limit, Report, Trace};
 use path::Levels;
 use worker::{Finding, Level, Worker};
@@ -47,8 +48,19 @@ pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
 }
 
 fn check(context: &Context, report: &mut Report) -> Result<(), Limit> {
-    let store = Store::new(context.words(), &context.budget)?;
-    let mut search = Search { context, store, levels: Levels::new(&context.budget), workers: Vec::new() };
+    temporal::validate(context)?;
+    let survey = Survey::new(context);
+    let mut store = Store::new(context.words(), &context.budget)?;
+    if survey.is_some() {
+        store.watch_layering();
+    }
+    let mut search = Search {
+        context,
+        survey: survey.as_ref(),
+        store,
+        levels: Levels::new(&context.budget),
+        workers: Vec::new(),
+    };
     let ending = search.explore();
     search.count(report, matches!(ending, Err(Limit::Depth)));
     report.failure = ending?;
@@ -57,16 +69,17 @@ fn check(context: &Context, report: &mut Report) -> Result<(), Limit> {
     }
     report.warn_of_idle_rules();
     report.failure = search.missed_cover();
-    let description = &context.subject.description;
-    if report.failure.is_none() && !(description.liveness.is_empty() && description.equations.is_empty()) {
-        let _explored = Explored::new(context, search.store, search.levels)?;
-        return Err(Limit::Capacity);
+    temporal::state_fairness(report);
+    if !temporal::needs_graph(context, report) || search.is_approved_by_survey() {
+        return Ok(());
     }
-    Ok(())
+    let Search { store, levels, .. } = search;
+    temporal::check(&Explored::new(context, store, levels)?, report)
 }
 
 struct Search<'a> {
     context: &'a Context<'a>,
+    survey: Option<&'a Survey<'a>>,
     store: Store,
     levels: Levels,
     workers: Vec<Worker<'a>>,
@@ -95,7 +108,7 @@ impl Search<'_> {
 
     fn hire(&mut self, workers: usize) -> Result<(), Limit> {
         if self.workers.len() < workers {
-            self.workers.resize_with(workers, || Worker::new(self.context));
+            self.workers.resize_with(workers, || Worker::new(self.context, self.survey));
             self.store.expect_writers(workers)?;
         }
         Ok(())
@@ -148,13 +161,24 @@ impl Search<'_> {
         }
     }
 
+    fn ever_true(&self, slot: usize) -> bool {
+        self.workers.iter().any(|worker| worker.ever_true[slot] != 0)
+    }
+
+    /// Whether the search alone has shown that the temporal properties hold.
+    fn is_approved_by_survey(&self) -> bool {
+        self.store.len() > 0
+            && self.store.is_layered()
+            && self.workers.iter().all(|worker| worker.survey.is_some())
+            && self.survey.is_some_and(|survey| survey.approves_premises(|slot| self.ever_true(slot)))
+    }
+
     fn missed_cover(&self) -> Option<Failure> {
         let description = &self.context.subject.description;
-        let never = |slot: usize| self.workers.iter().all(|worker| worker.ever_true[slot] == 0);
         let cover = description
             .predicates
             .iter()
-            .find(|cover| matches!(cover.role, Role::Cover(slot) if never(slot)))?;
+            .find(|cover| matches!(cover.role, Role::Cover(slot) if !self.ever_true(slot)))?;
         Some(Failure {
             kind: FailureKind::Cover,
             name: cover.name.clone(),

@@ -47,10 +47,6 @@ impl Levels {
         depth.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends.get(depth).copied().unwrap_or(0)
     }
 
-    pub fn depth_of(&self, position: usize) -> usize {
-        self.ends.partition_point(|&end| end <= position)
-    }
-
     /// A path from a start state to `goal`, in which each state is the least parent of the next.
     /// The goal, which lies at `depth`, is given the position 0.
     pub fn path(

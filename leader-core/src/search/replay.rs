@@ -1,7 +1,7 @@
 //! Turns a path of states into a trace, by running the unreduced model along it.
 
 use super::{IMPURE, Problem, Runner};
-use crate::description::{Content, FailureKind, Purpose};
+use crate::description::FailureKind;
 use crate::kernel::{Fault, Origin, Scalarsets, Tasks};
 use crate::model::Subject;
 use crate::{Deadlock, Failure, Step, Trace, Value};
@@ -101,29 +101,14 @@ impl<'a> Replay<'a> {
         let description = &self.subject.description;
         let rules = if self.trace.steps.is_empty() { &description.starts } else { &description.rules };
         let rule = &rules[origin.rule() as usize];
-        let mut step = Step {
-            rule: rule.name.clone(),
-            params: description.arguments(&rule.parameters, origin.instance()),
+        let notes = self.runner.notes.iter().filter(|raw| raw.origin == origin);
+        let step = Step {
             origin,
-            label: rule.action.clone(),
-            output: String::new(),
             failed,
             shown: self.subject.written().map(|written| written.show(&state)),
             state,
+            ..Step::new(description, rule, origin.instance(), notes.map(|raw| (raw.note, &raw.value[..])))
         };
-        for raw in self.runner.notes.iter().filter(|raw| raw.origin == origin) {
-            let note = &description.notes[raw.note as usize];
-            let value = match &note.content {
-                Content::Text(text) => Value::Name(text.clone()),
-                Content::Value(_) if raw.value.is_empty() => Value::Undefined,
-                Content::Value(ty) => description.value(*ty, &raw.value, 0),
-            };
-            match note.purpose {
-                Purpose::Output => step.output += &value.to_string(),
-                Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
-                Purpose::Item(position) => step.params[position].1 = value,
-            }
-        }
         self.trace.steps.push(step);
         rule.line
     }

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::{Context, Problem, Runner};
 use crate::Limit;
 use crate::crew::Queue;
-use crate::kernel::{Fault, Lanes, Tasks};
+use crate::kernel::{Fault, LANES, Lanes, Tasks};
 use crate::store::{Batch, Lineage, Store, Writer};
+use crate::temporal::Survey;
 
 /// How many batches a worker expands between two reports of progress.
 const PROGRESS_BATCHES: u32 = 64;
@@ -59,6 +60,8 @@ pub struct Worker<'a> {
     pub piece: Range<usize>,
     /// For each truth slot, nonzero if it has held anywhere.
     pub ever_true: Vec<Lanes>,
+    /// The survey, for as long as it approves of each terminal state.
+    pub survey: Option<&'a Survey<'a>>,
     pub finding: Option<Finding>,
     /// A second runner, so that looking again at a state does not count its firings twice.
     examiner: Option<Runner<'a>>,
@@ -67,7 +70,7 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(context: &'a Context<'a>) -> Worker<'a> {
+    pub fn new(context: &'a Context<'a>, survey: Option<&'a Survey<'a>>) -> Worker<'a> {
         let runner = context.runner();
         Worker {
             context,
@@ -76,6 +79,7 @@ impl<'a> Worker<'a> {
             writer: Writer::default(),
             parents: Batch::default(),
             piece: 0..0,
+            survey,
             finding: None,
             examiner: None,
             batches: 0,
@@ -119,12 +123,18 @@ impl<'a> Worker<'a> {
         let tasks =
             Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
         let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
+        let survey = self.survey.filter(|_| store.is_layered());
+        let mut terminal = Lanes::MAX >> (LANES - count);
         let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+            if survey.is_some() {
+                terminal &= !origins.iter().fold(0, |lanes, origin| lanes | 1 << origin.lane());
+            }
             if storing {
                 self.writer.add(store, states, Some(Lineage { parents, origins }));
             }
         });
         self.note_truths();
+        self.survey = survey.filter(|survey| survey.approves_endings(terminal, &self.runner.truths));
         let suspects = match outcome.fault {
             Some(_) => Lanes::MAX,
             None => self.runner.deadlocked(self.context.settings.deadlock, &outcome, count),

@@ -1,0 +1,111 @@
+//! Who is owed steps, and which conditions must recur.
+
+use crate::description::{Description, Fairness, Parameter, Purpose};
+use crate::graph::{Bits, Interner, Label};
+use crate::report::title;
+use crate::temporal::Structure;
+use crate::temporal::schema::{instances, recurring_slots};
+
+/// What makes a run of one graph fair.
+pub(in crate::temporal) struct Assumptions<'g> {
+    /// For each label, what its being enabled entitles its parties to, and their numbers.
+    labels: Vec<(Fairness, Box<[u32]>)>,
+    /// The number of parties: rule instances and actors.
+    pub(super) parties: usize,
+    /// Sets of nodes, each of which a fair run visits infinitely often.
+    pub(super) recurring: Vec<&'g Bits>,
+}
+
+/// Someone who takes steps.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Party<'g> {
+    Instance { rule: u32, arguments: Vec<Argument<'g>> },
+    Actor { family: u32, arguments: Vec<Argument<'g>> },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Argument<'g> {
+    Value(i128),
+    /// A chosen item keeps its identity as it moves between slots.
+    Item(&'g [u64]),
+}
+
+impl<'g> Assumptions<'g> {
+    pub(in crate::temporal) fn new(structure: &Structure<'g>) -> Self {
+        let description = structure.description;
+        let mut parties = Interner::default();
+        let entry = |label: &'g Label| {
+            let numbers = parties_to(description, label).iter().map(|party| parties.number(party)).collect();
+            (description.rules[label.rule as usize].fairness, numbers)
+        };
+        let labels = structure.graph.labels.iter().map(entry).collect();
+        let recurring = recurring_slots(description).map(|slot| &structure.graph.truths[slot]).collect();
+        Assumptions { labels, parties: parties.values().len(), recurring }
+    }
+
+    /// What is owed where a step with this label is enabled, and to whom. Taking the step counts
+    /// for each of them, even if it is unfair.
+    #[inline]
+    pub(super) fn of(&self, label: u32) -> (Fairness, &[u32]) {
+        let (fairness, parties) = &self.labels[label as usize];
+        (*fairness, parties)
+    }
+}
+
+fn parties_to<'g>(description: &Description, label: &'g Label) -> Vec<Party<'g>> {
+    let rule = &description.rules[label.rule as usize];
+    let arguments = arguments(description, &rule.parameters, label);
+    if rule.actors.is_empty() {
+        return vec![Party::Instance { rule: label.rule, arguments }];
+    }
+    let select = |positions: &[usize]| positions.iter().map(|&position| arguments[position]).collect();
+    rule.actors
+        .iter()
+        .map(|actor| Party::Actor { family: actor.family, arguments: select(&actor.parameters) })
+        .collect()
+}
+
+fn arguments<'g>(description: &Description, parameters: &[Parameter], label: &'g Label) -> Vec<Argument<'g>> {
+    let argument = |(position, parameter): (usize, &Parameter)| {
+        let is_item = |note: u32| description.notes[note as usize].purpose == Purpose::Item(position);
+        match label.notes.iter().find(|(note, _)| is_item(*note)) {
+            Some((_, item)) => Argument::Item(item),
+            None => {
+                let ordinal = label.instance / instances(&parameters[position + 1..]) % parameter.count;
+                Argument::Value(parameter.first + parameter.step * i128::from(ordinal))
+            }
+        }
+    };
+    parameters.iter().enumerate().map(argument).collect()
+}
+
+/// The fairness that a description assumes, as a sentence with no full stop.
+pub(in crate::temporal) fn statement(description: &Description) -> String {
+    let rules = &description.rules;
+    let party = match (
+        rules.iter().any(|rule| rule.actors.is_empty()),
+        rules.iter().all(|rule| rule.actors.is_empty()),
+    ) {
+        (_, true) => "rule instance",
+        (true, false) => "rule instance and process",
+        (false, false) => "process",
+    };
+    let mut text = format!("LTL assumes weak fairness for each {party}");
+    let exceptions = [(Fairness::Strong, "strong fairness"), (Fairness::Unfair, "none")]
+        .into_iter()
+        .filter_map(|(kind, words)| {
+            let marked = rules.iter().filter(|rule| rule.fairness == kind);
+            let names: Vec<_> = marked.map(|rule| title("rule", rule.name.as_deref(), rule.line)).collect();
+            (!names.is_empty()).then(|| format!("{words} for {}", names.join(", ")))
+        });
+    for (joint, exception) in [", but ", ", and "].into_iter().zip(exceptions) {
+        text.extend([joint, &exception]);
+    }
+    for condition in description.fairness.iter().map(|&atom| &description.predicates[atom]) {
+        text += &format!(
+            "; {} holds infinitely often",
+            title("fairness", condition.name.as_deref(), condition.line)
+        );
+    }
+    text
+}

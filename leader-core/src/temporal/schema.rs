@@ -1,0 +1,101 @@
+//! What the temporal part of a description says.
+
+use crate::description::{Claim, Description, Liveness, Ltl, Parameter, Role};
+use crate::report;
+
+/// The truth slot of an instance of an atom.
+pub(super) fn slot(description: &Description, atom: usize, instance: u32) -> usize {
+    match description.predicates[atom].role {
+        Role::Atom(first) => first + instance as usize,
+        _ => unreachable!("`validate` admits only atoms"),
+    }
+}
+
+/// The parameters that tell the instances of a property apart.
+pub(super) fn parameters<'d>(description: &'d Description, claim: &Claim) -> &'d [Parameter] {
+    &description.predicates[atoms(claim)[0]].parameters
+}
+
+/// The number of ways to fill some parameters, or `u32::MAX` if there are more.
+pub(super) fn instances(parameters: &[Parameter]) -> u32 {
+    parameters.iter().fold(1, |count, parameter| count.saturating_mul(parameter.count))
+}
+
+/// A formula and all those within it.
+pub(super) fn subformulas(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
+    let mut pending = vec![formula];
+    std::iter::from_fn(move || {
+        let formula = pending.pop()?;
+        pending.extend(operands(formula).rev());
+        Some(formula)
+    })
+}
+
+fn operands(formula: &Ltl) -> impl DoubleEndedIterator<Item = &Ltl> {
+    let operands = match formula {
+        Ltl::Atom(_) => [None, None],
+        Ltl::Not(a) | Ltl::Always(a) | Ltl::Eventually(a) => [Some(&**a), None],
+        Ltl::And(a, b) | Ltl::Or(a, b) | Ltl::Implies(a, b) | Ltl::Until(a, b) => [Some(&**a), Some(&**b)],
+    };
+    operands.into_iter().flatten()
+}
+
+fn is_temporal(formula: &Ltl) -> bool {
+    matches!(formula, Ltl::Always(_) | Ltl::Eventually(_) | Ltl::Until(..))
+}
+
+/// The distinct atoms of a claim: at least one.
+pub(super) fn atoms(claim: &Claim) -> Vec<usize> {
+    let mut atoms: Vec<usize> = match claim {
+        Claim::CanGetTo { from, to } => from.iter().chain([to]).copied().collect(),
+        Claim::Ltl(formula) => subformulas(formula)
+            .filter_map(|part| if let Ltl::Atom(atom) = part { Some(*atom) } else { None })
+            .collect(),
+    };
+    atoms.sort_unstable();
+    atoms.dedup();
+    atoms
+}
+
+/// How a message refers to a property.
+pub(super) fn title(property: &Liveness) -> String {
+    report::title("liveness", property.name.as_deref(), property.line)
+}
+
+/// For each implication in a claim, a formula for the runs on which its premise holds when it is
+/// asked about.
+pub(super) fn premises(claim: &Claim) -> Vec<Ltl> {
+    fn collect(formula: &Ltl, at_any_time: bool, premises: &mut Vec<Ltl>) {
+        if let Ltl::Implies(premise, _) = formula {
+            premises.push(if at_any_time { Ltl::Eventually(premise.clone()) } else { Ltl::clone(premise) });
+        }
+        operands(formula).for_each(|operand| collect(operand, at_any_time || is_temporal(formula), premises));
+    }
+    let mut premises = Vec::new();
+    match claim {
+        Claim::CanGetTo { from, .. } => {
+            premises.extend(from.map(|from| Ltl::Eventually(Box::new(Ltl::Atom(from)))))
+        }
+        Claim::Ltl(formula) => collect(formula, false, &mut premises),
+    }
+    premises
+}
+
+/// The atom, if a formula says just that an atom holds at some time.
+pub(super) fn awaited_atom(formula: &Ltl) -> Option<usize> {
+    match formula {
+        Ltl::Eventually(operand) => match **operand {
+            Ltl::Atom(atom) => Some(atom),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The truth slots of the conditions that a fair run meets infinitely often.
+pub(super) fn recurring_slots(description: &Description) -> impl Iterator<Item = usize> {
+    description.fairness.iter().flat_map(move |&atom| {
+        (0..instances(&description.predicates[atom].parameters))
+            .map(move |instance| slot(description, atom, instance))
+    })
+}

@@ -1,0 +1,3 @@
+//! Reachability, LTL, the mu-calculus and the state graph.
+
+mod random;

@@ -1,0 +1,144 @@
+//! Reachability and LTL on random graphs.
+
+use fastrand::Rng;
+use leader_core::description::{Claim, Liveness, Ltl};
+use leader_core::{Failure, Report};
+
+use super::fair_runs::{exists, holds_on_lasso, is_fair, temporal_parts};
+use super::table::{ATOMS, Table};
+
+/// A formula with one to four temporal operators.
+pub fn random_formula(rng: &mut Rng) -> Ltl {
+    fn grow(rng: &mut Rng, depth: u32) -> Ltl {
+        let kind = if depth == 0 { 0 } else { rng.u8(..11) };
+        let mut operand = || Box::new(grow(rng, depth - 1));
+        match kind {
+            0 => Ltl::Atom(rng.usize(..ATOMS)),
+            1 => Ltl::Not(operand()),
+            2 => Ltl::And(operand(), operand()),
+            3 => Ltl::Or(operand(), operand()),
+            4 => Ltl::Implies(operand(), operand()),
+            5 | 6 => Ltl::Always(operand()),
+            7..=9 => Ltl::Eventually(operand()),
+            _ => Ltl::Until(operand(), operand()),
+        }
+    }
+    let depth = rng.u32(1..=4);
+    std::iter::repeat_with(|| grow(rng, depth))
+        .find(|formula| (1..=4).contains(&temporal_parts(formula).len()))
+        .unwrap()
+}
+
+pub fn claim(table: &mut Table, claim: Claim) {
+    table.description.liveness = vec![Liveness { name: Some("it".into()), line: 0, claim }];
+}
+
+fn warns(report: &Report, words: &str) -> bool {
+    report.warnings().iter().any(|warning| warning.contains(words))
+}
+
+fn assert_fair_counterexample(table: &Table, formula: &Ltl, failure: &Failure) {
+    let (mut states, steps) = table.replay(&failure.trace);
+    let loop_start = failure.trace.loop_start.expect("a lasso");
+    if loop_start < steps.len() {
+        states.pop();
+    }
+    assert!(is_fair(table, &states[loop_start..], &steps[loop_start..]), "the loop is unfair");
+    assert!(!holds_on_lasso(table, formula, &states, loop_start, 0), "the lasso satisfies the formula");
+}
+
+#[test]
+fn ltl_agrees_with_a_naive_tableau_and_every_lasso_is_a_fair_counterexample() {
+    let (mut held, mut lassos, mut unfair) = (0, 0, 0);
+    for seed in 0..super::cases(4000) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut table = Table::random(rng, 7);
+        table.description.fairness = (0..ATOMS).filter(|_| rng.u8(..8) == 0).collect();
+        let formula = random_formula(rng);
+        claim(&mut table, Claim::Ltl(formula.clone()));
+        let report = table.check();
+
+        let starts: Vec<usize> = (0..table.starts).collect();
+        let anything = Ltl::Implies(Box::new(Ltl::Atom(0)), Box::new(Ltl::Atom(0)));
+        if !exists(&table, &starts, &anything) {
+            assert!(report.assert_fails("it").message.contains("no run is fair"), "seed {seed}: {report}");
+            unfair += 1;
+            continue;
+        }
+        let stranded = table.reachable().into_iter().any(|state| !exists(&table, &[state], &anything));
+        assert_eq!(warns(&report, "no fair run"), stranded, "seed {seed}: {report}");
+        let is_false = exists(&table, &starts, &Ltl::Not(Box::new(formula.clone())));
+        assert_eq!(
+            (report.holds(), report.failure().is_some()),
+            (!is_false, is_false),
+            "seed {seed}: {report}"
+        );
+        match report.failure() {
+            Some(failure) => assert_fair_counterexample(&table, &formula, failure),
+            None => held += 1,
+        }
+        lassos += u32::from(is_false);
+    }
+    assert!(
+        held > 500 && lassos > 500 && unfair > 50,
+        "{held} held, {lassos} lassos, {unfair} with no fair run"
+    );
+}
+
+#[test]
+fn a_premise_is_warned_of_just_when_no_fair_run_meets_it() {
+    let mut warned = 0;
+    for seed in 0..super::cases(1000) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut table = Table::random(rng, 5);
+        table.description.fairness = (0..ATOMS).filter(|_| rng.u8(..8) == 0).collect();
+        let atom = || Box::new(Ltl::Atom(0));
+        let premise =
+            Box::new([*atom(), Ltl::Always(atom()), Ltl::Eventually(atom())][rng.usize(..3)].clone());
+        let implication = Ltl::Implies(premise.clone(), Box::new(Ltl::Eventually(Box::new(Ltl::Atom(1)))));
+        let (formula, met) = match rng.bool() {
+            true => (Ltl::Always(Box::new(implication)), Ltl::Eventually(premise)),
+            false => (implication, *premise),
+        };
+        claim(&mut table, Claim::Ltl(formula));
+        let report = table.check();
+        let vacuous = report.holds() && !exists(&table, &Vec::from_iter(0..table.starts), &met);
+        assert_eq!(warns(&report, "premise"), vacuous, "seed {seed}: {report}");
+        warned += u32::from(vacuous);
+    }
+    assert!(warned > 100);
+}
+
+#[test]
+fn reachability_gives_a_nearest_state_that_cannot_get_there() {
+    let mut failed = 0;
+    for seed in 0..super::cases(1000) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut table = Table::random(rng, 12);
+        let from = rng.bool().then_some(0);
+        claim(&mut table, Claim::CanGetTo { from, to: 1 });
+        let report = table.check();
+
+        let is_asked = |state| from.is_none_or(|from| table.holds(from, state));
+        let gets_there =
+            |state| (0..).zip(table.distances([state])).any(|(to, way)| way.is_some() && table.holds(1, to));
+        let is_stranded = |state| is_asked(state) && !gets_there(state);
+        let distances = (0..).zip(table.distances(0..table.starts));
+        match distances.filter_map(|(state, distance)| distance.filter(|_| is_stranded(state))).min() {
+            Some(distance) => {
+                let (states, steps) = table.replay(&report.assert_fails("it").trace);
+                assert!(steps.len() == distance && is_stranded(states[distance]), "seed {seed}: {report}");
+                failed += 1;
+            }
+            None => {
+                report.assert_holds();
+                assert_eq!(
+                    warns(&report, "premise"),
+                    !table.reachable().into_iter().any(is_asked),
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+    assert!((100..super::cases(1000) - 100).contains(&failed));
+}
