@@ -67,7 +67,7 @@ impl Parser<'_> {
                 Ok(parser.quantifiers()?.into_iter().map(Binder::Parameter).collect())
             }),
             Token::Alias => {
-                self.group("alias", |parser| parser.binders(|parser| parser.binding().map(Binder::Alias)))
+                self.group("alias", |parser| Ok(parser.aliases()?.into_iter().map(Binder::Alias).collect()))
             }
             _ if self.at_word("choose") => {
                 self.group("choose", |parser| parser.binders(|parser| parser.binding().map(Binder::Choose)))

@@ -79,11 +79,11 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// Parses one or more of something, with commas between.
+    /// Parses one or more of something, with commas between and perhaps after.
     fn commas<T>(&mut self, mut parse: impl FnMut(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
         let mut list = vec![parse(self)?];
         while self.eat(Token::Comma) {
-            if self.at(Token::CloseBrace) || self.at(Token::CloseParen) {
+            if matches!(self.token(), Token::CloseBrace | Token::CloseParen | Token::Colon) {
                 break;
             }
             list.push(parse(self)?);

@@ -158,6 +158,27 @@ impl Parser<'_> {
         Ok(Quantifier { span: self.since(name.span), name, domain })
     }
 
+    /// The list of an `alias`, which Rumur lets be empty.
+    pub(super) fn aliases(&mut self) -> Outcome<Vec<Binding>> {
+        let groups = if self.at(Token::Do) { Vec::new() } else { self.binders(Self::alias)? };
+        Ok(groups.into_iter().flatten().collect())
+    }
+
+    /// `a, b: e`, which is short for `a: e; b: e`.
+    fn alias(&mut self) -> Outcome<Vec<Binding>> {
+        let names = self.commas(Self::name)?;
+        self.within_nesting(names.len() - 1)?;
+        self.expect(Token::Colon)?;
+        let start = self.position;
+        let bind = |name| {
+            self.position = start;
+            let value = self.expr()?;
+            self.declare([&name]);
+            Ok(Binding { name, value })
+        };
+        names.into_iter().map(bind).collect()
+    }
+
     pub(super) fn binding(&mut self) -> Outcome<Binding> {
         let name = self.name()?;
         self.expect(Token::Colon)?;

@@ -63,7 +63,7 @@ impl Parser<'_> {
                 Ok(StatementKind::For(quantifiers, body))
             }),
             Token::Alias => self.block("alias", |parser| {
-                let aliases = parser.header(DO, |parser| parser.binders(Self::binding)).unwrap_or_default();
+                let aliases = parser.header(DO, Self::aliases).unwrap_or_default();
                 Ok(StatementKind::Alias(aliases, parser.statements()))
             }),
             Token::Name => self.named_statement(),
@@ -149,7 +149,10 @@ impl Parser<'_> {
         let subject = self.expr()?;
         let mut arms = Vec::new();
         while self.eat(Token::Case) {
-            let labels = self.header(&[Token::Colon], |parser| parser.commas(Self::expr));
+            let labels = self.header(&[Token::Colon], |parser| match parser.token() {
+                Token::Colon => Ok(Vec::new()),
+                _ => parser.commas(Self::expr),
+            });
             arms.push((labels.unwrap_or_default(), self.statements()));
         }
         Ok(StatementKind::Switch(subject, arms, self.otherwise()))

@@ -83,6 +83,14 @@ fn expression_height() {
 }
 
 #[test]
+fn every_precedence_at_every_level_stays_within_the_stack() {
+    let text =
+        in_rule(&format!("put {}", nest("n -> n || n && n | n ^ n & n = n << n + n * (", "n", ")", 127)));
+    let check = move || mistakes(&text).iter().any(|(message, _)| message.contains("1000 operators deep"));
+    assert!(std::thread::Builder::new().stack_size(STACK).spawn(check).unwrap().join().unwrap());
+}
+
+#[test]
 fn flat_chains_have_no_limit() {
     let arms = " elsif flag then n := 1".repeat(5000);
     let model = accepted(&in_rule(&format!("if flag{} then {arms} end", " & flag".repeat(5000))));

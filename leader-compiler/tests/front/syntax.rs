@@ -73,9 +73,10 @@ fn the_spellings_of_both_tools_are_accepted() {
          ruleset i: Small; j := 0 to 2 by 2: alias a: n, b: a;: rule b ≔ i × j ÷ 2 − 0 end end end
          rule ¬flag ∧ (∀ i: Small; j: Small: i ≤ j ∨ i ≠ 1 endforall) ⇒ invariant “named” n == 1 endrule
          rule p(undefined, n, TRUE) end
+         rule alias a, b: n do alias do switch a case 1, 2,: b := 0 case: end end end end
          assert flag \"after\" \x0c",
     ));
-    assert_eq!(model.rules.len(), 4);
+    assert_eq!(model.rules.len(), 5);
     assert_eq!(model.predicates.items()[0].name.as_deref(), Some("after"));
 }
 
