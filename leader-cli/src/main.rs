@@ -1,3 +1,33 @@
-//! The `leader` program.
+//! The `leader` program: checks a Murphi file by compiling it to native code and loading that.
 
-fn main() {}
+mod args;
+mod commands;
+mod interrupt;
+mod model;
+mod native;
+mod output;
+mod problem;
+mod status;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::output::Exit;
+use crate::problem::Problem;
+
+fn main() -> Exit {
+    let (result, json) = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
+        Command::Check(args) => (commands::check(&args), args.run.json),
+        Command::Expand(args) => (commands::expand(&args), false),
+    };
+    result.unwrap_or_else(|problem| problem.report(json))
+}
+
+/// Ends with the help that was asked for, or with what is wrong with the command line.
+fn refuse(error: &clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+        let message = error.to_string().trim_start_matches("error: ").trim_end().to_owned();
+        output::print(format_args!("{}\n", Problem::Usage(message).to_json()), Exit::Rejected);
+    }
+    error.exit()
+}

@@ -1,0 +1,140 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use leader_compiler::Override;
+
+const EXAMPLES: &str = "\
+Examples:
+  leader check ring.m                          Explore every state
+  leader check ring.m --const NumNodes=9       The same, with a constant replaced
+  leader simulate ring.m --const NumNodes=40   Hunt for a bug in a model too large to finish
+  leader layout ring.m                         See why a state is wide
+
+Exit codes: 0 holds, 1 fails, 2 rejected or bad usage, 3 incomplete.
+
+Environment:
+  LEADER_CACHE   The folder for compiled models [default: your cache folder]
+  RUSTC          The Rust compiler [default: rustc]
+  NO_COLOR       Turns colour off";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  leader check ring.m --const NumNodes=9 --deadlock off
+  leader check ring.m --memory 4GiB --max-time 10m
+  leader check ring.m --trace-html trace.html
+  leader check ring.m --json";
+
+/// Checks Murphi models at native speed
+#[derive(Parser)]
+#[command(name = "leader", version, after_help = EXAMPLES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explore every reachable state and check the model's properties
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(Check),
+    /// Print the Rust that is generated for a model
+    #[command(after_help = "Example:\n  leader expand ring.m > ring.rs")]
+    Expand(Model),
+}
+
+#[derive(Args)]
+pub struct Model {
+    /// The Murphi file
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    /// Replace a constant's value; may be repeated
+    #[arg(long = "const", value_name = "NAME=VALUE")]
+    pub constants: Vec<Override>,
+}
+
+/// What every way of running a model takes.
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub model: Model,
+    /// What counts as a deadlock
+    #[arg(long, value_enum, value_name = "KIND", default_value_t = Deadlock::Stuttering)]
+    pub deadlock: Deadlock,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Print the report as one JSON object
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub run: Run,
+    /// Which scalarsets to reduce by
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = Symmetry::Auto)]
+    pub symmetry: Symmetry,
+    /// The memory budget, such as 500MB or 4GiB [default: most of what there is]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    pub memory: Option<ByteSize>,
+    /// Stop searching after this time, such as 30s or 2h
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Limits")]
+    pub max_time: Option<Duration>,
+    /// Go no more than this many steps from a start state
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub max_depth: Option<u64>,
+    /// Stop once this many states are stored
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub max_states: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Deadlock {
+    /// No rule leads to a different state
+    Stuttering,
+    /// No rule is enabled
+    Stuck,
+    /// Nothing
+    Off,
+}
+
+impl From<Deadlock> for leader_core::Deadlock {
+    fn from(choice: Deadlock) -> Self {
+        match choice {
+            Deadlock::Stuttering => Self::Stuttering,
+            Deadlock::Stuck => Self::Stuck,
+            Deadlock::Off => Self::Off,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Symmetry {
+    /// Those whose use does not depend on their order
+    Auto,
+    /// All of them
+    Trust,
+    /// None
+    Off,
+}
+
+impl From<Symmetry> for leader_core::Symmetry {
+    fn from(choice: Symmetry) -> Self {
+        match choice {
+            Symmetry::Auto => Self::Auto,
+            Symmetry::Trust => Self::Trust,
+            Symmetry::Off => Self::Off,
+        }
+    }
+}
+
+/// A bare number is a count of seconds.
+fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    humantime::parse_duration(text)
+        .or_else(|error| humantime::parse_duration(&format!("{text}s")).or(Err(error)))
+}

@@ -1,0 +1,54 @@
+//! One function for each subcommand.
+
+use leader_core::{Checker, Compiled, Report};
+
+use crate::args::{Check, Model, Run};
+use crate::native::Native;
+use crate::output::{self, Exit};
+use crate::problem::Problem;
+use crate::status::Status;
+use crate::{interrupt, model};
+
+pub fn check(args: &Check) -> Result<Exit, Problem> {
+    run(&args.run, |mut checker| {
+        checker = checker.symmetry(args.symmetry.into());
+        checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
+        checker = set(checker, Checker::max_time, args.max_time);
+        checker = set(checker, Checker::max_depth, args.max_depth);
+        set(checker, Checker::max_states, args.max_states).run()
+    })
+}
+
+pub fn expand(args: &Model) -> Result<Exit, Problem> {
+    let generated = model::generate(&model::read(&args.path)?, &args.constants)?;
+    let file = syn::parse2(generated.kernel).expect("the compiler writes Rust");
+    Ok(output::print(prettyplease::unparse(&file), Exit::Success))
+}
+
+/// Loads the model, has `explore` run it, and reports.
+fn run(args: &Run, explore: impl FnOnce(Checker<Compiled>) -> Report) -> Result<Exit, Problem> {
+    // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
+    let source = model::read(&args.model.path)?;
+    let stop = interrupt::flag();
+    let status = Status::new();
+    let native = Native::load(&source, &args.model.constants, &stop, &status)?;
+    let checker = Checker::new(native.model())
+        .deadlock(args.deadlock.into())
+        .cancel(stop)
+        .progress(move |progress| status.searching(progress));
+    let report = explore(set(checker, Checker::threads, args.threads.map(usize::from)));
+
+    let text = match args.json {
+        true => serde_json::to_string(&report).expect("every key is a string"),
+        false => format!("{report:#}"),
+    };
+    Ok(output::print(text + "\n", report.verdict().into()))
+}
+
+/// Applies a setting if the user gave one.
+fn set<C, T>(checker: C, setting: fn(C, T) -> C, value: Option<T>) -> C {
+    match value {
+        Some(value) => setting(checker, value),
+        None => checker,
+    }
+}

@@ -1,0 +1,22 @@
+//! The compiler, as the commands use it.
+
+use std::path::Path;
+
+use leader_compiler::codegen::Generated;
+use leader_compiler::{Override, Source};
+use leader_core::description::Description;
+
+use crate::problem::Problem;
+
+pub fn read(path: &Path) -> Result<Source, Problem> {
+    Source::read(path).map_err(|cause| Problem::Unreadable { path: path.to_owned(), cause })
+}
+
+pub fn generate(source: &Source, constants: &[Override]) -> Result<Generated, Problem> {
+    leader_compiler::compile(source, constants)
+        .map_err(|diagnostics| Problem::Rejected { model: source.clone(), diagnostics })
+}
+
+pub fn describe(generated: &Generated) -> Description {
+    Description::from_json(&generated.description).expect("the compiler writes what the checker reads")
+}

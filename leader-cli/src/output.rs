@@ -1,0 +1,56 @@
+//! Standard output, standard error and the exit code. Colour is dropped where it is not wanted.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::process::{ExitCode, Termination};
+
+use anstyle::{AnsiColor, Style};
+use leader_core::Verdict;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success = 0,
+    Fails = 1,
+    Rejected = 2,
+    Incomplete = 3,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Exit {
+        match verdict {
+            Verdict::Holds => Exit::Success,
+            Verdict::Fails => Exit::Fails,
+            Verdict::Incomplete => Exit::Incomplete,
+        }
+    }
+}
+
+impl Termination for Exit {
+    fn report(self) -> ExitCode {
+        ExitCode::from(self as u8)
+    }
+}
+
+/// Prints a command's result, and returns its exit code. A reader may leave early, but a result
+/// that was lost is no success.
+pub fn print(text: impl Display, exit: Exit) -> Exit {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            error(format_args!("cannot write to standard output: {cause}"));
+            if exit == Exit::Success { Exit::Incomplete } else { exit }
+        }
+        _ => exit,
+    }
+}
+
+pub fn error(message: impl Display) {
+    remark(format_args!("{ERROR}error{ERROR:#}: {message}"));
+}
+
+/// Prints a line on standard error. If that fails, there is nowhere left to say so.
+pub fn remark(line: impl Display) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}

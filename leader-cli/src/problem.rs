@@ -1,0 +1,73 @@
+//! What can keep a model from running.
+
+use std::io;
+use std::path::PathBuf;
+
+use leader_compiler::{Diagnostics, Source, Style};
+use serde_json::{Value, json};
+
+use crate::native::{cache, rustc};
+use crate::output::{self, Exit};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot read {path:?}: {cause}")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("the model has mistakes")]
+    Rejected { model: Source, diagnostics: Diagnostics },
+    #[error("cannot find leader's own file, whose date tells its builds apart: {0}")]
+    NoIdentity(io::Error),
+    #[error(transparent)]
+    Cache(#[from] cache::Error),
+    #[error(transparent)]
+    Build(#[from] rustc::Error),
+    #[error("cannot load the compiled model: {}\nSet LEADER_CACHE to a folder where code may run.", cause(.0))]
+    Load(#[from] libloading::Error),
+}
+
+impl Problem {
+    /// Tells the user, and a program that reads JSON too.
+    pub fn report(&self, json: bool) -> Exit {
+        match self {
+            Problem::Rejected { model, diagnostics } => {
+                output::remark(diagnostics.render(model, Style::Ansi).trim_end());
+            }
+            _ => output::error(self),
+        }
+        if json { output::print(format_args!("{}\n", self.to_json()), self.exit()) } else { self.exit() }
+    }
+
+    /// A fault of the machine says nothing about the model.
+    fn exit(&self) -> Exit {
+        match self {
+            Problem::Usage(_) | Problem::Unreadable { .. } | Problem::Rejected { .. } => Exit::Rejected,
+            Problem::NoIdentity(_) | Problem::Cache(_) | Problem::Build(_) | Problem::Load(_) => {
+                Exit::Incomplete
+            }
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        if self.exit() == Exit::Incomplete {
+            let reason = self.to_string();
+            return json!({"verdict": "incomplete", "reason": reason, "states": 0, "transitions": 0, "depth": 0});
+        }
+        let diagnostics = match self {
+            Problem::Rejected { diagnostics, .. } => diagnostics.iter().map(mistake).collect(),
+            _ => vec![json!({"line": null, "column": null, "message": self.to_string(), "notes": []})],
+        };
+        json!({"verdict": "rejected", "diagnostics": diagnostics})
+    }
+}
+
+fn mistake(diagnostic: &leader_compiler::Diagnostic) -> Value {
+    let (line, column) = diagnostic.span.map(|span| (span.line, span.column)).unzip();
+    json!({"line": line, "column": column, "message": diagnostic.message, "notes": diagnostic.notes})
+}
+
+/// The system's own words, which libloading keeps one level down.
+fn cause(error: &dyn std::error::Error) -> String {
+    error.source().unwrap_or(error).to_string()
+}

@@ -1,0 +1,33 @@
+//! The progress line, which only a terminal shows.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use leader_core::Progress;
+
+/// One line on standard error. It is erased when the last clone is dropped.
+#[derive(Clone)]
+pub struct Status(ProgressBar);
+
+impl Status {
+    pub fn new() -> Status {
+        let style = ProgressStyle::with_template("{elapsed:>4} {wide_msg}").expect("the template is valid");
+        Status(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn compiling(&self) {
+        self.0.set_message("compiling the model");
+    }
+
+    pub fn searching(&self, progress: &Progress) {
+        let [states, queued] = [progress.states, progress.queued].map(HumanCount);
+        let rate = per_second(progress.states, progress.elapsed);
+        let (depth, memory) = (progress.depth, ByteSize(progress.bytes));
+        self.0.set_message(format!("{states} states ({rate}/s), {queued} queued, depth {depth}, {memory}"));
+    }
+}
+
+fn per_second(count: u64, elapsed: Duration) -> HumanCount {
+    HumanCount((count as f64 / elapsed.as_secs_f64()) as u64)
+}
