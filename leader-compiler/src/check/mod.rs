@@ -45,7 +45,7 @@ pub(crate) fn check(
         diagnostics,
         model: ir::Model::default(),
         scopes: Scopes::default(),
-        unknown: HashSet::new(),
+        said: HashSet::new(),
         replacements: &replacements,
         sizes: size::Sizes::new(),
         slot_types: HashSet::new(),
@@ -68,8 +68,8 @@ struct Checker<'a> {
     diagnostics: &'a mut Diagnostics,
     model: ir::Model,
     scopes: Scopes<'a>,
-    /// Names that have been reported as unknown.
-    unknown: HashSet<&'a str>,
+    /// The messages that are reported only once.
+    said: HashSet<String>,
     replacements: &'a overrides::Replacements<'a>,
     sizes: size::Sizes,
     /// The types of the names of multisets' slots. They are ranges, but not numbers.
@@ -102,6 +102,20 @@ impl<'a> Checker<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         self.diagnostics.report(diagnostic)
+    }
+
+    /// Reports what is wrong with a name only at its first use, since the mistake may well be in its
+    /// declaration. `explain` adds labels and notes.
+    fn report_once(
+        &mut self,
+        span: Span,
+        message: String,
+        explain: impl FnOnce(&Self, Diagnostic) -> Diagnostic,
+    ) -> Reported {
+        if self.diagnostics.is_full() || !self.said.insert(message.clone()) {
+            return Reported;
+        }
+        self.report(explain(self, Diagnostic::at(span, message)))
     }
 
     fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Outcome<T> {

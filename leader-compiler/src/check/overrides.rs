@@ -49,9 +49,9 @@ impl<'a> Checker<'a> {
 
     /// Evaluates a constant, and hands back its mistakes in place of reporting them.
     fn aside(&mut self, expr: &'a ast::Expr) -> Result<(TypeId, i128), Diagnostics> {
-        let (outer, unknown) = (std::mem::take(self.diagnostics), std::mem::take(&mut self.unknown));
+        let (outer, said) = (std::mem::take(self.diagnostics), std::mem::take(&mut self.said));
         let constant = self.constant(expr);
-        self.unknown = unknown;
+        self.said = said;
         let mistakes = std::mem::replace(self.diagnostics, outer);
         constant.map_err(|_| mistakes)
     }

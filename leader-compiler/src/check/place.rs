@@ -5,8 +5,8 @@ use super::compatible::abridge;
 use super::expr::read;
 use super::scope::{Access, Symbol};
 use crate::ast::{self, Name};
-use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::{Expr, ExprKind, Place, Root, Selector, TypeId, TypeKind};
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::{Expr, ExprKind, Field, Place, Root, Selector, TypeId, TypeKind};
 use crate::span::Span;
 
 /// The name that a chain of fields and indices starts from.
@@ -85,25 +85,26 @@ impl<'a> Checker<'a> {
         place.map(read)
     }
 
-    fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
-        let fields = match &self.model.types[record] {
-            TypeKind::Record(fields) => fields.as_slice(),
+    fn fields(&self, record: TypeId) -> &[Field] {
+        match &self.model.types[record] {
+            TypeKind::Record(fields) => fields,
             _ => &[],
-        };
-        if let Some(position) = fields.iter().position(|field| field.name == name.text) {
-            return Ok((Selector::Field(position), fields[position].ty));
         }
-        if self.diagnostics.is_full() {
-            return Err(Reported);
+    }
+
+    fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
+        if let Some(position) = self.fields(record).iter().position(|field| field.name == name.text) {
+            return Ok((Selector::Field(position), self.fields(record)[position].ty));
         }
-        let names = fields.iter().map(|field| field.name.as_str());
         let message = format!("`{}` has no field `{}`", self.type_name(record), name.text);
-        let mut diagnostic = Diagnostic::at(name.span, message).suggest(&name.text, names.clone());
-        if diagnostic.notes.is_empty() && !fields.is_empty() {
-            diagnostic =
-                diagnostic.note(format!("its fields are {}", abridge(names.map(|name| format!("`{name}`")))));
-        }
-        Err(self.report(diagnostic))
+        Err(self.report_once(name.span, message, |this, diagnostic| {
+            let names = this.fields(record).iter().map(|field| field.name.as_str());
+            let diagnostic = diagnostic.suggest(&name.text, names.clone());
+            if !diagnostic.notes.is_empty() || names.len() == 0 {
+                return diagnostic;
+            }
+            diagnostic.note(format!("its fields are {}", abridge(names.map(|name| format!("`{name}`")))))
+        }))
     }
 
     fn element(

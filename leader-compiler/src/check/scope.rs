@@ -111,14 +111,16 @@ impl<'a> Checker<'a> {
         match self.scopes.get(&name.text) {
             Some(Symbol::Invalid) => Err(Reported),
             Some(symbol) => Ok(symbol),
-            None if self.program.doubtful.contains(&name.text) || self.diagnostics.is_full() => Err(Reported),
-            None if !self.unknown.insert(&name.text) => Err(Reported),
-            None => Err(self.report(self.unknown_name(name, wanted))),
+            None if self.program.doubtful.contains(&name.text) => Err(Reported),
+            None => {
+                Err(self.report_once(name.span, format!("unknown {wanted} `{}`", name.text), |this, it| {
+                    this.explain_unknown(it, name, wanted)
+                }))
+            }
         }
     }
 
-    fn unknown_name(&self, name: &Name, wanted: &str) -> Diagnostic {
-        let diagnostic = Diagnostic::at(name.span, format!("unknown {wanted} `{}`", name.text));
+    fn explain_unknown(&self, diagnostic: Diagnostic, name: &Name, wanted: &str) -> Diagnostic {
         if let Some(later) = self.global_declaration(&name.text).filter(|span| span.start > name.span.start) {
             return diagnostic
                 .label(later, "declared here")
@@ -155,8 +157,8 @@ impl<'a> Checker<'a> {
             Symbol::Formula => "a formula",
             Symbol::Invalid => return Reported,
         };
-        let diagnostic = Diagnostic::at(name.span, format!("`{}` is {kind}, not {wanted}", name.text));
-        self.report(self.with_declaration(diagnostic, &name.text))
+        let message = format!("`{}` is {kind}, not {wanted}", name.text);
+        self.report_once(name.span, message, |this, diagnostic| this.with_declaration(diagnostic, &name.text))
     }
 
     pub(super) fn with_declaration(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Constants, types, variables and routines.
 
 use super::{PARENS, Parser};
-use crate::ast::{Body, Declaration, DeclarationKind, Parameters, Routine, Type, TypeKind};
+use crate::ast::{Body, Declaration, DeclarationKind, Name, Parameters, Routine, Type, TypeKind};
 use crate::diagnostic::Outcome;
 use crate::lexer::Token;
 
@@ -17,7 +17,7 @@ impl Parser<'_> {
             self.skip_semicolons();
             while self.at_declaration() {
                 let start = self.position;
-                match self.declaration(section) {
+                match self.declaration(section).and_then(|declaration| self.require_end(declaration)) {
                     Ok(declaration) => declarations.push(declaration),
                     Err(_) => {
                         self.position = self.position.max(start + 1);
@@ -35,7 +35,7 @@ impl Parser<'_> {
         match (self.token(), self.peek(1)) {
             (Token::EndOfFile, _) => false,
             (Token::Const | Token::Type | Token::Var, _) => false,
-            (_, Token::Colon) => !self.at_landmark(),
+            (Token::Colon, _) | (_, Token::Colon) => !self.at_landmark(),
             (Token::Name, Token::Comma) => true,
             (Token::Name, Token::Text | Token::Dot | Token::OpenBracket) => false,
             (Token::Name, _) => {
@@ -67,7 +67,7 @@ impl Parser<'_> {
     pub(super) fn routine(&mut self) -> Outcome<Routine> {
         let keyword = if self.at(Token::Function) { "function" } else { "procedure" };
         let routine = self.block(keyword, |parser| {
-            let name = parser.name()?;
+            let name = parser.name().unwrap_or(Name { text: String::new(), span: parser.span() });
             let start = parser.position;
             let parameters = parser.between(PARENS, Self::parameters).ok();
             if parameters.is_none() {

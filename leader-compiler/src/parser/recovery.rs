@@ -138,6 +138,8 @@ impl Parser<'_> {
             }
             match token {
                 If | Switch | For | While | Alias | Forall | Exists | Record => open += 1,
+                // The keyword that this belongs to is missing or misspelt.
+                Then | Do if open == 0 && self.position >= failed_at => open = 1,
                 End => open = open.saturating_sub(1),
                 _ => {}
             }
@@ -158,7 +160,7 @@ impl Parser<'_> {
         let start = self.position;
         let mut parsed = parse(self);
         if parsed.is_ok() && !ends.contains(&self.token()) {
-            let is_only_missing = self.starts_line() || self.at(Token::Begin);
+            let is_only_missing = self.at(Token::Begin) || (self.starts_line() && !self.lies_ahead(ends[0]));
             let reported = self.expected(&ends[0].describe());
             if is_only_missing {
                 return parsed;
@@ -183,6 +185,29 @@ impl Parser<'_> {
     pub(super) fn header_expr(&mut self, ends: &[Token]) -> Expr {
         let span = self.span();
         self.header(ends, Self::expr).unwrap_or(Expr { kind: ExprKind::Invalid, span })
+    }
+
+    /// Whether a token comes before the next statement can have ended or opened a block.
+    fn lies_ahead(&self, wanted: Token) -> bool {
+        use Token::*;
+        let mut ahead = self.lexemes[self.position..].iter().map(|lexeme| lexeme.token);
+        ahead.find(|&token| {
+            token == wanted
+                || matches!(token, Semicolon | Becomes | Begin | If | For | While | Alias | Rule | Ruleset)
+        }) == Some(wanted)
+    }
+
+    /// Checks that a declaration ends here. If its line goes on with something else, it was misread.
+    pub(super) fn require_end<T>(&mut self, parsed: T) -> Outcome<T> {
+        let ends = self.starts_line()
+            || self.at_item()
+            || self.at_binding()
+            || self.peek(1) == Token::Becomes
+            || matches!(
+                self.token(),
+                Token::Semicolon | Token::End | Token::Begin | Token::Alias | Token::Assert
+            );
+        if ends { Ok(parsed) } else { Err(self.expected("`;`")) }
     }
 
     /// Whether the next token is the first on its line.

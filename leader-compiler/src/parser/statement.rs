@@ -32,6 +32,10 @@ impl Parser<'_> {
                 }
             }
             self.skip_semicolons();
+            // It ends declarations that an error made look like statements.
+            if self.unbalanced {
+                self.eat(Token::Begin);
+            }
         }
         statements
     }

@@ -56,7 +56,7 @@ impl Parser<'_> {
             fields.push(self.typed()?);
             self.skip_semicolons();
         }
-        if self.peek(1) == Token::Colon && !self.at(Token::End) {
+        if self.at(Token::Colon) || (self.peek(1) == Token::Colon && !self.at(Token::End)) {
             return Err(self.expected("a name"));
         }
         self.close("record", opener);

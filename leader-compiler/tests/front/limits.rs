@@ -84,8 +84,10 @@ fn expression_height() {
 
 #[test]
 fn every_precedence_at_every_level_stays_within_the_stack() {
-    let text =
-        in_rule(&format!("put {}", nest("n -> n || n && n | n ^ n & n = n << n + n * (", "n", ")", 127)));
+    let text = in_rule(&format!(
+        "put {}",
+        nest("flag -> flag || flag && flag | flag & n = n << n + n * (", "n", ")", 127)
+    ));
     let check = move || mistakes(&text).iter().any(|(message, _)| message.contains("1000 operators deep"));
     assert!(std::thread::Builder::new().stack_size(STACK).spawn(check).unwrap().join().unwrap());
 }

@@ -49,6 +49,29 @@ fn a_bad_declaration_is_reported_once_however_much_depends_on_it() {
 }
 
 #[test]
+fn a_name_that_is_wrong_at_every_use_is_reported_at_the_first() {
+    reports_marked_lines(&top_level(
+        "invariant pair.middle = 0;                      -- !
+         invariant Small = 0;                            -- !
+         invariant pair.middle = Small;",
+    ));
+}
+
+#[test]
+fn a_misspelt_or_missing_keyword_is_reported_once() {
+    reports_marked_lines(&top_level(
+        "type Mode: enumm { On, Off };                   -- !
+         var mode: Mode;
+         rule mode = On
+           flag ==> begin                                -- !
+           iff (flag) then n := 1 else n := 2 end;       -- !
+           n := true;                                    -- !
+         end;
+         invariant rownode] = 0;                         -- !",
+    ));
+}
+
+#[test]
 fn an_end_too_many_is_reported_once() {
     reports_marked_lines(&top_level(
         "ruleset i: Small do
