@@ -11,3 +11,11 @@ mod migrating {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 mod library {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/properties.md")]
+mod properties {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/graph.md")]
+mod graph {}

@@ -60,5 +60,5 @@ mod temporal;
 pub use checker::{Checker, Deadlock, Progress, Symmetry};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 pub use leader_macros::rules;
-pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn};
+pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
 pub use report::{Change, Failure, Firings, Limit, Report, Step, Trace, Value, Verdict};

@@ -34,7 +34,9 @@ end;
 
 procedure Remove(var c: Channel; slot: Slot);
 begin
-  for i := slot to c.length - 1 do c.messages[i] := c.messages[i + 1]; end;
+  for i: Slot do
+    if slot <= i & i < c.length then c.messages[i] := c.messages[i + 1]; end;
+  end;
   undefine c.messages[c.length];
   c.length := c.length - 1;
 end;

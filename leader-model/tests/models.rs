@@ -52,6 +52,12 @@ fn peterson_excludes_only_if_the_level_is_announced_first() {
 }
 
 #[test]
+fn the_alternating_bit_tells_a_copy_from_a_new_message() {
+    assert_eq!(counts(alternating_bit::Model), (210, 1_102));
+    assert_eq!(steps_to_break(alternating_bit_broken::Model, "each message is delivered once"), 5);
+}
+
+#[test]
 fn philosophers_deadlock_unless_the_forks_are_ordered() {
     assert_eq!(counts(philosophers::Model), (534, 2_195));
     let report = Checker::new(philosophers_broken::Model).deadlock(Deadlock::Stuck).run();

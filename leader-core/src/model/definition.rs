@@ -77,6 +77,13 @@ impl<'a> Definition<'a, ()> {
 }
 
 impl<'a, S> Definition<'a, S> {
+    pub(super) fn description_mut(&mut self) -> &mut Description {
+        match &mut self.source {
+            Source::Compiled(_, description) => Arc::make_mut(description),
+            Source::Written(_) => &mut self.description,
+        }
+    }
+
     pub(crate) fn into_subject(self) -> Subject<'a> {
         match self.source {
             Source::Compiled(kernel, description) => Subject { description, code: Code::Compiled(kernel) },

@@ -4,10 +4,12 @@ mod closures;
 mod definition;
 mod packed;
 mod properties;
+mod revised;
 
 pub use closures::Steps;
 pub use definition::{Definition, RuleOptions};
 pub use packed::Packed;
+pub use revised::revised;
 
 use std::fmt::Debug;
 use std::marker::PhantomData;

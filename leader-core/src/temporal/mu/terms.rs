@@ -29,7 +29,7 @@ pub(super) enum Kind {
 impl Term {
     /// Whether one operand or step with `value` is enough to give the term that value.
     pub(super) fn one_decides(&self, value: bool) -> bool {
-        self.all != value
+        self.all != value || matches!(self.kind, Kind::Junction) && self.operands.len() == 1
     }
 
     pub(super) fn is_constant(&self) -> bool {

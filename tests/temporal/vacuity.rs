@@ -1,0 +1,75 @@
+//! Nothing passes in silence for want of a run or a premise.
+
+use leader_core::{Checker, rules};
+
+rules! {
+    mod never_fair;
+    var on: boolean;
+    startstate on := false; end;
+    rule "toggle" on := !on; end;
+    fairness "both at once" on & !on;
+    liveness "anything" always eventually on;
+}
+
+#[test]
+fn no_fair_run_is_a_failure() {
+    let report = Checker::new(never_fair::Model).run();
+    assert!(report.assert_fails("anything").message.starts_with("no run is fair"));
+    assert!(report.remarks()[0].ends_with("; fairness \"both at once\" holds infinitely often"));
+}
+
+rules! {
+    mod trap;
+    var on: boolean; broken: boolean;
+    startstate on := false; broken := false; end;
+    rule "toggle" on := !on; end;
+    rule unfair "break" on ==> broken := true; end;
+    fairness !broken;
+    liveness "works" always !broken;
+}
+
+#[test]
+fn states_with_no_fair_run_are_counted_in_a_warning() {
+    let report = Checker::new(trap::Model).run();
+    report.assert_holds();
+    let warning = "2 of 4 states have no fair run, so LTL says nothing of them; the first is at depth 2";
+    assert_eq!(report.warnings(), [warning]);
+}
+
+rules! {
+    mod shy;
+    var asked: array [1 .. 3] of boolean; done: boolean;
+    startstate clear asked; done := false; end;
+    rule "ask" !asked[1] ==> asked[1] := true; end;
+    rule "answer" asked[1] & !done ==> done := true; end;
+    final done;
+    ruleset c: 1 .. 3 do liveness "answered" always asked[c] -> eventually done; end;
+    liveness "only at the start" asked[1] -> eventually done;
+    liveness "answerable" asked[2] cangetto done;
+}
+
+#[test]
+fn a_premise_that_never_held_is_warned_of() {
+    let report = Checker::new(shy::Model).run();
+    report.assert_holds();
+    let warnings = [
+        "liveness \"answered\" (c = 2) has a premise that never held, here and in 1 more of its 3 instances",
+        "liveness \"only at the start\" has a premise that never held",
+        "liveness \"answerable\" has a premise that never held",
+    ];
+    assert_eq!(report.warnings(), warnings);
+}
+
+rules! {
+    mod unborn;
+    var on: boolean;
+    startstate on := false; end;
+    rule "toggle" on := !on; end;
+    assume on;
+    liveness "anything" eventually on;
+}
+
+#[test]
+fn a_model_with_no_state_has_no_fair_run() {
+    assert!(Checker::new(unborn::Model).run().assert_fails("anything").message.starts_with("no run is fair"));
+}
