@@ -28,6 +28,11 @@ Examples:
   leader check ring.m --trace-html trace.html
   leader check ring.m --json";
 
+const SIMULATE_EXAMPLES: &str = "\
+Examples:
+  leader simulate ring.m --const NumNodes=40 --max-time 5m
+  leader simulate ring.m --seed 2718 --trace-html trace.html";
+
 /// Checks Murphi models at native speed
 #[derive(Parser)]
 #[command(name = "leader", version, after_help = EXAMPLES, max_term_width = 110)]
@@ -41,6 +46,12 @@ pub enum Command {
     /// Explore every reachable state and check the model's properties
     #[command(after_help = CHECK_EXAMPLES)]
     Check(Check),
+    /// Hunt for a failure on random runs, in constant memory
+    #[command(after_help = SIMULATE_EXAMPLES)]
+    Simulate(Simulate),
+    /// Show the bits that each variable takes in a state
+    #[command(after_help = "Example:\n  leader layout ring.m --const NumNodes=9")]
+    Layout(Model),
     /// Print the Rust that is generated for a model
     #[command(after_help = "Example:\n  leader expand ring.m > ring.rs")]
     Expand(Model),
@@ -70,6 +81,12 @@ pub struct Run {
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
     pub json: bool,
+    /// Write a failure's trace as a web page
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub trace_html: Option<PathBuf>,
+    /// Write a failure's trace in the Informal Trace Format of Quint and Apalache
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub trace_itf: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -91,6 +108,24 @@ pub struct Check {
     /// Stop once this many states are stored
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub max_states: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    #[command(flatten)]
+    pub run: Run,
+    /// The seed of every random choice [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after this time, such as 30s or 2h [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Limits")]
+    pub max_time: Option<Duration>,
+    /// The steps in each run [default: from 64 to 65,536]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub max_depth: Option<u64>,
+    /// Stop soon after this many steps in all
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub max_steps: Option<u64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

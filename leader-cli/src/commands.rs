@@ -1,22 +1,36 @@
 //! One function for each subcommand.
 
-use leader_core::{Checker, Compiled, Report};
+use leader_core::{Checker, Compiled, Progress, Report};
 
-use crate::args::{Check, Model, Run};
+use crate::args::{Check, Model, Run, Simulate};
 use crate::native::Native;
 use crate::output::{self, Exit};
 use crate::problem::Problem;
 use crate::status::Status;
-use crate::{interrupt, model};
+use crate::{files, interrupt, model};
 
 pub fn check(args: &Check) -> Result<Exit, Problem> {
-    run(&args.run, |mut checker| {
+    run(&args.run, Status::searching, |mut checker| {
         checker = checker.symmetry(args.symmetry.into());
         checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
         checker = set(checker, Checker::max_time, args.max_time);
         checker = set(checker, Checker::max_depth, args.max_depth);
         set(checker, Checker::max_states, args.max_states).run()
     })
+}
+
+pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
+    run(&args.run, Status::simulating, |mut checker| {
+        checker = set(checker, Checker::seed, args.seed);
+        checker = set(checker, Checker::max_time, args.max_time);
+        checker = set(checker, Checker::max_depth, args.max_depth);
+        set(checker, Checker::max_states, args.max_steps).simulate()
+    })
+}
+
+pub fn layout(args: &Model) -> Result<Exit, Problem> {
+    let generated = model::generate(&model::read(&args.path)?, &args.constants)?;
+    Ok(output::print(model::describe(&generated).layout(), Exit::Success))
 }
 
 pub fn expand(args: &Model) -> Result<Exit, Problem> {
@@ -26,23 +40,30 @@ pub fn expand(args: &Model) -> Result<Exit, Problem> {
 }
 
 /// Loads the model, has `explore` run it, and reports.
-fn run(args: &Run, explore: impl FnOnce(Checker<Compiled>) -> Report) -> Result<Exit, Problem> {
+fn run(
+    args: &Run,
+    show: fn(&Status, &Progress),
+    explore: impl FnOnce(Checker<Compiled>) -> Report,
+) -> Result<Exit, Problem> {
     // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
     let source = model::read(&args.model.path)?;
+    files::vet(&args.model.path, [&args.trace_html, &args.trace_itf].into_iter().flatten())?;
     let stop = interrupt::flag();
     let status = Status::new();
     let native = Native::load(&source, &args.model.constants, &stop, &status)?;
     let checker = Checker::new(native.model())
         .deadlock(args.deadlock.into())
         .cancel(stop)
-        .progress(move |progress| status.searching(progress));
+        .progress(move |progress| show(&status, progress));
     let report = explore(set(checker, Checker::threads, args.threads.map(usize::from)));
 
     let text = match args.json {
         true => serde_json::to_string(&report).expect("every key is a string"),
         false => format!("{report:#}"),
     };
-    Ok(output::print(text + "\n", report.verdict().into()))
+    let exit = output::print(text + "\n", report.verdict().into());
+    files::write_traces(args, &report);
+    Ok(exit)
 }
 
 /// Applies a setting if the user gave one.

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod files;
 mod interrupt;
 mod model;
 mod native;
@@ -18,6 +19,8 @@ use crate::problem::Problem;
 fn main() -> Exit {
     let (result, json) = match Cli::try_parse().unwrap_or_else(|error| refuse(&error)).command {
         Command::Check(args) => (commands::check(&args), args.run.json),
+        Command::Simulate(args) => (commands::simulate(&args), args.run.json),
+        Command::Layout(args) => (commands::layout(&args), false),
         Command::Expand(args) => (commands::expand(&args), false),
     };
     result.unwrap_or_else(|problem| problem.report(json))

@@ -26,6 +26,11 @@ impl Status {
         let (depth, memory) = (progress.depth, ByteSize(progress.bytes));
         self.0.set_message(format!("{states} states ({rate}/s), {queued} queued, depth {depth}, {memory}"));
     }
+
+    pub fn simulating(&self, progress: &Progress) {
+        let (steps, rate) = (HumanCount(progress.states), per_second(progress.states, progress.elapsed));
+        self.0.set_message(format!("{steps} random steps ({rate}/s)"));
+    }
 }
 
 fn per_second(count: u64, elapsed: Duration) -> HumanCount {

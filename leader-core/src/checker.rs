@@ -66,6 +66,7 @@ pub(crate) struct Settings {
     pub max_time: Option<Duration>,
     pub max_depth: Option<u64>,
     pub max_states: Option<u64>,
+    pub seed: Option<u64>,
     pub keep_graph: bool,
     pub cancel: Option<Arc<AtomicBool>>,
     pub progress: Option<Arc<Observer>>,

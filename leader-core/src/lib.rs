@@ -50,10 +50,12 @@ pub mod kernel;
 
 mod checker;
 mod crew;
+mod export;
 mod memory;
 mod model;
 mod report;
 mod search;
+mod simulation;
 mod store;
 mod temporal;
 

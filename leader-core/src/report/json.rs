@@ -94,6 +94,9 @@ impl Serialize for Report {
         if let Some(limit) = self.incomplete {
             object.serialize_entry("reason", &limit.to_string())?;
         }
+        if let Some(seed) = self.seed {
+            object.serialize_entry("seed", &seed)?;
+        }
         object.serialize_entry("states", &self.states)?;
         object.serialize_entry("transitions", &self.transitions())?;
         object.serialize_entry("depth", &self.depth)?;

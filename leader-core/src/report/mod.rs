@@ -5,7 +5,7 @@ mod text;
 mod trace;
 mod value;
 
-pub(crate) use text::{arguments, title};
+pub(crate) use text::{arguments, counted, grouped, title};
 pub use trace::{Failure, Step, Trace};
 pub use value::{Change, Value};
 
@@ -55,7 +55,8 @@ pub struct Firings<'r> {
     pub count: u64,
 }
 
-/// The result of [`Checker::run`](crate::Checker::run). `Display` gives the whole of it as text.
+/// The result of [`Checker::run`](crate::Checker::run). `Display` gives the whole of it as text,
+/// and `{:#}` adds colour for a terminal.
 #[derive(Clone)]
 #[must_use = "a report may hold a failure: call `assert_holds`, or look at its verdict"]
 pub struct Report {
@@ -70,6 +71,7 @@ pub struct Report {
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
     pub(crate) formulas: Vec<(String, bool)>,
+    pub(crate) seed: Option<u64>,
     pub(crate) graph: Option<Arc<StateGraph>>,
 }
 
@@ -87,6 +89,7 @@ impl Report {
             warnings: Vec::new(),
             remarks: Vec::new(),
             formulas: Vec::new(),
+            seed: None,
             graph: None,
         }
     }
@@ -129,6 +132,12 @@ impl Report {
     /// The steps to the farthest state.
     pub fn depth(&self) -> u64 {
         self.depth
+    }
+
+    /// For a simulation, the seed that reproduces it. If it failed, this seed leads straight to the
+    /// failure, and may differ from the one that it began with.
+    pub fn seed(&self) -> Option<u64> {
+        self.seed
     }
 
     /// How long the check took.

@@ -19,6 +19,22 @@ impl<T: Display> Display for Plain<T> {
     }
 }
 
+/// Text in an ANSI style, if the formatter has the `#` flag.
+struct Styled<T>(&'static str, T);
+
+const BOLD: &str = "1";
+const RED: &str = "1;31";
+const GREEN: &str = "1;32";
+const YELLOW: &str = "1;33";
+const MAGENTA: &str = "1;35";
+
+impl<T: Display> Styled<T> {
+    fn on(&self, f: &Formatter<'_>) -> String {
+        let Styled(style, text) = self;
+        if f.alternate() { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_string() }
+    }
+}
+
 /// How to refer to a rule or a property: by its name, or else by its line.
 pub fn title(noun: &str, name: Option<&str>, line: u32) -> String {
     match (name, line) {
@@ -35,11 +51,11 @@ pub fn arguments(params: &[(String, Value)]) -> String {
 }
 
 /// `1,234 states`.
-fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-fn grouped(count: u64) -> String {
+pub fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
@@ -87,7 +103,8 @@ impl Display for Limit {
 impl std::error::Error for Limit {}
 
 impl Trace {
-    fn heading(&self, index: usize) -> String {
+    /// What an entry did, on one line.
+    pub(crate) fn heading(&self, index: usize) -> String {
         let step = &self.steps[index];
         let title = match index {
             0 => title("start", step.rule.as_deref(), 0),
@@ -96,7 +113,7 @@ impl Trace {
             }
         };
         let label = step.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
-        format!("{title}{}{label}{}", arguments(&step.params), if step.failed { " fails" } else { "" })
+        format!("{title}{}{label}", arguments(&step.params))
     }
 }
 
@@ -104,28 +121,34 @@ impl Display for Trace {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut before = None;
         for (index, step) in self.steps.iter().enumerate() {
-            writeln!(f, "{index:>4}. {}", Plain(self.heading(index)))?;
+            let fails = if step.failed { Styled(RED, " fails").on(f) } else { String::new() };
+            writeln!(f, "{index:>4}. {}{fails}", Styled(BOLD, Plain(self.heading(index))).on(f))?;
             step.output.lines().try_for_each(|line| writeln!(f, "        | {}", Plain(line)))?;
             let state = self.state(index);
             for change in state.changes(before.as_ref()) {
                 writeln!(f, "        {} = {}", Plain(change.path), Plain(change.value))?;
             }
             before = Some(state);
-            match self.loop_start {
-                Some(start) if start != index => {}
-                Some(_) if index == self.len() => writeln!(f, "      this state repeats for ever")?,
-                Some(_) => writeln!(f, "      the steps below repeat for ever")?,
-                None => {}
+            if self.loop_start == Some(index) {
+                let what = if index == self.len() { "this state repeats" } else { "the steps below repeat" };
+                writeln!(f, "      {}", Styled(MAGENTA, format!("{what} for ever")).on(f))?;
             }
         }
         Ok(())
     }
 }
 
+impl Failure {
+    /// What failed and how, on one line.
+    pub(crate) fn headline(&self) -> String {
+        let title = title(self.kind.as_str(), self.name.as_deref(), 0);
+        format!("{title}{}: {}", arguments(&self.params), self.message)
+    }
+}
+
 impl Display for Failure {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let title = title(self.kind.as_str(), self.name.as_deref(), 0);
-        writeln!(f, "{}{}: {}", Plain(title), Plain(arguments(&self.params)), Plain(&self.message))?;
+        writeln!(f, "{}", Styled(RED, Plain(self.headline())).on(f))?;
         if self.line > 0 {
             writeln!(f, "  at {}:{}", Plain(&self.trace.description.file), self.line)?;
         }
@@ -137,7 +160,8 @@ impl Display for Failure {
             writeln!(f, "  if the last state is an intended end, declare it with {how}")?;
         }
         if !self.trace.steps.is_empty() {
-            write!(f, "\ntrace of {}:\n{}", counted(self.trace.len() as u64, "step"), self.trace)?;
+            writeln!(f, "\ntrace of {}:", counted(self.trace.len() as u64, "step"))?;
+            Display::fmt(&self.trace, f)?;
         }
         Ok(())
     }
@@ -161,20 +185,31 @@ impl Display for Report {
             self.write_firings(f)?;
         }
         if let Some(failure) = &self.failure {
-            writeln!(f, "{failure}")?;
+            Display::fmt(failure, f)?;
+            writeln!(f)?;
         }
         self.formulas
             .iter()
             .try_for_each(|(name, value)| writeln!(f, "formula {} is {value}", Plain(name)))?;
         self.remarks.iter().try_for_each(|remark| writeln!(f, "note: {}", Plain(remark)))?;
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {}", Plain(warning)))?;
-        write!(f, "{}: ", self.verdict())?;
+        let label = Styled(YELLOW, "warning").on(f);
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "{label}: {}", Plain(warning)))?;
+        let colour = match self.verdict() {
+            Verdict::Holds => GREEN,
+            Verdict::Fails => RED,
+            Verdict::Incomplete => YELLOW,
+        };
+        write!(f, "{}: ", Styled(colour, self.verdict()).on(f))?;
         match (&self.failure, self.incomplete) {
             (Some(failure), _) => {
                 write!(f, "{} after ", Plain(title(failure.kind.as_str(), failure.name.as_deref(), 0)))?
             }
             (None, Some(limit)) => write!(f, "{limit} after ")?,
             (None, None) => {}
+        }
+        if let Some(seed) = self.seed {
+            let (steps, seconds) = (counted(self.states, "random step"), self.elapsed.as_secs_f64());
+            return write!(f, "{steps}, depth {}, {seconds:.2} s, seed {seed}", self.depth);
         }
         let (states, transitions) =
             (counted(self.states, "state"), counted(self.transitions(), "transition"));
@@ -184,6 +219,6 @@ impl Display for Report {
 
 impl Debug for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Display::fmt(self, f)
+        write!(f, "{self}")
     }
 }

@@ -33,7 +33,8 @@ use path::Levels;
 use worker::{Finding, Level, Worker};
 
 /// What a panic says when a model does not do again what it did before.
-const IMPURE: &str = "the model gave two answers for one state: its rules and properties must be pure";
+pub(crate) const IMPURE: &str =
+    "the model gave two answers for one state: its rules and properties must be pure";
 /// So many words of states in a level are worth another thread.
 const WORDS_PER_THREAD: usize = 1024;
 const MAX_PIECE: usize = 4096;

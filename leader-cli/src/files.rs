@@ -1,0 +1,46 @@
+//! The files that the user asked for.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use leader_core::{Failure, Report};
+
+use crate::args::Run;
+use crate::output;
+use crate::problem::Problem;
+
+/// Refuses the paths that cannot be meant, before a search that may take hours.
+pub fn vet<'a>(model: &Path, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Problem> {
+    let resolve = |path| fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_default();
+    let mut taken = vec![resolve(model)];
+    for path in outputs {
+        let file = resolve(path);
+        let fault = match taken.iter().position(|other| *other == file) {
+            Some(0) => "it is the model",
+            Some(_) => "it is named twice",
+            None if file.is_dir() => "it is a folder",
+            None if !file.parent().is_some_and(Path::is_dir) => "its folder does not exist",
+            None => {
+                taken.push(file);
+                continue;
+            }
+        };
+        return Err(Problem::Usage(format!("cannot write to {path:?}: {fault}")));
+    }
+    Ok(())
+}
+
+/// Writes the failure's trace, if there is one. The exit code already says that all is not well.
+pub fn write_traces(args: &Run, report: &Report) {
+    let write = |path: &Option<PathBuf>, format: fn(&Failure, File) -> io::Result<()>| {
+        let Some(path) = path else { return };
+        match report.failure().map(|failure| format(failure, File::create(path)?)) {
+            Some(Ok(())) => output::remark(format_args!("wrote the trace to {path:?}")),
+            Some(Err(cause)) => output::error(format_args!("cannot write to {path:?}: {cause}")),
+            None => output::remark(format_args!("no failure, so no trace was written to {path:?}")),
+        }
+    };
+    write(&args.trace_html, Failure::write_html);
+    write(&args.trace_itf, Failure::write_itf);
+}

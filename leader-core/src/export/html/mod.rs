@@ -1,0 +1,48 @@
+//! A failure as one web page. The page is fixed, and draws itself from a block of JSON.
+
+mod tree;
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use crate::Failure;
+use tree::Tree;
+
+impl Failure {
+    /// Writes a page on which to step through the trace. It needs no other file and no network.
+    pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
+        let page = include_str!("page.html")
+            .replace("{style}", include_str!("page.css"))
+            .replace("{script}", include_str!("page.js"));
+        // Only `<` can end a script element or open a comment in one, and JSON has it only in strings.
+        let data = self.page_data().to_string().replace('<', "\\u003c");
+        out.write_all(page.replace("{data}", &data).as_bytes())?;
+        out.flush()
+    }
+
+    fn page_data(&self) -> serde_json::Value {
+        let (trace, description) = (&self.trace, self.trace.description());
+        let mut tree = Tree::of(trace);
+        let steps = trace.steps.iter().enumerate().map(|(index, step)| {
+            let rules_before = if index == 0 { 0 } else { description.starts.len() };
+            json!({
+                "title": trace.heading(index),
+                "rule": rules_before + step.origin.rule() as usize,
+                "output": step.output,
+                "changes": tree.advance(trace.state(index)),
+            })
+        });
+        let steps: Vec<_> = steps.collect();
+        let rules = description.starts.iter().chain(&description.rules);
+        json!({
+            "headline": self.headline(),
+            "file": description.file,
+            "line": self.line,
+            "loop_start": trace.loop_start,
+            "nodes": tree.outline(),
+            "rules": rules.map(|rule| json!({"line": rule.line, "source": rule.source})).collect::<Vec<_>>(),
+            "steps": steps,
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The Informal Trace Format, as Apalache's ADR-015 defines it.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::{Failure, Trace, Value};
+
+impl Failure {
+    /// Writes the trace in the Informal Trace Format, which Quint's and Apalache's tools read.
+    ///
+    /// An array is a map, and a multiset is a map from each item to its count. The member of an
+    /// enum or a scalarset is a string, and undefined is `{"#unserializable": "undefined"}`.
+    pub fn write_itf(&self, out: impl Write) -> io::Result<()> {
+        let (trace, mut out) = (&self.trace, BufWriter::new(out));
+        let meta = json!({
+            "format": "ITF",
+            "format-description": "https://apalache-mc.org/docs/adr/015adr-trace.html",
+            "source": trace.description().file,
+            "description": self.headline(),
+            "status": "violation",
+        });
+        let first = trace.steps.first().map(|_| variables(trace, 0)).unwrap_or_default();
+        let names: Json = first.into_iter().map(|(name, _)| name).collect();
+        write!(out, "{{\n\"#meta\": {meta},\n\"vars\": {names},\n")?;
+        if let Some(start) = trace.loop_start {
+            writeln!(out, "\"loop\": {start},")?;
+        }
+        write!(out, "\"states\": [")?;
+        for index in 0..trace.steps.len() {
+            write!(out, "{}\n{}", if index == 0 { "" } else { "," }, state(trace, index))?;
+        }
+        writeln!(out, "\n]\n}}")?;
+        out.flush()
+    }
+}
+
+fn variables(trace: &Trace, index: usize) -> Vec<(String, Value)> {
+    let Value::Record(variables) = trace.state(index) else { unreachable!("a state is a record") };
+    variables
+}
+
+/// Readers expect every entry of a state's `#meta`, but for its index, to be a string.
+fn state(trace: &Trace, index: usize) -> Json {
+    let mut object = record(&variables(trace, index));
+    let mut meta = json!({"index": index, "step": trace.heading(index)});
+    if trace.steps[index].failed {
+        meta["status"] = json!("failed");
+    }
+    object.insert("#meta".to_owned(), meta);
+    object.into()
+}
+
+fn record(fields: &[(String, Value)]) -> Map<String, Json> {
+    fields.iter().map(|(name, value)| (name.clone(), expression(value))).collect()
+}
+
+fn expression(value: &Value) -> Json {
+    match value {
+        Value::Undefined => json!({"#unserializable": "undefined"}),
+        Value::Boolean(value) => json!(value),
+        Value::Integer(value) => json!({"#bigint": value.to_string()}),
+        Value::Name(name) => json!(name),
+        Value::Record(fields) => record(fields).into(),
+        Value::Array(entries) => map(entries.iter().map(|(index, element)| [index, element].map(expression))),
+        Value::Multiset(items) => {
+            let mut counts = BTreeMap::new();
+            items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
+            map(counts.into_iter().map(|(item, count)| [item, &Value::Integer(count)].map(expression)))
+        }
+    }
+}
+
+fn map(pairs: impl Iterator<Item = [Json; 2]>) -> Json {
+    Map::from_iter([("#map".to_owned(), pairs.map(Vec::from).collect())]).into()
+}

@@ -1,0 +1,103 @@
+//! Makes a failing walk shorter, while it keeps failing in the same way.
+//!
+//! Two moves alternate until neither helps. One cuts straight to a later state of the walk where a
+//! single step leads there. The other leaves out a stretch of steps, and with them the later steps
+//! that are then not enabled, as in delta debugging (Zeller and Hildebrandt, 2002).
+
+use std::collections::HashMap;
+
+use super::Path;
+use crate::kernel::{Origin, Tasks};
+use crate::search::{Context, Problem, Runner};
+
+/// The effort to spend, in states expanded and successors seen. Unlike a time, it gives the same
+/// trace on every machine.
+const EFFORT: u64 = 10_000_000;
+
+/// `path` must end in a failure.
+pub fn shorten(context: &Context, mut path: Path) -> Path {
+    let mut shortener = Shortener { context, runner: context.runner(), goal: None, effort: 0 };
+    shortener.goal = path.last().and_then(|(_, state)| shortener.symptom(state));
+    loop {
+        path = shortener.cut_corners(&path);
+        let length = path.len();
+        for stretch in (0..=length.ilog2()).rev().map(|power| 1 << power) {
+            shortener.leave_out(&mut path, stretch);
+        }
+        if path.len() == length {
+            return path;
+        }
+    }
+}
+
+/// What tells one failure from another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Symptom {
+    Site(u32),
+    Deadlock,
+}
+
+struct Shortener<'a> {
+    context: &'a Context<'a>,
+    runner: Runner<'a>,
+    goal: Option<Symptom>,
+    effort: u64,
+}
+
+impl Shortener<'_> {
+    fn symptom(&mut self, state: &[u64]) -> Option<Symptom> {
+        Some(match self.runner.diagnose(state, self.context.settings.deadlock)? {
+            Problem::Inspection(fault) | Problem::Step(fault) => Symptom::Site(fault.site),
+            Problem::Deadlock(_) => Symptom::Deadlock,
+        })
+    }
+
+    /// The steps from a state, unless it fails.
+    fn successors(&mut self, state: &[u64]) -> Option<Path> {
+        let mut found = Path::new();
+        let outcome = self.runner.run(Tasks::INSPECT | Tasks::FIRE, state, &mut |states, origins| {
+            found.extend(origins.iter().copied().zip(states.chunks_exact(state.len()).map(<[u64]>::to_vec)));
+        });
+        self.effort += (1 + found.len() as u64) * (1 + state.len() as u64 / 8);
+        let deadlocked = self.runner.deadlocked(self.context.settings.deadlock, &outcome, 1) != 0;
+        (outcome.fault.is_none() && !deadlocked).then_some(found)
+    }
+
+    /// From each state, takes the step that leads farthest along `path`. That removes its loops too.
+    fn cut_corners(&mut self, path: &Path) -> Path {
+        let latest: HashMap<&[u64], usize> =
+            path.iter().enumerate().map(|(at, step)| (&*step.1, at)).collect();
+        let mut shorter = vec![path[0].clone()];
+        while let Some(steps) = self.successors(&shorter[shorter.len() - 1].1) {
+            let farthest = steps.into_iter().max_by_key(|(_, state)| latest.get(&**state).copied());
+            shorter.push(farthest.expect(crate::search::IMPURE));
+        }
+        shorter
+    }
+
+    /// Tries `path` without each stretch of so many steps, from the end backwards.
+    fn leave_out(&mut self, path: &mut Path, stretch: usize) {
+        let mut end = path.len();
+        while end > 1 && self.effort < EFFORT && self.context.cancelled().is_ok() {
+            let start = end.saturating_sub(stretch).max(1);
+            let rest: Vec<Origin> = path[end..].iter().map(|step| step.0).collect();
+            if let Some(tail) = self.follow(&path[start - 1].1, &rest) {
+                path.splice(start.., tail);
+            }
+            end = start;
+        }
+    }
+
+    /// Takes those of the `steps` that are enabled in their turn, if that leads to the goal.
+    fn follow(&mut self, from: &[u64], steps: &[Origin]) -> Option<Path> {
+        let (mut path, mut steps) = (Path::new(), steps.iter());
+        loop {
+            let state = path.last().map_or(from, |step| &step.1);
+            let Some(mut enabled) = self.successors(state) else {
+                return (self.symptom(state) == self.goal).then_some(path);
+            };
+            let position = steps.find_map(|wanted| enabled.iter().position(|step| step.0 == *wanted))?;
+            path.push(enabled.swap_remove(position));
+        }
+    }
+}
