@@ -1,0 +1,23 @@
+-- Adding to a full multiset fails, and so does any use of a removed slot.
+-- expect with --const Trial=1: runtime; steps 1
+-- expect with --const Trial=2: runtime; steps 1
+-- expect with --const Trial=3: runtime; steps 1
+-- expect with --const Trial=4: runtime; steps 1
+-- expect with --const Trial=5: range; steps 1
+
+const Trial: 0;
+var bag: multiset [2] of 0 .. 2; n: 0 .. 2;
+
+startstate n := 2; MultisetAdd(n, bag); MultisetAdd(n, bag); end;
+choose i: bag do
+  rule
+    if Trial != 1 then MultisetRemove(i, bag); end;
+    switch Trial
+      case 1: MultisetAdd(0, bag);
+      case 2: n := bag[i];
+      case 3: bag[i] := 0;
+      case 4: MultisetRemove(i, bag);
+      case 5: MultisetAdd(n + 1, bag);
+    end;
+  end;
+end;

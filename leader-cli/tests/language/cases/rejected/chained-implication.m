@@ -1,0 +1,5 @@
+-- `->` does not chain.
+-- expect: rejected
+
+startstate end;
+invariant true -> true -> true; -- mistake

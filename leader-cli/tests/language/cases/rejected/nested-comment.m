@@ -1,0 +1,5 @@
+-- The first `*/` ends the comment.
+-- expect: rejected
+
+startstate end;
+/* outer /* inner */ outer */ -- mistake

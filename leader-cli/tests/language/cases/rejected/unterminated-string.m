@@ -1,0 +1,5 @@
+-- The backslash takes the quote with it.
+-- expect: rejected
+
+startstate end;
+invariant true "a\" -- mistake

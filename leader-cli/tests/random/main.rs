@@ -1,0 +1,132 @@
+//! Holds the `leader` program to a naive evaluator, on random well-typed models.
+//!
+//! `LEADER_SEEDS=100..400` runs those seeds in place of the usual few, and `LEADER_SHRINK=1` cuts
+//! down each model on which the two disagree. Such models are saved under `target/tmp`.
+//! `--nocapture` shows each naive verdict.
+
+#[path = "../driver/mod.rs"]
+mod driver;
+mod generate;
+mod naive;
+mod rumur;
+mod shrink;
+mod syntax;
+
+use std::ops::Range;
+use std::path::Path;
+
+use driver::Facts;
+use generate::{Flavour, MOST_STATES, generate};
+use naive::{Verdict, search};
+use syntax::Model;
+
+#[test]
+fn unreduced_search_agrees_with_the_naive_evaluator() {
+    hold_to_naive(Flavour::Full, 0..24, |model, verdict| {
+        let facts = check(model, "off");
+        (agrees(verdict, &facts, &["states", "transitions", "depth"]), facts)
+    });
+}
+
+#[test]
+fn symmetry_reduction_keeps_the_verdict() {
+    hold_to_naive(Flavour::Symmetric, 0..9, |model, verdict| {
+        let facts = check(model, "auto");
+        (agrees(verdict, &facts, &[]), facts)
+    });
+}
+
+#[test]
+#[ignore = "needs rumur and a C compiler"]
+fn rumur_agrees_with_the_naive_evaluator() {
+    hold_to_naive(Flavour::Portable, 0..24, |model, verdict| {
+        let facts = rumur::facts(model);
+        match verdict {
+            Verdict::Holds(_) => (agrees(verdict, &facts, &["states", "transitions"]), facts),
+            Verdict::Fails { .. } => (facts["result"] == "fails", facts),
+        }
+    });
+}
+
+#[test]
+fn shrinking_keeps_only_what_a_failure_needs() {
+    let fails =
+        |model: &Model| matches!(search(model, MOST_STATES), Some(Verdict::Fails { steps: Some(_), .. }));
+    let model = generate(5, Flavour::Full);
+    let small = shrink::shrink(model.clone(), fails);
+    assert!(fails(&small) && small.to_string().len() < model.to_string().len() / 2);
+}
+
+#[test]
+fn a_report_that_differs_in_anything_is_a_disagreement() {
+    let facts = |pairs: [(&'static str, &str); 2]| Facts::from(pairs.map(|(name, fact)| (name, fact.into())));
+    let holds = Verdict::Holds(naive::Counts { states: 3, ..Default::default() });
+    assert!(agrees(&holds, &facts([("result", "holds"), ("states", "3")]), &["states"]));
+    assert!(!agrees(&holds, &facts([("result", "holds"), ("states", "4")]), &["states"]));
+    assert!(!agrees(&holds, &facts([("result", "incomplete"), ("states", "3")]), &[]));
+    let fails =
+        Verdict::Fails { ties: [naive::Failure::Range, naive::Failure::Runtime].into(), steps: Some(2) };
+    assert!(agrees(&fails, &facts([("result", "runtime"), ("steps", "2")]), &[]));
+    assert!(!agrees(&fails, &facts([("result", "runtime"), ("steps", "3")]), &[]));
+    assert!(!agrees(&fails, &facts([("result", "undefined"), ("steps", "2")]), &[]));
+}
+
+fn check(model: &Model, symmetry: &str) -> Facts {
+    driver::facts_of_text(
+        &model.to_string(),
+        &["--deadlock", &model.deadlock.to_string(), "--symmetry", symmetry],
+    )
+}
+
+/// Whether a report gives the naive verdict, and if that is "holds", these of its counts.
+fn agrees(verdict: &Verdict, facts: &Facts, compared: &[&str]) -> bool {
+    let says = |name: &str, value: &dyn ToString| facts.get(name) == Some(&value.to_string());
+    match verdict {
+        Verdict::Holds(counts) => {
+            let all =
+                [("states", counts.states), ("transitions", counts.transitions), ("depth", counts.depth)];
+            says("result", &"holds")
+                && all.iter().all(|(name, count)| !compared.contains(name) || says(name, count))
+        }
+        Verdict::Fails { ties, steps } => {
+            ties.iter()
+                .any(|tie| says("result", &tie.kind()) && tie.name().is_none_or(|name| says("name", &name)))
+                && steps.is_none_or(|steps| says("steps", &steps))
+        }
+    }
+}
+
+/// Runs `judge` on each seed's model and naive verdict. It tells whether a checker agrees, and
+/// what that checker said.
+fn hold_to_naive(
+    flavour: Flavour,
+    usual: Range<u64>,
+    judge: impl Fn(&Model, &Verdict) -> (bool, Facts) + Sync,
+) {
+    let dispute = |model: &Model| {
+        let verdict = search(model, MOST_STATES)?;
+        println!("{verdict:?}");
+        let (agreed, facts) = judge(model, &verdict);
+        (!agreed).then_some((verdict, facts))
+    };
+    driver::judge_all(seeds(usual), |seed| {
+        let mut model = generate(seed, flavour);
+        let Some(mut found) = dispute(&model) else { return Ok(()) };
+        if std::env::var_os("LEADER_SHRINK").is_some() {
+            model = shrink::shrink(model, |smaller| dispute(smaller).is_some());
+            found = dispute(&model).unwrap_or(found);
+        }
+        let (verdict, mut facts) = found;
+        facts.remove("last state");
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{flavour:?}-{seed}.m"));
+        std::fs::write(&path, model.to_string()).expect("the model is saved");
+        Err(format!("{}: expected {verdict:?}, got {facts:?}", path.display()))
+    });
+}
+
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(setting) = std::env::var("LEADER_SEEDS") else { return usual };
+    let range =
+        setting.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    range.expect("LEADER_SEEDS is a range such as 0..100")
+}

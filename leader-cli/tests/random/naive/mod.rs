@@ -1,0 +1,68 @@
+//! The language's meaning, spelt out as directly as possible: a tree-walking evaluator over boxed
+//! values and a level-by-level search. It shares no code with the product.
+
+mod expressions;
+mod machine;
+mod search;
+mod statements;
+
+pub use search::{Counts, Verdict, search};
+
+use crate::syntax::{Name, Value};
+
+/// A way for a model to fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Failure {
+    Invariant(Name),
+    Assertion(Name),
+    Error(Name),
+    Cover(Name),
+    Deadlock,
+    Undefined,
+    Range,
+    Runtime,
+}
+
+impl Failure {
+    /// What a report calls it.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Failure::Invariant(_) => "invariant",
+            Failure::Assertion(_) => "assertion",
+            Failure::Error(_) => "error",
+            Failure::Cover(_) => "cover",
+            Failure::Deadlock => "deadlock",
+            Failure::Undefined => "undefined",
+            Failure::Range => "range",
+            Failure::Runtime => "runtime",
+        }
+    }
+
+    pub fn name(self) -> Option<Name> {
+        match self {
+            Failure::Invariant(name)
+            | Failure::Assertion(name)
+            | Failure::Error(name)
+            | Failure::Cover(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// Why code stopped before its end.
+enum Stop {
+    Failed(Failure),
+    Abandoned,
+    Returned(Value),
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Stop {
+        Stop::Failed(failure)
+    }
+}
+
+type Run<T> = Result<T, Stop>;
+
+/// The value of each state variable.
+type State = Vec<Value>;

@@ -1,0 +1,80 @@
+//! Types and their values.
+
+use std::rc::Rc;
+
+/// A declared type. A model never declares two ranges, unions or aggregates of one shape.
+pub type Type = Rc<Declared>;
+
+#[derive(Debug, PartialEq)]
+pub struct Declared {
+    pub id: usize,
+    pub shape: Shape,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Shape {
+    Boolean,
+    /// The type of counters and of aliases of arithmetic.
+    Integer,
+    Range(i128, i128),
+    Enum(usize),
+    Scalarset(usize),
+    Union(Vec<Type>),
+    Record(Vec<Type>),
+    Array(Type, Type),
+    Multiset(usize, Type),
+}
+
+impl Declared {
+    pub fn is_integer(&self) -> bool {
+        matches!(self.shape, Shape::Integer | Shape::Range(..))
+    }
+
+    pub fn is_simple(&self) -> bool {
+        !matches!(self.shape, Shape::Record(_) | Shape::Array(..) | Shape::Multiset(..))
+    }
+
+    /// Whether `=` and `return` accept an undefined value of this type.
+    pub fn tolerates_undefined(&self) -> bool {
+        !self.is_integer() && !matches!(self.shape, Shape::Boolean | Shape::Enum(_))
+    }
+
+    /// Whether this type, a field or an array's element passes a test, at any depth.
+    pub fn contains(&self, test: &dyn Fn(&Declared) -> bool) -> bool {
+        test(self)
+            || match &self.shape {
+                Shape::Record(fields) => fields.iter().any(|field| field.contains(test)),
+                Shape::Array(_, element) => element.contains(test),
+                _ => false,
+            }
+    }
+
+    /// The values of a simple type, in order.
+    pub fn values(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        match &self.shape {
+            Shape::Boolean => Box::new([false, true].into_iter().map(Value::Boolean)),
+            Shape::Range(low, high) => Box::new((*low..=*high).map(Value::Integer)),
+            Shape::Enum(size) | Shape::Scalarset(size) => {
+                Box::new((0..*size).map(|ordinal| Value::Member { of: self.id, ordinal }))
+            }
+            Shape::Union(members) => Box::new(members.iter().flat_map(|member| member.values())),
+            other => panic!("{other:?} has no list of values"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value {
+    Undefined,
+    Boolean(bool),
+    Integer(i128),
+    /// A value of an enum or a scalarset, and so of any union that includes it.
+    Member {
+        of: usize,
+        ordinal: usize,
+    },
+    /// A record's fields or an array's elements.
+    Parts(Rc<Vec<Value>>),
+    /// A multiset's slots. A removed item leaves a hole until the step ends.
+    Slots(Vec<Option<Value>>),
+}
