@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
         let built_in: &[&str] = if wants_type { &["boolean"] } else { &["true", "false", "undefined"] };
         diagnostic.suggest(
             &name.text,
-            self.scopes.order.iter().copied().filter(fits).chain(built_in.iter().copied()),
+            built_in.iter().copied().chain(self.scopes.order.iter().rev().copied().filter(fits)),
         )
     }
 
