@@ -23,6 +23,7 @@ mod overrides;
 mod parser;
 mod source;
 pub mod span;
+mod symmetry;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Style};
 pub use driver::{analyze, compile};

@@ -57,6 +57,7 @@ mod report;
 mod search;
 mod simulation;
 mod store;
+mod symmetry;
 mod temporal;
 
 pub use checker::{Checker, Deadlock, Progress, Symmetry};
@@ -64,3 +65,4 @@ pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 pub use leader_macros::rules;
 pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
 pub use report::{Change, Failure, Firings, Limit, Report, Step, Trace, Value, Verdict};
+pub use symmetry::Unreduced;

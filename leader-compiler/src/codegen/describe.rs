@@ -6,6 +6,7 @@ use super::unit::{Plan, Unit};
 use crate::ir::{self, Binder, PredicateId, TypeId, TypeKind};
 use crate::layout::Cells;
 use crate::span::Span;
+use crate::symmetry::Obstacle;
 
 /// The words of scratch space that sieves need for each word of a state.
 const SCRATCH_PER_WORD: usize = 65;
@@ -80,6 +81,14 @@ struct Description<'a> {
     fairness: &'a [PredicateId],
     equations: &'a [ir::Equation],
     checks: &'a [ir::Check],
+    scalarsets: Vec<Scalarset>,
+}
+
+#[derive(Serialize)]
+struct Scalarset {
+    ty: TypeId,
+    obstacle: Option<Obstacle>,
+    sites: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -179,8 +188,20 @@ pub fn describe(plan: &Plan, unit: &Unit, file: &str) -> String {
         fairness: &model.fairness,
         equations: model.equations.items(),
         checks: &model.checks,
+        scalarsets: describe_scalarsets(plan, unit),
     };
     serde_json::to_string(&description).expect("a description has no maps, whose keys alone can fail")
+}
+
+fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
+    let sites = |ty| unit.disorders.iter().filter(move |&(_, sets)| sets & plan.order.involved(ty) != 0);
+    (plan.order.scalarsets.iter())
+        .map(|set| Scalarset {
+            ty: set.ty,
+            obstacle: set.obstacle,
+            sites: sites(set.ty).map(|(&site, _)| site).collect(),
+        })
+        .collect()
 }
 
 fn describe_type<'a>(plan: &Plan, id: TypeId, ty: &'a ir::Type) -> Type<'a> {

@@ -29,6 +29,8 @@ pub struct Emitter<'a> {
     pub exit: Label,
     /// The block that a failure leaves, where it is no fault.
     pub escape: Option<Label>,
+    /// The block that a fault leaves with its status, in a loop whose order is watched.
+    pub catch: Option<Label>,
     /// Present in a sieve.
     pub sifting: Option<Sifting>,
     /// Whether every loop uses fuel.
@@ -69,6 +71,7 @@ impl<'a> Emitter<'a> {
             result: None,
             exit: Label(format_ident!("exit")),
             escape: None,
+            catch: None,
             sifting: None,
             heavy: work > LIGHT_WORK,
             frame_words: 0,
@@ -179,18 +182,17 @@ impl<'a> Emitter<'a> {
 
     /// Ends the function with a status, or else the current attempt.
     pub fn leave(&mut self, status: TokenStream) {
-        let code = match &self.escape {
-            Some(label) => quote!(break #label;),
-            None => quote!(return #status;),
+        let code = match (&self.escape, &self.catch) {
+            (Some(label), _) => quote!(break #label;),
+            (None, Some(label)) => quote!(break #label #status;),
+            (None, None) => quote!(return #status;),
         };
         self.emit(code);
     }
 
     pub fn fail(&mut self, site: impl FnOnce(&Plan) -> Site) {
-        // The first site's status is `rt::FAULT`. A literal is quicker to compile than a sum.
-        const FIRST_STATUS: usize = 3;
         let number = if self.escape.is_none() { self.unit.sites.number(site(self.plan)) } else { 0 };
-        self.leave(((FIRST_STATUS + number) as u32).into_token_stream());
+        self.leave(Unit::status(number).into_token_stream());
     }
 
     pub fn fail_if(&mut self, condition: Condition, site: impl FnOnce(&Plan) -> Site) {

@@ -133,6 +133,9 @@ impl Emitter<'_> {
     }
 
     fn quantified(&mut self, deciding: bool, quantifier: &Quantifier, body: &Expr) -> Condition {
+        if self.watch(quantifier).is_some() {
+            return self.watched_quantifier(deciding, quantifier, body);
+        }
         self.search(deciding, |this, decide| {
             this.quantify(quantifier, body.span, |this| {
                 let value = this.condition(body);

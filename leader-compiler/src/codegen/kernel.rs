@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::emitter::Emitter;
 use super::fill::{self, Fill};
 use super::unit::{Plan, Unit};
-use super::{routine, rule, sieve};
+use super::{routine, rule, sieve, watch};
 use crate::ir::{Role, Rule};
 
 /// A model with up to this many rules has a copy of the firing loop for each. That saves a call
@@ -85,10 +85,7 @@ fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
             Role::Cover | Role::Final => quote!(Together(#slot)),
             Role::Atom => quote!(Apart(#slot)),
             Role::Assumption => {
-                admit.extend(quote!(for instance in 0..#instances {
-                    let status = #test(cx, s, instance);
-                    if status >= rt::REFUTED { return status; }
-                }));
+                admit.extend(watch::assumption(plan, unit, predicate, &test));
                 continue;
             }
         };

@@ -24,6 +24,7 @@ mod rule;
 mod sieve;
 mod statement;
 mod unit;
+mod watch;
 
 use proc_macro2::TokenStream;
 

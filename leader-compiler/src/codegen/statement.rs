@@ -34,6 +34,7 @@ impl Emitter<'_> {
     }
 
     fn statement(&mut self, Statement { kind, span }: &Statement) {
+        self.announce(*span);
         match kind {
             StatementKind::Assign(place, value) => {
                 let operand = self.operand_before(value, place.calls());
@@ -49,7 +50,10 @@ impl Emitter<'_> {
             }
             StatementKind::If(arms, otherwise) => self.branches(arms, otherwise, Self::condition),
             StatementKind::Switch(subject, arms, otherwise) => self.switch(subject, arms, otherwise),
-            StatementKind::For(quantifier, body) => self.quantify(quantifier, *span, |this| this.block(body)),
+            StatementKind::For(quantifier, body) => match self.watch(quantifier) {
+                Some(level) => self.watched_loop(level, quantifier, body, *span),
+                None => self.quantify(quantifier, *span, |this| this.block(body)),
+            },
             StatementKind::While(condition, body) => self.while_loop(condition, body),
             StatementKind::Alias(aliases, body) => {
                 aliases.iter().for_each(|alias| self.bind_alias(alias));

@@ -1,6 +1,6 @@
 //! What all the functions of one model share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
 use proc_macro2::TokenStream;
@@ -11,12 +11,14 @@ use super::routine::Variant;
 use crate::ir::{Binder, Model, Role, RoutineEffects, TypeId, TypeKind};
 use crate::layout::Layout;
 use crate::span::Span;
+use crate::symmetry::{Order, Scalarsets};
 
 /// A model with what has been worked out about it.
 pub struct Plan<'a> {
     pub model: &'a Model,
     pub layout: Layout,
     pub effects: RoutineEffects,
+    pub order: Order,
     pub text: &'a dyn Fn(Span) -> String,
     /// The first truth slot of each predicate, and then the number of slots.
     pub truth_slots: Vec<usize>,
@@ -25,7 +27,8 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(model: &'a Model, text: &'a dyn Fn(Span) -> String) -> Self {
         let (layout, effects) = (Layout::new(model), RoutineEffects::new(model));
-        let mut plan = Plan { model, layout, effects, text, truth_slots: vec![0] };
+        let order = Order::new(model, &effects);
+        let mut plan = Plan { model, layout, effects, order, text, truth_slots: vec![0] };
         let mut next = 0;
         for predicate in model.predicates.items() {
             next += match predicate.role {
@@ -86,6 +89,8 @@ impl<'a> Plan<'a> {
 pub struct Unit {
     pub functions: Vec<TokenStream>,
     pub sites: Numbered<Site>,
+    /// The sites that mean a dependence on the order of some scalarsets.
+    pub disorders: BTreeMap<usize, Scalarsets>,
     pub notes: Numbered<Note>,
     /// The routines that calls have asked for.
     pub variants: Numbered<Variant>,
@@ -93,6 +98,13 @@ pub struct Unit {
     pub fillers: Numbered<Filler>,
     /// An upper bound on the stack that the functions take together.
     pub stack_bytes: usize,
+}
+
+impl Unit {
+    /// The status of a fault at a site: `rt::FAULT` for the first. A literal is quicker to compile than a sum.
+    pub fn status(site: usize) -> u32 {
+        3 + site as u32
+    }
 }
 
 /// Distinct items, numbered in the order of their arrival.

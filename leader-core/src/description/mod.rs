@@ -7,11 +7,13 @@ mod embedded;
 mod layout;
 mod property;
 mod rule;
+mod symmetry;
 
 pub use embedded::Embedded;
 pub use layout::*;
 pub use property::*;
 pub use rule::*;
+pub use symmetry::*;
 
 use serde::Deserialize;
 
@@ -50,6 +52,8 @@ pub struct Description {
     pub equations: Vec<Equation>,
     /// The values that equations must have.
     pub checks: Vec<Check>,
+    /// The scalarsets that a search could reduce by.
+    pub scalarsets: Vec<Scalarset>,
 }
 
 /// A place where a model's code can fault.

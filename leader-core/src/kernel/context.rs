@@ -24,6 +24,10 @@ pub struct Context<'a> {
     pub noting: bool,
     /// The scalarsets whose order is watched.
     pub watched: Scalarsets,
+/// Counts the statements that at most one iteration of a watched loop may run.
+pub acts: u32,
+/// The status of the first code that was found to depend on an order.
+pub(super) disorder: Option<Status>,
     pub(super) origin: Origin,
     pub(super) truths: &'a mut [Lanes],
     pub(super) sink: &'a mut dyn Sink,

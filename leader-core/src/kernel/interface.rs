@@ -17,10 +17,6 @@ pub trait Kernel: Sync {
     ///
     /// Every successor has reached the sink when this returns without a fault.
     fn run(&self, job: Job<'_>) -> Outcome;
-
-    /// Replaces each of any number of states by the one that stands for its orbit under the
-    /// permutations of `scalarsets`.
-    fn canonicalize(&self, _states: &mut [u64], _scalarsets: Scalarsets) {}
 }
 
 /// What to do in one [`Kernel::run`]. Combine tasks with `|`.
@@ -61,7 +57,7 @@ pub struct Job<'a> {
     /// What to do.
     pub tasks: Tasks,
     /// The scalarsets that the search reduces, and whose order it wants watched: code that turns
-    /// out to depend on the order of one faults at a site that names it.
+    /// out to depend on the order of one faults at one of its sites.
     pub watched: Scalarsets,
     /// Up to [`LANES`] states, one after another.
     pub states: &'a [u64],

@@ -106,6 +106,8 @@ impl Serialize for Report {
         }
         object.serialize_entry("formulas", &Object(&self.formulas))?;
         object.serialize_entry("firings", &self.firings().collect::<Vec<_>>())?;
+        object.serialize_entry("reduced", &self.reduced)?;
+        object.serialize_entry("unreduced", &self.unreduced)?;
         object.serialize_entry("warnings", &self.warnings)?;
         object.serialize_entry("remarks", &self.remarks)?;
         object.end()

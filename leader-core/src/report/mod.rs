@@ -12,6 +12,7 @@ pub use value::{Change, Value};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::Unreduced;
 use crate::description::{Description, Rule};
 use crate::graph::StateGraph;
 
@@ -70,6 +71,8 @@ pub struct Report {
     pub(crate) elapsed: Duration,
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
+    pub(crate) reduced: Vec<String>,
+    pub(crate) unreduced: Vec<Unreduced>,
     pub(crate) formulas: Vec<(String, bool)>,
     pub(crate) seed: Option<u64>,
     pub(crate) graph: Option<Arc<StateGraph>>,
@@ -88,6 +91,8 @@ impl Report {
             elapsed: Duration::ZERO,
             warnings: Vec::new(),
             remarks: Vec::new(),
+            reduced: Vec::new(),
+            unreduced: Vec::new(),
             formulas: Vec::new(),
             seed: None,
             graph: None,
@@ -159,6 +164,16 @@ impl Report {
     /// What the verdict rests on, such as the fairness that was assumed.
     pub fn remarks(&self) -> &[String] {
         &self.remarks
+    }
+
+    /// The scalarsets by whose symmetry the search was reduced. Its counts are then of orbits.
+    pub fn reduced(&self) -> &[String] {
+        &self.reduced
+    }
+
+    /// The scalarsets that could not be used in that way, each with its reason.
+    pub fn unreduced(&self) -> &[Unreduced] {
+        &self.unreduced
     }
 
     /// Each mu-calculus formula's name and value.

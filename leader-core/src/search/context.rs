@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::Runner;
 use crate::checker::Settings;
 use crate::crew::Crew;
-use crate::kernel::Scalarsets;
 use crate::memory::Budget;
 use crate::model::Subject;
+use crate::symmetry::Reduction;
 use crate::{Limit, Progress};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -17,8 +17,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub(crate) struct Context<'a> {
     pub subject: &'a Subject<'a>,
     pub settings: &'a Settings,
-    /// The scalarsets by which stored states are reduced.
-    pub reduced: Scalarsets,
+    /// How stored states are reduced, if they are.
+    pub reduction: Option<&'a Reduction>,
     pub crew: Crew,
     pub budget: Budget,
     pub began: Instant,
@@ -31,7 +31,7 @@ impl<'a> Context<'a> {
         Context {
             subject,
             settings,
-            reduced: 0,
+            reduction: None,
             crew: Crew::new(settings.threads, subject.description.stack_bytes),
             budget: Budget::new(settings.memory),
             began: Instant::now(),
@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
 
     /// A runner whose successors are as they are stored.
     pub fn runner(&self) -> Runner<'a> {
-        Runner::new(self.subject, self.reduced)
+        Runner::new(self.subject, self.reduction)
     }
 
     pub fn cancelled(&self) -> Result<(), Limit> {

@@ -8,6 +8,7 @@ use super::{Context, IMPURE, RawNote, Replay, Runner};
 use crate::description::Description;
 use crate::kernel::{Lanes, Origin, Tasks};
 use crate::store::{Batch, Finder, Index, Lineage, Store};
+use crate::symmetry::Doubt;
 use crate::{Limit, Trace, Value};
 
 /// Every reachable state, numbered from 0 level by level. The order within a level varies with
@@ -65,10 +66,20 @@ impl<'a> Explored<'a> {
     }
 
     /// The run through these states. Each comes with the step into it, or `None` for the least.
-    pub fn trace(&self, path: &[(u32, Option<Origin>)]) -> Trace {
-        let mut replay = Replay::new(self.context.subject, self.context.reduced);
-        path.iter().for_each(|&(id, origin)| replay.step(&self.state(id), origin));
-        replay.trace
+    /// A loop of orbits is gone round until the states themselves repeat.
+    pub fn trace(&self, path: &[(u32, Option<Origin>)], loop_start: Option<usize>) -> Result<Trace, Doubt> {
+        let mut replay = Replay::new(self.context.subject, self.context.reduction);
+        let (mut next, mut laps) = (path, Vec::from_iter(loop_start));
+        loop {
+            next.iter().try_for_each(|&(id, origin)| replay.step(&self.state(id), origin))?;
+            let (steps, last) = (&replay.trace.steps, replay.trace.len());
+            let repeated = laps.iter().copied().find(|&lap| steps[lap].state == steps[last].state);
+            match loop_start {
+                Some(start) if repeated.is_none() => next = &path[start + 1..],
+                _ => return Ok(Trace { loop_start: repeated, ..replay.trace }),
+            }
+            laps.push(last);
+        }
     }
 }
 

@@ -21,16 +21,18 @@ pub(crate) use runner::{Problem, RawNote, Runner};
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use crate::checker::Settings;
 use crate::crew::Queue;
 use crate::description::{FailureKind, Role};
 use crate::model::Subject;
 use crate::store::Store;
+use crate::symmetry::{Choice, Doubt};
 use crate::temporal::{self, Survey};
 use crate::{Failure, Limit, Report, Trace};
 use path::Levels;
-use worker::{Finding, Level, Worker};
+use worker::{Finding, Level, Rank, Worker};
 
 /// What a panic says when a model does not do again what it did before.
 pub(crate) const IMPURE: &str =
@@ -39,16 +41,47 @@ pub(crate) const IMPURE: &str =
 const WORDS_PER_THREAD: usize = 1024;
 const MAX_PIECE: usize = 4096;
 
-pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
-    let context = Context::new(subject, settings);
-    let mut report = Report::new(&subject.description);
-    let ending = context.crew.host(|| check(&context, &mut report));
-    report.incomplete = ending.unwrap_or(Err(Limit::Memory)).err();
-    report.elapsed = context.began.elapsed();
-    report
+/// Why a search ended with no verdict.
+pub(crate) enum Halt {
+    Limit(Limit),
+    /// It must be made again, with less reduction.
+    Doubt(Doubt),
 }
 
-fn check(context: &Context, report: &mut Report) -> Result<(), Limit> {
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Halt {
+        Halt::Limit(limit)
+    }
+}
+
+impl From<Doubt> for Halt {
+    fn from(doubt: Doubt) -> Halt {
+        Halt::Doubt(doubt)
+    }
+}
+
+pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
+    let (mut choice, began) = (Choice::new(&subject.description, settings), Instant::now());
+    loop {
+        let reduction = choice.reduction();
+        let mut context = Context::new(subject, settings);
+        (context.reduction, context.began) = (reduction.as_ref(), began);
+        let mut report = Report::new(&subject.description);
+        match context.crew.host(|| check(&context, &mut report)).unwrap_or(Err(Limit::Memory.into())) {
+            Ok(()) => {}
+            Err(Halt::Limit(limit)) => report.incomplete = Some(limit),
+            Err(Halt::Doubt(doubt)) => {
+                choice.retreat(doubt);
+                continue;
+            }
+        }
+        choice.explain(&mut report);
+        report.elapsed = began.elapsed();
+        return report;
+    }
+}
+
+fn check(context: &Context, report: &mut Report) -> Result<(), Halt> {
     temporal::validate(context)?;
     let survey = Survey::new(context);
     let mut store = Store::new(context.words(), &context.budget)?;
@@ -63,7 +96,7 @@ fn check(context: &Context, report: &mut Report) -> Result<(), Limit> {
         workers: Vec::new(),
     };
     let ending = search.explore();
-    search.count(report, matches!(ending, Err(Limit::Depth)));
+    search.count(report, matches!(ending, Err(Halt::Limit(Limit::Depth))));
     report.failure = ending?;
     if report.failure.is_some() {
         return Ok(());
@@ -87,17 +120,17 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn explore(&mut self) -> Result<Option<Failure>, Limit> {
+    fn explore(&mut self) -> Result<Option<Failure>, Halt> {
         let context = self.context;
         self.hire(1)?;
         if let Some(fault) = self.workers[0].start(&self.store) {
-            return Ok(Some(Replay::new(context.subject, context.reduced).fail(Problem::Step(fault))));
+            return Ok(Some(Replay::new(context.subject, None).fail(Problem::Step(fault))));
         }
         self.store.adapt(&mut self.workers[0].writer, context.crew)?;
         while self.levels.end() < self.store.len() {
             let depth = self.levels.count();
             if context.settings.max_depth.is_some_and(|most| depth as u64 > most) {
-                return Err(Limit::Depth);
+                return Err(Limit::Depth.into());
             }
             self.levels.push(self.store.len())?;
             if let Some(finding) = self.expand(self.levels.get(depth), depth as u64)? {
@@ -141,13 +174,19 @@ impl Search<'_> {
         Ok(level.failed.into_inner().then(least))
     }
 
-    fn explain(&self, finding: Finding, depth: usize) -> Result<Failure, Limit> {
+    fn explain(&self, finding: Finding, depth: usize) -> Result<Failure, Halt> {
         let context = self.context;
-        let mut replay = Replay::new(context.subject, context.reduced);
-        for (_, state) in self.levels.path(context, &self.store, depth, finding.state)? {
-            replay.step(&state, None);
+        if let Rank::Disorder(site) = finding.rank {
+            return Err(Doubt::Disorder(site).into());
         }
-        let problem = replay.diagnose(context.settings.deadlock).expect(IMPURE);
+        let mut replay = Replay::new(context.subject, context.reduction);
+        for (_, state) in self.levels.path(context, &self.store, depth, finding.state)? {
+            replay.step(&state, None)?;
+        }
+        let problem = replay
+            .diagnose(context.settings.deadlock)
+            .filter(|&problem| Rank::of(context, problem) == finding.rank);
+        let problem = problem.ok_or_else(|| replay.mismatch())?;
         Ok(replay.fail(problem))
     }
 

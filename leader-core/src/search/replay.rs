@@ -2,50 +2,56 @@
 
 use super::{IMPURE, Problem, Runner};
 use crate::description::FailureKind;
-use crate::kernel::{Fault, Origin, Scalarsets, Tasks};
+use crate::kernel::{Fault, Origin, Tasks};
 use crate::model::Subject;
+use crate::symmetry::{Canonicalizer, Doubt, Reduction};
 use crate::{Deadlock, Failure, Step, Trace, Value};
 
 pub(crate) struct Replay<'a> {
     subject: &'a Subject<'a>,
-    reduced: Scalarsets,
+    canonicalizer: Option<Canonicalizer<'a>>,
     runner: Runner<'a>,
     pub trace: Trace,
 }
 
 impl<'a> Replay<'a> {
-    /// A run with no entries, to follow states that are canonical for `reduced`.
-    pub fn new(subject: &'a Subject<'a>, reduced: Scalarsets) -> Replay<'a> {
+    /// A run with no entries, to follow states that are canonical if there is a reduction.
+    pub fn new(subject: &'a Subject<'a>, reduction: Option<&'a Reduction>) -> Replay<'a> {
         Replay {
             subject,
-            reduced,
-            runner: Runner::new(subject, 0),
+            canonicalizer: reduction.map(Reduction::canonicalizer),
+            runner: Runner::new(subject, None),
             trace: Trace::empty(&subject.description),
         }
     }
 
-    /// Adds the start or the step that leads to `target`: the one of `origin`, or else the least.
-    pub fn step(&mut self, target: &[u64], origin: Option<Origin>) {
-        let (kernel, reduced) = (self.subject.kernel(), self.reduced);
-        let wanted = origin.map(|origin| Origin::new(0, origin.rule(), origin.instance()));
-        let mut least: Option<(Origin, Vec<u64>)> = None;
+    /// Adds a start or a step that leads to `target`, or to its orbit: the one of `origin`, or else
+    /// the least of its rule, or with no origin the least of all.
+    pub fn step(&mut self, target: &[u64], origin: Option<Origin>) -> Result<(), Doubt> {
+        let mut canonicalizer = self.canonicalizer.take();
+        let mut best: Option<((bool, Origin), Vec<u64>)> = None;
         self.rerun(&mut |states, origins| {
-            for (state, &origin) in states.chunks_exact(target.len()).zip(origins) {
-                if wanted.is_none_or(|wanted| wanted == origin)
-                    && least.as_ref().is_none_or(|least| origin < least.0)
-                {
-                    let mut canonical = state.to_vec();
-                    if reduced != 0 {
-                        kernel.canonicalize(&mut canonical, reduced);
-                    }
-                    if canonical == target {
-                        least = Some((origin, state.to_vec()));
-                    }
+            let mut stored = states.to_vec();
+            canonicalizer.iter_mut().for_each(|canonicalizer| canonicalizer.canonicalize(&mut stored));
+            let pairs = states.chunks_exact(target.len()).zip(stored.chunks_exact(target.len()));
+            for ((state, stored), &own) in pairs.zip(origins) {
+                let rank = (origin.is_some_and(|origin| origin.instance() != own.instance()), own);
+                let fits = stored == target && origin.is_none_or(|origin| origin.rule() == own.rule());
+                if fits && best.as_ref().is_none_or(|best| rank < best.0) {
+                    best = Some((rank, state.to_vec()));
                 }
             }
         });
-        let (origin, state) = least.expect(IMPURE);
+        self.canonicalizer = canonicalizer;
+        let ((_, origin), state) = best.ok_or_else(|| self.mismatch())?;
         self.record(origin, state, false);
+        Ok(())
+    }
+
+    /// What it means if the model does not do what the search saw it do.
+    pub fn mismatch(&self) -> Doubt {
+        assert!(self.canonicalizer.is_some(), "{IMPURE}");
+        Doubt::Spurious
     }
 
     /// What is wrong at the last state, if anything is.

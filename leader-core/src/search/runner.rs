@@ -5,6 +5,7 @@ use crate::description::Role;
 use crate::kernel::{Fault, Job, Kernel, LANES, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
 use crate::model::Subject;
 use crate::store::{MAX_ADD, batch_size};
+use crate::symmetry::{Canonicalizer, Reduction};
 
 /// A note as a kernel sent it.
 #[derive(Clone, Debug)]
@@ -26,8 +27,9 @@ pub(crate) enum Problem {
 pub(crate) struct Runner<'a> {
     kernel: &'a dyn Kernel,
     words: usize,
-    /// The scalarsets that are reduced: successors arrive in their canonical form.
-    reduced: Scalarsets,
+    /// Present if successors are to arrive in their canonical form.
+    canonicalizer: Option<Canonicalizer<'a>>,
+    watched: Scalarsets,
     scratch: Vec<u64>,
     successors: Vec<u64>,
     origins: Vec<Origin>,
@@ -44,7 +46,7 @@ pub(crate) struct Runner<'a> {
 pub(crate) type Receiver<'r> = dyn FnMut(&[u64], &[Origin]) + 'r;
 
 impl<'a> Runner<'a> {
-    pub fn new(subject: &'a Subject<'a>, reduced: Scalarsets) -> Runner<'a> {
+    pub fn new(subject: &'a Subject<'a>, reduction: Option<&'a Reduction>) -> Runner<'a> {
         let description = &subject.description;
         let words = description.words;
         // Successors should still be in the first-level cache when the store reads them.
@@ -53,7 +55,8 @@ impl<'a> Runner<'a> {
         Runner {
             kernel: subject.kernel(),
             words,
-            reduced,
+            canonicalizer: reduction.map(Reduction::canonicalizer),
+            watched: reduction.map_or(0, |reduction| reduction.watched),
             scratch: vec![0; description.scratch_words],
             successors: vec![0; room * words],
             origins: vec![Origin::default(); room],
@@ -78,14 +81,15 @@ impl<'a> Runner<'a> {
         self.notes.clear();
         self.kernel.run(Job {
             tasks,
-            watched: 0,
+            // Start states may be any states, and notes are of steps that were watched before.
+            watched: if tasks.has(Tasks::START | Tasks::NOTES) { 0 } else { self.watched },
             states,
             scratch: &mut self.scratch,
             successors: &mut self.successors,
             origins: &mut self.origins,
             firings: &mut self.firings,
             truths: &mut self.truths,
-            sink: &mut Relay { kernel: self.kernel, reduced: self.reduced, receiver, notes: &mut self.notes },
+            sink: &mut Relay { canonicalizer: self.canonicalizer.as_mut(), receiver, notes: &mut self.notes },
         })
     }
 
@@ -113,17 +117,16 @@ impl<'a> Runner<'a> {
     }
 }
 
-struct Relay<'r, 's> {
-    kernel: &'r dyn Kernel,
-    reduced: Scalarsets,
+struct Relay<'r, 's, 'a> {
+    canonicalizer: Option<&'r mut Canonicalizer<'a>>,
     receiver: &'r mut Receiver<'s>,
     notes: &'r mut Vec<RawNote>,
 }
 
-impl Sink for Relay<'_, '_> {
+impl Sink for Relay<'_, '_, '_> {
     fn successors(&mut self, states: &mut [u64], origins: &[Origin]) {
-        if self.reduced != 0 {
-            self.kernel.canonicalize(states, self.reduced);
+        if let Some(canonicalizer) = &mut self.canonicalizer {
+            canonicalizer.canonicalize(states);
         }
         if !origins.is_empty() {
             (self.receiver)(states, origins);

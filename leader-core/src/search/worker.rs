@@ -38,16 +38,33 @@ impl Level {
 /// A state at which something is wrong. The least in a level is the one to report.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Finding {
-    rank: Rank,
+    pub rank: Rank,
     pub state: Vec<u64>,
 }
 
 /// Which problem of a level is reported first. A rule's fault comes last, as it takes one more step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+pub enum Rank {
     Inspection,
+    /// The code at this site depends on an order, so the state's orbit may hide anything.
+    Disorder(u32),
     Deadlock,
     Step,
+}
+
+impl Rank {
+    pub fn of(context: &Context, problem: Problem) -> Rank {
+        match problem {
+            Problem::Inspection(fault) | Problem::Step(fault)
+                if context.subject.description.is_disorder(fault.site) =>
+            {
+                Rank::Disorder(fault.site)
+            }
+            Problem::Inspection(_) => Rank::Inspection,
+            Problem::Deadlock(_) => Rank::Deadlock,
+            Problem::Step(_) => Rank::Step,
+        }
+    }
 }
 
 #[repr(align(128))]
@@ -159,12 +176,8 @@ impl<'a> Worker<'a> {
             if suspects >> lane & 1 == 0 || !beats(best_rank) {
                 continue;
             }
-            let rank = match examiner.diagnose(state, self.context.settings.deadlock) {
-                Some(Problem::Inspection(_)) => Rank::Inspection,
-                Some(Problem::Deadlock(_)) => Rank::Deadlock,
-                Some(Problem::Step(_)) => Rank::Step,
-                None => continue,
-            };
+            let Some(problem) = examiner.diagnose(state, self.context.settings.deadlock) else { continue };
+            let rank = Rank::of(self.context, problem);
             if beats(rank) {
                 self.finding = Some(Finding { rank, state: state.to_vec() });
             }

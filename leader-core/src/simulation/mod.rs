@@ -93,7 +93,7 @@ impl Simulation<'_> {
         let mut starts = 0;
         let outcome = context.runner().run(Tasks::START, &[], &mut |_, origins| starts += origins.len());
         if let Some(fault) = outcome.fault {
-            return Ok((self.seed, Replay::new(context.subject, 0).fail(Problem::Step(fault))));
+            return Ok((self.seed, Replay::new(context.subject, None).fail(Problem::Step(fault))));
         }
         if starts == 0 {
             return Err(Limit::States);
@@ -152,8 +152,9 @@ impl Simulation<'_> {
     /// The failure of a round that has one.
     fn explain(&self, round: &Round) -> Failure {
         let path = shorten::shorten(self.context, Walkers::new(self.context).failing_path(round));
-        let mut replay = Replay::new(self.context.subject, 0);
-        path.iter().for_each(|(origin, state)| replay.step(state, Some(*origin)));
+        let mut replay = Replay::new(self.context.subject, None);
+        path.iter()
+            .for_each(|(origin, state)| replay.step(state, Some(*origin)).expect("a walk is not reduced"));
         let problem = replay.diagnose(self.context.settings.deadlock).expect(crate::search::IMPURE);
         replay.fail(problem)
     }

@@ -20,7 +20,8 @@ use std::sync::Arc;
 use crate::description::{Check, Claim, Description, FailureKind, Purpose};
 use crate::graph::{Graph, StateGraph};
 use crate::kernel::Origin;
-use crate::search::{Context, Explored};
+use crate::search::{Context, Explored, Halt};
+use crate::symmetry::Doubt;
 use crate::{Failure, Limit, Report, Trace, Value};
 use liveness::Judge;
 use mu::Solution;
@@ -55,7 +56,7 @@ pub(crate) fn state_fairness(report: &mut Report) {
 }
 
 /// Checks every temporal property, and keeps the graph if the settings ask for that.
-pub(crate) fn check(explored: &Explored, report: &mut Report) -> Result<(), Limit> {
+pub(crate) fn check(explored: &Explored, report: &mut Report) -> Result<(), Halt> {
     let (keep_graph, has_ltl) = (explored.context.settings.keep_graph, has_ltl(explored.description));
     let graph = Graph::new(explored, report.transitions(), |purpose| match purpose {
         Purpose::Item(_) => keep_graph || has_ltl,
@@ -68,8 +69,11 @@ pub(crate) fn check(explored: &Explored, report: &mut Report) -> Result<(), Limi
     let steps =
         |violation: &Violation| violation.witness.as_ref().map_or(usize::MAX, |witness| witness.steps.len());
     if report.failure.is_none() {
-        report.failure =
-            violations.into_iter().min_by_key(steps).map(|violation| violation.replay(&graph, explored));
+        report.failure = violations
+            .into_iter()
+            .min_by_key(steps)
+            .map(|violation| violation.replay(&graph, explored))
+            .transpose()?;
     }
     ending?;
     if keep_graph {
@@ -119,16 +123,16 @@ impl Violation {
         })
     }
 
-    fn replay(self, graph: &Graph, explored: &Explored) -> Failure {
+    fn replay(self, graph: &Graph, explored: &Explored) -> Result<Failure, Doubt> {
         let Violation { kind, name, line, params, message, witness } = self;
-        let trace = witness.map_or(Trace::empty(explored.description), |witness| {
+        let trace = witness.map_or(Ok(Trace::empty(explored.description)), |witness| {
             let steps = witness.steps.iter().map(|step| {
                 let label = &graph.labels[step.label as usize];
                 (step.target, Some(Origin::new(0, label.rule, label.instance)))
             });
             let path: Vec<_> = [(witness.start, None)].into_iter().chain(steps).collect();
-            Trace { loop_start: witness.loop_start, ..explored.trace(&path) }
-        });
-        Failure { kind, name, params, message, line, trace }
+            explored.trace(&path, witness.loop_start)
+        })?;
+        Ok(Failure { kind, name, params, message, line, trace })
     }
 }

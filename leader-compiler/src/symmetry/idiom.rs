@@ -1,0 +1,175 @@
+//! Statements that read and write one place in a way that commutes: counts, flags and extremes.
+
+use super::event::{Effect, Path, Term, Update};
+use super::walk::Walk;
+use crate::ir::{Comparison, Expr, ExprKind, Operator, Place, Statement, StatementKind, TypeKind};
+
+impl Walk<'_> {
+    /// Follows a statement if it is an idiom in a loop, and says whether it is.
+    pub fn idiom(&mut self, statement: &Statement, later: &[Statement]) -> bool {
+        let found = match &statement.kind {
+            _ if self.looping_over() == 0 => None,
+            StatementKind::Assign(place, value) => self.accumulation(place, value),
+            StatementKind::Assert(condition, _) => self.room_check(condition, later),
+            StatementKind::If(arms, otherwise) => match (&arms[..], &otherwise[..]) {
+                ([(condition, body)], []) => match &body[..] {
+                    [Statement { kind: StatementKind::Assign(place, value), .. }] => self
+                        .extreme(condition, place, value)
+                        .or_else(|| self.guarded_flag(condition, place, value)),
+                    _ => None,
+                },
+                _ => None,
+            },
+            _ => None,
+        };
+        found.is_some()
+    }
+
+    /// The path of a place that can be found without side effects.
+    fn path(&mut self, place: &Place) -> Option<Path> {
+        (!place.calls()).then(|| self.peek(|walk| walk.locate(place)))
+    }
+
+    fn reads(&mut self, expression: &Expr, target: &Path) -> bool {
+        matches!(&expression.kind, ExprKind::Read(place) if self.path(place).as_ref() == Some(target))
+    }
+
+    /// Follows the other operands, and then the update. If they write, it is an ordinary write.
+    fn update(&mut self, place: &Place, operands: &[&Expr], update: Update) -> Option<()> {
+        let (first, symbol, before) = (self.now(), self.symbol(), self.locate(place));
+        operands.iter().for_each(|operand| _ = self.perhaps(|walk| walk.value(operand)));
+        if self.history.writes_beyond(first, symbol) {
+            let (after, value) = (self.locate(place), self.unknown());
+            self.record(before, Effect::Read);
+            self.perhaps(|walk| walk.record(after, Effect::Write(value)));
+            return None;
+        }
+        self.record(before, Effect::Update(update));
+        Some(())
+    }
+
+    /// `x := x + e`, `x := x - e`, `x := x | e` and `x := x & e`.
+    fn accumulation(&mut self, place: &Place, value: &Expr) -> Option<()> {
+        let target = self.path(place)?;
+        let (amount, update) = match &value.kind {
+            ExprKind::Arithmetic(Operator::Add, x, e) if self.reads(x, &target) => (e, Update::Increase),
+            ExprKind::Arithmetic(Operator::Add, e, x) if self.reads(x, &target) => (e, Update::Increase),
+            ExprKind::Arithmetic(Operator::Subtract, x, e) if self.reads(x, &target) => (e, Update::Decrease),
+            ExprKind::Or(operands) | ExprKind::And(operands) => {
+                let own = operands.iter().position(|operand| self.reads(operand, &target))?;
+                return self.flag(place, operands, own, matches!(value.kind, ExprKind::Or(_)));
+            }
+            _ => return None,
+        };
+        // Were the signs mixed, some orders could leave the range on the way.
+        self.is_natural(amount).then(|| self.update(place, &[amount], update))?
+    }
+
+    fn is_natural(&self, expression: &Expr) -> bool {
+        match &expression.kind {
+            ExprKind::Constant(value) => *value >= 0,
+            ExprKind::MultisetCount(_) => true,
+            ExprKind::Conditional(_, a, b)
+            | ExprKind::Arithmetic(Operator::Add | Operator::Multiply | Operator::Divide, a, b) => {
+                self.is_natural(a) && self.is_natural(b)
+            }
+            _ => matches!(self.model.types[expression.ty], TypeKind::Range { low: 0.., .. }),
+        }
+    }
+
+    /// `if !x & e then x := true`, and the same for false.
+    fn guarded_flag(&mut self, condition: &Expr, place: &Place, value: &Expr) -> Option<()> {
+        let (ExprKind::And(operands), &ExprKind::Constant(raised)) = (&condition.kind, &value.kind) else {
+            return None;
+        };
+        let target = self.path(place)?;
+        let own = operands.iter().position(|operand| match &operand.kind {
+            ExprKind::Not(flag) => raised == 1 && self.reads(flag, &target),
+            _ => raised == 0 && self.reads(operand, &target),
+        })?;
+        let others = Expr { kind: ExprKind::And(without(operands, own)), ..condition.clone() };
+        self.sticky(place, others, operands[own].clone(), raised == 1)
+    }
+
+    fn flag(&mut self, place: &Place, operands: &[Expr], own: usize, raised: bool) -> Option<()> {
+        let join = if raised { ExprKind::Or } else { ExprKind::And };
+        let others = Expr { kind: join(without(operands, own)), ..operands[own].clone() };
+        self.sticky(place, others, operands[own].clone(), raised)
+    }
+
+    /// The flag ends the same in any order, but which operands are skipped does not, so the search
+    /// tries both.
+    fn sticky(&mut self, place: &Place, others: Expr, own: Expr, raised: bool) -> Option<()> {
+        self.update(place, &[&others], Update::Flag(raised))?;
+        let sets = self.looping_over();
+
+        self.order.skipped.entry(self.statement).or_insert((0, vec![others, own])).0 |= sets;
+        Some(())
+    }
+
+    /// `if e > x then x := e` and its mirror images, perhaps after other conditions.
+    fn extreme(&mut self, condition: &Expr, place: &Place, value: &Expr) -> Option<()> {
+        let operands =
+            if let ExprKind::And(all) = &condition.kind { &all[..] } else { std::slice::from_ref(condition) };
+        let (Expr { kind: ExprKind::Compare(comparison, left, right), .. }, earlier) =
+            operands.split_last()?
+        else {
+            return None;
+        };
+        let target = self.path(place).filter(|_| !value.calls() && !left.calls() && !right.calls())?;
+        let (comparison, candidate) = match () {
+            () if self.reads(right, &target) => (*comparison, left),
+            () if self.reads(left, &target) => (comparison.mirrored(), right),
+            () => return None,
+        };
+        let update = match comparison {
+            Comparison::Greater | Comparison::GreaterOrEqual => Update::Maximum,
+            Comparison::Less | Comparison::LessOrEqual => Update::Minimum,
+            _ => return None,
+        };
+        let same = self.peek(|walk| walk.value(candidate) == walk.value(value));
+        same.then(|| self.update(place, &earlier.iter().chain([value]).collect::<Vec<_>>(), update))?
+    }
+
+    /// An assertion that a multiset has room, before an addition that would fail without it. All
+    /// that may lie between are assignments that leave the multiset and its place alone.
+    fn room_check(&mut self, condition: &Expr, later: &[Statement]) -> Option<()> {
+        let ExprKind::Compare(comparison, count, bound) = &condition.kind else { return None };
+        let (ExprKind::MultisetCount(test), &ExprKind::Constant(bound)) = (&count.kind, &bound.kind) else {
+            return None;
+        };
+        let TypeKind::Multiset { capacity, .. } = self.model.types[test.multiset.ty] else { return None };
+        let most = i128::from(capacity) - 1;
+        let is_implied = match comparison {
+            Comparison::Less | Comparison::NotEqual => most < bound,
+            Comparison::LessOrEqual => most <= bound,
+            _ => false,
+        };
+        let multiset = self.path(&test.multiset).filter(|_| is_implied)?;
+        let (before, known) = (self.value_at(&multiset), self.known.clone());
+        let adds = matches!(test.test.kind, ExprKind::Constant(1))
+            && self.peek(|walk| walk.adds(later, &multiset, before));
+        self.known = known;
+        adds.then(|| _ = self.locate(&test.multiset))
+    }
+
+    /// Whether these statements begin with an addition to a multiset that still has its value.
+    fn adds(&mut self, statements: &[Statement], multiset: &Path, value: Term) -> bool {
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::MultisetAdd(item, place) if !item.calls() => {
+                    return self.path(place).as_ref() == Some(multiset) && self.value_at(multiset) == value;
+                }
+                StatementKind::Assign(place, item) if !place.calls() && !item.calls() => {}
+                StatementKind::Undefine(place) if !place.calls() => {}
+                _ => break,
+            }
+            self.block(std::slice::from_ref(statement));
+        }
+        false
+    }
+}
+
+fn without(operands: &[Expr], position: usize) -> Vec<Expr> {
+    [&operands[..position], &operands[position + 1..]].concat()
+}

@@ -1,0 +1,30 @@
+//! What is known about the order of a model's scalarsets.
+
+use serde::Deserialize;
+
+/// A scalarset with several members, which occurs in the state.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Scalarset {
+    /// Its type.
+    pub ty: usize,
+    /// Why a reduction by it could change a verdict, if that is known before the search.
+    pub obstacle: Option<Obstacle>,
+    /// The sites at which code faults if it is watched, and turns out to depend on its order.
+    pub sites: Vec<u32>,
+}
+
+/// A reason not to reduce by a scalarset.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Obstacle {
+    /// The source line, from 1; 0 if there is none.
+    pub line: u32,
+    /// A sentence with no full stop.
+    pub reason: String,
+}
+
+impl super::Description {
+    /// Whether a fault at this site is no failure, but a dependence on the order of a scalarset.
+    pub(crate) fn is_disorder(&self, site: u32) -> bool {
+        self.scalarsets.iter().any(|scalarset| scalarset.sites.contains(&site))
+    }
+}

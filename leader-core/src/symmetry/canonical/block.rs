@@ -1,0 +1,263 @@
+//! Several states side by side, and the two things done to them: refining and permuting.
+
+use std::ops::Range;
+
+use super::MOST_MEMBERS;
+use super::lanes::{self, Column, Vectorised, WIDTH, ZERO, mix};
+use super::table::{Mention, Table};
+
+/// A key holds a member's colour from this bit up, then a hash, then whether it is mentioned.
+const COLOUR_SHIFT: u32 = u32::BITS - MOST_MEMBERS.ilog2();
+/// A member's mentions are counted in the bits below their hashes.
+const COUNT_BITS: u32 = 8;
+
+/// Where each lane's state starts among the words of a batch.
+pub type Starts = [usize; WIDTH];
+
+/// The rows of [`WIDTH`] states, and a few numbers for each member in each.
+pub struct Block<'a> {
+    table: &'a Table,
+    rows: Vec<Column>,
+    /// The mentions that are a member in some lane.
+    live: Vec<&'a Mention>,
+    /// Each member's class, named by the first place of that class.
+    pub colours: Vec<Column>,
+    /// Where each member goes.
+    pub places: Vec<Column>,
+    keys: Vec<Column>,
+    spare: Vec<Column>,
+    /// Non-zero in the lanes that are not done: where a tie remains, or where a probe failed.
+    pub open: Column,
+}
+
+/// Splits each class by what the state says of its members, and sorts the members by class.
+pub struct Refine<'b, 'a> {
+    pub block: &'b mut Block<'a>,
+    pub states: &'b mut [u64],
+    pub starts: &'b Starts,
+    /// Whether there is one class for each set, whatever the block's colours are.
+    pub fresh: bool,
+}
+
+/// Finds the lanes that the block's places would change.
+pub struct Probe<'b, 'a> {
+    pub block: &'b mut Block<'a>,
+    pub states: &'b [u64],
+    pub starts: &'b Starts,
+}
+
+impl Vectorised for Refine<'_, '_> {
+    #[inline(always)]
+    fn run(self) {
+        let Refine { block, states, starts, fresh } = self;
+        block.unpack(states, starts);
+        if fresh {
+            block.colours.fill(ZERO);
+        }
+        block.sign(fresh);
+        for set in &block.table.sets {
+            lanes::rank(&block.keys[set.clone()], &mut block.places[set.clone()]);
+        }
+        block.permute();
+        block.pack(states, starts);
+        block.open = ZERO;
+        for set in &block.table.sets {
+            block.recolour(set);
+        }
+    }
+}
+
+impl Vectorised for Probe<'_, '_> {
+    #[inline(always)]
+    fn run(self) {
+        let Probe { block, states, starts } = self;
+        block.unpack(states, starts);
+        block.permute();
+        block.compare(states, starts);
+    }
+}
+
+impl<'a> Block<'a> {
+    pub fn new(table: &'a Table) -> Block<'a> {
+        let [colours, places, keys, spare] = [(); 4].map(|()| vec![ZERO; table.members]);
+        let rows = vec![ZERO; table.rows.len()];
+        Block { table, rows, live: Vec::new(), colours, places, keys, spare, open: ZERO }
+    }
+
+    #[inline(always)]
+    fn unpack(&mut self, states: &[u64], starts: &Starts) {
+        let mut columns = self.rows.iter_mut();
+        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
+            let word = load(&states[rows[0].word..], starts);
+            for (row, column) in rows.iter().zip(&mut columns) {
+                let (shift, mask) = (row.shift, u32::MAX >> (u32::BITS - row.bits));
+                *column = column!(|l| (word.0[l] >> shift) as u32 & mask);
+            }
+        }
+        self.live.clear();
+        for mention in &self.table.mentions {
+            let (member, size) = (mention.read(&self.rows[mention.row]), mention.set.len() as u32);
+            if any!(|l| member.0[l] < size) {
+                self.live.push(mention);
+            }
+        }
+    }
+
+    /// Gives `finish` each word that has rows: as it is in `states`, and as it is in the block.
+    #[inline(always)]
+    fn assemble(&self, rows: Range<usize>, old: &Column<u64>) -> Column<u64> {
+        let mut word = *old;
+        for (row, column) in self.table.rows[rows.clone()].iter().zip(&self.rows[rows]) {
+            let (shift, others) = (row.shift, !(u64::MAX >> (u64::BITS - row.bits) << row.shift));
+            each!(|l| word.0[l] = word.0[l] & others | (column.0[l] as u64) << shift);
+        }
+        word
+    }
+
+    #[inline(always)]
+    fn pack(&self, states: &mut [u64], starts: &Starts) {
+        let mut first = 0;
+        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
+            let states = &mut states[rows[0].word..];
+            let word = self.assemble(first..first + rows.len(), &load(states, starts));
+            each!(|l| states[starts[l]] = word.0[l]);
+            first += rows.len();
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, states: &[u64], starts: &Starts) {
+        let mut first = 0;
+        self.open = ZERO;
+        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
+            let old = load(&states[rows[0].word..], starts);
+            let new = self.assemble(first..first + rows.len(), &old);
+            each!(|l| self.open.0[l] |= (old.0[l] != new.0[l]) as u32);
+            first += rows.len();
+        }
+    }
+
+    /// Gives each member a key from the facts that it owns or is mentioned in. Facts are hashed with
+    /// colours for members, so a permutation of the state only permutes the keys.
+    #[inline(always)]
+    fn sign(&mut self, fresh: bool) {
+        let Block { table, rows, live, colours, keys, spare: mentioned, .. } = self;
+        keys.fill(ZERO);
+        mentioned.fill(ZERO);
+        let mut next = 0;
+        for fact in &table.facts {
+            let (first, mut hash) = (next, Column([fact.role; WIDTH]));
+            for number in fact.rows.clone() {
+                let mut row = rows[number];
+                while let Some(mention) = live.get(next).filter(|mention| mention.row == number) {
+                    row = if fresh { mention.blank(&row) } else { mention.rename(&row, colours) };
+                    next += 1;
+                }
+                hash = column!(|l| mix(hash.0[l] ^ row.0[l]));
+            }
+            for &owner in if fresh { &[][..] } else { &fact.owners } {
+                hash = column!(|l| mix(hash.0[l] ^ colours[owner].0[l]));
+            }
+            for mention in &live[first..next] {
+                let (member, role) = (mention.read(&rows[mention.row]), mention.role);
+                let amount = column!(|l| hash.0[l].wrapping_mul(role) >> COUNT_BITS << COUNT_BITS | 1);
+                lanes::add_at(&mut mentioned[mention.set.clone()], &member, &amount);
+            }
+            for &owner in &fact.owners {
+                let key = &mut keys[owner];
+                *key = column!(|l| key.0[l].wrapping_add(hash.0[l]));
+                hash = column!(|l| hash.0[l].rotate_left(11));
+            }
+        }
+        // Where the count could wrap, every member passes for mentioned.
+        let crowded = (table.mentions.len() >> COUNT_BITS != 0) as u32;
+        for ((key, colour), mentioned) in keys.iter_mut().zip(colours).zip(mentioned) {
+            *key = column!(|l| colour.0[l] << COLOUR_SHIFT
+                | mix(key.0[l] ^ mentioned.0[l]) >> (u32::BITS - COLOUR_SHIFT) & !1
+                | (mentioned.0[l] != 0) as u32
+                | crowded);
+        }
+    }
+
+    /// Sends each member to its place, as a value and as an index.
+    #[inline(always)]
+    fn permute(&mut self) {
+        for mention in &self.live {
+            self.rows[mention.row] = mention.rename(&self.rows[mention.row], &self.places);
+        }
+        for shuffle in &self.table.shuffles {
+            let rows = &mut self.rows[shuffle.rows.clone()];
+            match &shuffle.set {
+                Some(set) => {
+                    lanes::rearrange(rows, shuffle.stride, &self.places[set.clone()], &mut self.spare)
+                }
+                None => lanes::sort(rows, shuffle.stride),
+            }
+        }
+    }
+
+    /// Colours a set's members, which are now in their places. A class is broken up at once if no
+    /// value mentions its members and their cells are equal, since any order of them would do.
+    #[inline(always)]
+    fn recolour(&mut self, set: &Range<usize>) {
+        let (keys, colours) = (&mut self.keys[set.clone()], &mut self.colours[set.clone()]);
+        lanes::rearrange(keys, 1, &self.places[set.clone()], &mut self.spare);
+        // For each place, whether its class is known by then to have members that differ.
+        let differs = &mut self.spare[..set.len()];
+        (colours[0], differs[0]) = (ZERO, ZERO);
+        for place in 1..set.len() {
+            let (key, last_key, last_colour) = (keys[place], keys[place - 1], colours[place - 1]);
+            let tied = column!(|l| u32::MAX * (key.0[l] == last_key.0[l]) as u32);
+            colours[place] = column!(|l| last_colour.0[l] & tied.0[l] | place as u32 & !tied.0[l]);
+            let mut difference = column!(|l| differs[place - 1].0[l] | key.0[l] & 1);
+            if any!(|l| tied.0[l] != 0) {
+                for shuffle in self.table.shuffles.iter().filter(|shuffle| shuffle.set.as_ref() == Some(set))
+                {
+                    let (left, right) = self.rows.split_at(shuffle.rows.start + place * shuffle.stride);
+                    for (a, b) in left[left.len() - shuffle.stride..].iter().zip(right) {
+                        each!(|l| difference.0[l] |= a.0[l] ^ b.0[l]);
+                    }
+                }
+            }
+            differs[place] = column!(|l| difference.0[l] & tied.0[l]);
+        }
+        let mut stays = ZERO;
+        for place in (1..set.len()).rev() {
+            let (colour, differs) = (colours[place], differs[place]);
+            stays = column!(|l| if colour.0[l] == place as u32 { 0 } else { stays.0[l] | differs.0[l] });
+            colours[place] = column!(|l| if stays.0[l] == 0 { place as u32 } else { colour.0[l] });
+            each!(|l| self.open.0[l] |= stays.0[l]);
+        }
+    }
+}
+
+#[inline(always)]
+fn load(words: &[u64], starts: &Starts) -> Column<u64> {
+    let mut column = Column([0; WIDTH]);
+    each!(|l| column.0[l] = words[starts[l]]);
+    column
+}
+
+impl Mention {
+    /// Its position in its set, which is past the end if it is something else.
+    #[inline(always)]
+    fn read(&self, row: &Column) -> Column {
+        let &Mention { shift, mask, base, .. } = self;
+        column!(|l| (row.0[l] >> shift & mask).wrapping_sub(base))
+    }
+
+    /// The row with the set's first member in the place of any.
+    #[inline(always)]
+    fn blank(&self, row: &Column) -> Column {
+        let (member, size, shift) = (self.read(row), self.set.len() as u32, self.shift);
+        column!(|l| row.0[l].wrapping_sub(if member.0[l] < size { member.0[l] << shift } else { 0 }))
+    }
+
+    /// The row with a new name for the member, from a list for all members.
+    #[inline(always)]
+    fn rename(&self, row: &Column, names: &[Column]) -> Column {
+        let (member, shift) = (self.read(row), self.shift);
+        let name = lanes::look_up(&names[self.set.clone()], &member);
+        column!(|l| row.0[l].wrapping_add(name.0[l].wrapping_sub(member.0[l]) << shift))
+    }
+}

@@ -1,0 +1,47 @@
+//! What rules out a reduction even if the model is symmetric.
+
+use super::canonical::{MOST_MEMBERS, ROW_BITS};
+use super::size;
+use crate::checker::Settings;
+use crate::description::{Claim, Description, Fairness, Obstacle, Parameter, Role, Shape, Type};
+use crate::kernel::Scalarsets;
+
+/// Why no search can reduce by the scalarset at this position, if none can.
+pub fn obstacle(description: &Description, settings: &Settings, position: usize) -> Option<Obstacle> {
+    let ty = description.scalarsets[position].ty;
+    let is_wide_union = |union: &Type| union.bits > ROW_BITS && unites(union, ty);
+    let (line, reason) = if settings.keep_graph {
+        (0, "the state graph is kept whole".to_owned())
+    } else if position >= Scalarsets::BITS as usize {
+        (0, format!("only the first {} scalarsets are", Scalarsets::BITS))
+    } else if size(description, ty) > MOST_MEMBERS {
+        (0, format!("it has more than {MOST_MEMBERS} members"))
+    } else if description.types.iter().any(is_wide_union) {
+        (0, format!("it is in a union of more than {ROW_BITS} bits"))
+    } else {
+        tracked(description, ty).map(|(line, reason)| (line, reason.to_owned()))?
+    };
+    Some(Obstacle { line, reason })
+}
+
+/// A temporal property that follows one member along a run, which the orbits cannot show. Any
+/// other has the same value on the orbits, since a state is bisimilar to its permutations.
+fn tracked(description: &Description, ty: usize) -> Option<(u32, &'static str)> {
+    let varies = |parameters: &[Parameter]| {
+        let varies = |one: &Parameter| one.chosen || one.ty == ty || unites(&description.types[one.ty], ty);
+        parameters.iter().any(varies)
+    };
+    let mut atoms = description.predicates.iter().filter(|predicate| matches!(predicate.role, Role::Atom(_)));
+    if let Some(atom) = atoms.find(|atom| varies(&atom.parameters)) {
+        return Some((atom.line, "a temporal property is stated for each member"));
+    }
+    description.liveness.iter().find(|property| matches!(property.claim, Claim::Ltl(_)))?;
+    let mut fair =
+        description.rules.iter().filter(|rule| rule.fairness != Fairness::Unfair || !rule.actors.is_empty());
+    fair.find(|rule| varies(&rule.parameters))
+        .map(|rule| (rule.line, "a rule is fair to each of its instances"))
+}
+
+fn unites(union: &Type, member: usize) -> bool {
+    matches!(&union.shape, Shape::Union(members) if members.contains(&member))
+}
