@@ -14,6 +14,8 @@ mod lanes;
 mod block;
 mod settle;
 mod table;
+#[cfg(test)]
+mod tests;
 
 mod tree;
 
