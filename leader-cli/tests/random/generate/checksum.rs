@@ -28,7 +28,7 @@ impl Generator {
         let guard = Place::of(&nth.variable).read().order(Relation::AtMost, Place::of(&digest).read());
         let total = total.apply(Operator::Remainder, Expr::integer(MOST_LOOPS + 1));
         let binders = vec![Binder::Alias(digest.name, total), Binder::Ruleset(nth)];
-        let body = Body { locals: Vec::new(), statements: Block::new() };
+        let body = Body::default();
         Some(Rule { name: self.name(), binders, priority, guard: Some(guard), body })
     }
 

@@ -46,6 +46,7 @@ impl Generator {
                 return Some(if self.chance(15) { value } else { self.wrap(value, *low, *high) });
             }
             Shape::Union(members) if self.chance(60) => Some(self.pick(members)),
+            _ if !ty.is_simple() && self.chance(50) => self.type_where(|it| it.matches(ty)),
             _ if self.chance(10) => {
                 self.type_where(|it| matches!(&it.shape, Shape::Union(all) if all.contains(ty)))
             }
@@ -183,6 +184,7 @@ impl Generator {
             Shape::Integer => self.integer(depth)?,
             Shape::Range(..) if self.chance(25) => self.integer(depth)?,
             Shape::Scalarset(_) if self.unportable(5) => Expr::Literal(Value::Undefined),
+            _ if !ty.is_simple() => self.storable(&ty, depth, purpose)?,
             _ => self.typed(&ty, depth, purpose)?,
         };
         if ty.is_integer() && self.chance(60) {

@@ -2,7 +2,7 @@
 
 use super::rules::{has_fuel, meter};
 use super::{Flavour, Generator};
-use crate::naive::{Counts, Verdict, search};
+use crate::naive::{Counts, Verdict, firings, reachable, search};
 use crate::syntax::{Connective, Deadlock, Model, Place, Role, Shape};
 
 /// No generated model has more states.
@@ -20,6 +20,7 @@ pub fn generate(seed: u64, flavour: Flavour) -> Model {
         grower.add_failure(FAILURES[(seed / 3) as usize % FAILURES.len()]);
     } else {
         grower.choose_deadlock_mode();
+        grower.add_probes();
         grower.add_checksum();
     }
     grower.generator.model
@@ -83,7 +84,7 @@ impl Grower {
     fn add_rule(&mut self) -> Option<()> {
         let urgent = self.generator.chance(25);
         let priority = if urgent { self.generator.rng.u32(..=self.priority) } else { self.priority };
-        let mut rule = self.generator.rule(priority)?;
+        let mut rule = self.generator.rule(priority, true)?;
         if self.generator.chance(55) {
             meter(&mut rule, &self.fuel);
         }
@@ -134,6 +135,21 @@ impl Grower {
 
     fn choose_deadlock_mode(&mut self) {
         self.improve(2, MOST_STATES, Self::set_deadlock_mode, holds);
+    }
+
+    /// Rules that do nothing, so that the transitions count where their guards hold. These need no
+    /// new search, so a model can try many.
+    fn add_probes(&mut self) {
+        let states = reachable(self.model());
+        for _ in 0..self.generator.rng.u32(6..=16) {
+            let before = self.model().clone();
+            match self.generator.rule(self.priority, false) {
+                Some(probe) if firings(self.model(), &probe, &states).is_some() => {
+                    self.model().rules.push(probe)
+                }
+                _ => *self.model() = before,
+            }
+        }
     }
 
     /// A digest tells a scalarset's values apart, and so would forbid any reduction.

@@ -83,6 +83,10 @@ impl Generator {
     }
 
     fn routine_statements(&mut self, signature: &Signature, recursive: bool) -> Option<Block> {
+        // A function that is one expression can be expanded in place.
+        if signature.result.is_some() && self.chance(50) {
+            return Some(vec![self.return_statement()?]);
+        }
         let (result, setup) = signature.result.as_ref().map(|ty| self.filled_local(ty)).unzip();
         let mut block = setup.unwrap_or_default();
         block.extend(self.block(1));

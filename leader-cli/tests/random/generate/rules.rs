@@ -3,8 +3,8 @@
 use super::places::{Purpose, is_multiset};
 use super::{Access, Context, Flavour, Generator, Visible};
 use crate::syntax::{
-    Binder, Block, Connective, Declared, Expr, Name, Operator, Place, Property, Relation, Role, Rule, Shape,
-    Statement,
+    Binder, Block, Body, Connective, Declared, Expr, Name, Operator, Place, Property, Relation, Role, Rule,
+    Shape, Statement,
 };
 
 /// A slot that `choose` binds, its multiset and its item.
@@ -38,13 +38,18 @@ impl Generator {
         Some(Rule { name: self.name(), binders, priority: 0, guard: None, body })
     }
 
-    pub(super) fn rule(&mut self, priority: u32) -> Option<Rule> {
+    /// A rule with a body if it `acts`, and otherwise with a larger guard.
+    pub(super) fn rule(&mut self, priority: u32, acts: bool) -> Option<Rule> {
         self.at_top_level(|this| {
-            let mut binders = this.rulesets(2);
+            let mut binders = this.rulesets(if acts { 2 } else { 1 });
             let outside = this.context.visible.len();
             let chosen = this.choices();
             binders.extend(chosen.iter().map(|it| Binder::Choose(it.slot, it.multiset.clone())));
             binders.extend(this.aliases());
+            if !acts {
+                let guard = Some(this.condition(3)?);
+                return Some(Rule { name: this.name(), binders, priority, guard, body: Body::default() });
+            }
             let guard = if this.chance(90) { Some(this.guard()?) } else { None };
             this.context.pure = false;
             let body = this.body(|this| {

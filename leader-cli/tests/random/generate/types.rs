@@ -95,6 +95,20 @@ impl Generator {
         }
     }
 
+    /// A type of the same shape with some wider ranges, whose values are packed differently.
+    fn widened(&mut self, ty: &Type) -> Type {
+        let shape = match &ty.shape {
+            &Shape::Range(low, high) if NARROW.contains(&(low, high)) => {
+                Shape::Range(low - 1, high + self.pick(&[0, 9]))
+            }
+            Shape::Record(fields) => Shape::Record(fields.iter().map(|field| self.widened(field)).collect()),
+            Shape::Array(index, element) => Shape::Array(index.clone(), self.widened(element)),
+            Shape::Multiset(capacity, element) => Shape::Multiset(*capacity, self.widened(element)),
+            _ => return ty.clone(),
+        };
+        self.declare(shape)
+    }
+
     /// A type with at most `room` leaves.
     fn nested_type(&mut self, depth: u32, room: usize) -> Type {
         if depth == 0 || room < 4 {
@@ -103,10 +117,10 @@ impl Generator {
             return ty.unwrap_or_else(|| self.small_type());
         }
         // Places of one type can be copied, compared and passed for each other.
-        if self.chance(20)
+        if self.chance(30)
             && let Some(known) = self.type_where(|ty| !ty.is_simple() && leaves(ty) <= room)
         {
-            return known;
+            return if self.unportable(50) { self.widened(&known) } else { known };
         }
         let shape = if self.unportable(15) {
             let capacity = self.rng.usize(1..=4);

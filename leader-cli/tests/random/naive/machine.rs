@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Failure, Run, State};
-use crate::syntax::{Declared, Expr, Model, Name, Place, Selector, Shape, Value};
+use crate::syntax::{Declared, Expr, Model, Name, Place, Selector, Shape, Type, Value};
 
 /// A cell, and the way to a part of it.
 #[derive(Clone)]
@@ -155,10 +155,23 @@ pub fn convert(value: Value, ty: &Declared) -> Run<Value> {
     let fits = match (&value, &ty.shape) {
         (Value::Undefined, _) => return Ok(undefined(ty)),
         (Value::Integer(integer), Shape::Range(low, high)) => (low..=high).contains(&integer),
+        (Value::Parts(parts), Shape::Record(fields)) => return convert_parts(parts, fields.iter()),
+        (Value::Parts(parts), Shape::Array(_, element)) => {
+            return convert_parts(parts, std::iter::repeat(element));
+        }
+        (Value::Slots(slots), Shape::Multiset(_, element)) => {
+            let items = slots.iter().flatten().map(|item| convert(item.clone(), element).map(Some));
+            return items.collect::<Run<_>>().map(Value::Slots);
+        }
         (Value::Member { .. }, _) => ty.values().any(|member| member == value),
         _ => true,
     };
     if fits { Ok(value) } else { Err(Failure::Range.into()) }
+}
+
+fn convert_parts<'t>(parts: &[Value], types: impl Iterator<Item = &'t Type>) -> Run<Value> {
+    let parts = parts.iter().zip(types).map(|(part, ty)| convert(part.clone(), ty));
+    Ok(Value::Parts(Rc::new(parts.collect::<Run<_>>()?)))
 }
 
 fn sort_multisets(value: &mut Value) {

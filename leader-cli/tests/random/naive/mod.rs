@@ -6,7 +6,7 @@ mod machine;
 mod search;
 mod statements;
 
-pub use search::{Counts, Verdict, search};
+pub use search::{Counts, Verdict, firings, reachable, search};
 
 use crate::syntax::{Name, Value};
 

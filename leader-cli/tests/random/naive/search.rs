@@ -25,40 +25,24 @@ pub enum Verdict {
 
 /// A model's verdict, or `None` if it has more than `limit` states.
 pub fn search(model: &Model, limit: usize) -> Option<Verdict> {
-    let mut search = Search::new(model);
-    let blank = model.variables.iter().map(|variable| undefined(&variable.ty)).collect();
-    for start in &model.starts {
-        search.fire(start, &blank);
-    }
-    search.transitions = 0;
+    Search::new(model).run(limit)
+}
 
-    let mut depth = 0;
-    for steps in 0.. {
-        let level = std::mem::take(&mut search.next_level);
-        let ends: Vec<bool> = level.iter().map(|state| search.inspect(state)).collect();
-        if !search.failures.is_empty() {
-            return Some(Verdict::Fails { ties: search.failures, steps: Some(steps) });
-        }
-        if level.is_empty() {
-            break;
-        }
-        depth = steps;
-        for (state, is_end) in level.iter().zip(ends) {
-            if search.expand(state).is_deadlock(model.deadlock) && !is_end {
-                return Some(Verdict::Fails { ties: [Failure::Deadlock].into(), steps: Some(steps) });
-            }
-            if search.seen.len() > limit {
-                return None;
-            }
-        }
-    }
-    let covers = model.properties.iter().filter(|property| property.role == Role::Cover);
-    let ties: BTreeSet<_> = covers
-        .filter(|cover| !search.covered.contains(&cover.name))
-        .map(|it| Failure::Cover(it.name))
-        .collect();
-    let counts = Counts { states: search.seen.len(), transitions: search.transitions, depth };
-    Some(if ties.is_empty() { Verdict::Holds(counts) } else { Verdict::Fails { ties, steps: None } })
+/// The reachable states of a model that holds.
+pub fn reachable(model: &Model) -> BTreeSet<State> {
+    let mut search = Search::new(model);
+    search.run(usize::MAX);
+    search.seen
+}
+
+/// How many instances of a rule are enabled over some states, or `None` if one fails.
+pub fn firings(model: &Model, rule: &Rule, states: &BTreeSet<State>) -> Option<usize> {
+    let all = states.iter().flat_map(|state| instances(Machine::new(model, state), &rule.binders));
+    all.map(|instance| match instance.and_then(|machine| successor(machine, rule)) {
+        Err(Stop::Failed(_)) => None,
+        outcome => Some(usize::from(outcome.is_ok())),
+    })
+    .sum()
 }
 
 struct Search<'m> {
@@ -93,6 +77,43 @@ impl<'m> Search<'m> {
     fn new(model: &'m Model) -> Self {
         let (seen, next_level, transitions, covered, failures) = Default::default();
         Search { model, seen, next_level, transitions, covered, failures }
+    }
+
+    fn run(&mut self, limit: usize) -> Option<Verdict> {
+        let blank = self.model.variables.iter().map(|variable| undefined(&variable.ty)).collect();
+        for start in &self.model.starts {
+            self.fire(start, &blank);
+        }
+        self.transitions = 0;
+
+        let mut steps = 0;
+        loop {
+            let level = std::mem::take(&mut self.next_level);
+            let ends: Vec<bool> = level.iter().map(|state| self.inspect(state)).collect();
+            if !self.failures.is_empty() {
+                return Some(Verdict::Fails { ties: self.failures.clone(), steps: Some(steps) });
+            }
+            if level.is_empty() {
+                return Some(self.conclude(steps.saturating_sub(1)));
+            }
+            for (state, is_end) in level.iter().zip(ends) {
+                if self.expand(state).is_deadlock(self.model.deadlock) && !is_end {
+                    return Some(Verdict::Fails { ties: [Failure::Deadlock].into(), steps: Some(steps) });
+                }
+                if self.seen.len() > limit {
+                    return None;
+                }
+            }
+            steps += 1;
+        }
+    }
+
+    fn conclude(&self, depth: usize) -> Verdict {
+        let is_missed = |it: &&Property| it.role == Role::Cover && !self.covered.contains(&it.name);
+        let ties: BTreeSet<_> =
+            self.model.properties.iter().filter(is_missed).map(|it| Failure::Cover(it.name)).collect();
+        let counts = Counts { states: self.seen.len(), transitions: self.transitions, depth };
+        if ties.is_empty() { Verdict::Holds(counts) } else { Verdict::Fails { ties, steps: None } }
     }
 
     /// Fires the rules of the lowest priority number that has an enabled instance.

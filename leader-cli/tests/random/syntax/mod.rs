@@ -7,7 +7,7 @@ mod types;
 pub use code::*;
 pub use types::*;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Body {
     pub locals: Vec<Variable>,
     pub statements: Block,

@@ -49,6 +49,20 @@ impl Declared {
             }
     }
 
+    /// Whether two types have one shape, if all ranges count as the same.
+    pub fn matches(&self, other: &Declared) -> bool {
+        match (&self.shape, &other.shape) {
+            (Shape::Range(..), Shape::Range(..)) => true,
+            (Shape::Record(ours), Shape::Record(theirs)) => {
+                ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(ours, theirs)| ours.matches(theirs))
+            }
+            (Shape::Array(i, ours), Shape::Array(j, theirs)) => i == j && ours.matches(theirs),
+            (Shape::Multiset(m, ours), Shape::Multiset(n, theirs)) => m == n && ours.matches(theirs),
+            _ => self == other,
+        }
+    }
+
     /// The values of a simple type, in order.
     pub fn values(&self) -> Box<dyn Iterator<Item = Value> + '_> {
         match &self.shape {
