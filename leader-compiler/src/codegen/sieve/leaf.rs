@@ -27,6 +27,10 @@ impl Emitter<'_> {
                 let field = self.slice(&leaf, self.plan.layout[leaf.ty].bits);
                 Some(quote!(rt::Verdict::new(live, #field.undefined())))
             }
+            // Ordinary code would read the state's words, which a sieve does not have.
+            ExprKind::IsUndefined(place) if !self.plan.layout[place.ty].is_narrow() => {
+                Some(quote!(rt::Verdict::UNKNOWN))
+            }
             _ => None,
         };
         sliced.unwrap_or_else(|| {
