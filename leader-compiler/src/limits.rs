@@ -40,3 +40,12 @@ pub const DIAGNOSTICS: usize = 100;
 
 /// Enums and scalarsets in one union.
 pub const UNION_MEMBERS: usize = 256;
+
+/// Processes in the system, with each value of an index counted.
+pub const PROCESSES: u128 = 4_096;
+
+/// Rules that the steps of processes become.
+pub const PROCESS_RULES: usize = 5_000;
+
+/// The source of processes, counted again for each copy that lowering makes.
+pub const PROCESS_BYTES: usize = 8 << 20;

@@ -48,6 +48,11 @@ impl Expr {
         }
         expr
     }
+
+    /// What stands before any fields and indices, and then those.
+    pub fn base_and_selectors(&self) -> (&Expr, &[Selector]) {
+        if let ExprKind::Select(base, selectors) = &self.kind { (base, selectors) } else { (self, &[]) }
+    }
 }
 
 #[derive(Debug)]

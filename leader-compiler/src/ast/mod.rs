@@ -2,11 +2,13 @@
 //! still be checked.
 
 mod expr;
+mod process;
 mod statement;
 
 use std::collections::HashSet;
 
 pub(crate) use expr::*;
+pub(crate) use process::*;
 pub(crate) use statement::*;
 
 use crate::ir::{Fairness, Role};
@@ -40,6 +42,8 @@ pub(crate) struct Item {
 pub(crate) enum ItemKind {
     Declarations(Vec<Declaration>),
     Routine(Box<Routine>),
+    Process(Box<Routine>),
+    System(Box<Routine>),
     Rule(Box<Rule>),
     Start(Box<Rule>),
     /// A ruleset, a `choose` or an alias, with what it surrounds.
@@ -79,6 +83,7 @@ pub(crate) enum TypeKind {
     Record(Vec<Typed>),
     Array { index: Box<Type>, element: Box<Type> },
     Multiset { capacity: Box<Expr>, element: Box<Type> },
+    Port(Vec<Type>),
     Invalid,
 }
 
@@ -96,7 +101,7 @@ pub(crate) struct Parameters {
     pub typed: Typed,
 }
 
-/// A procedure or a function.
+/// A procedure, a function, a process or the system.
 #[derive(Debug)]
 pub(crate) struct Routine {
     pub name: Name,

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::{Binding, Expr, Name, Quantifier, SlotTest};
+use super::{Binding, Expr, Name, ProcessStatement, Quantifier, SlotTest};
 use crate::span::Span;
 
 #[derive(Debug)]
@@ -30,4 +30,5 @@ pub(crate) enum StatementKind {
     MultisetAdd(Expr, Expr),
     MultisetRemove(Expr, Expr),
     MultisetRemoveWhere(Box<SlotTest>),
+    Process(Box<ProcessStatement>),
 }

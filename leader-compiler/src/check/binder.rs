@@ -1,11 +1,10 @@
 //! What binds a local name: quantifiers, aliases and the slots of multisets.
 
 use super::Checker;
-use super::constant::value_of;
-use super::expr::number;
 use super::scope::{Access, Symbol};
 use crate::ast::{self, Binding, Domain};
 use crate::diagnostic::Outcome;
+use crate::ir::fold::{number, value_of};
 use crate::ir::{Alias, Expr, LocalId, Place, Quantifier, SlotTest, Steps, TypeKind, Types};
 use crate::limits;
 

@@ -1,10 +1,10 @@
 //! Calls of procedures and functions.
 
 use super::Checker;
-use super::expr::read;
 use super::scope::Symbol;
 use crate::ast::{self, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::fold::read;
 use crate::ir::{Call, Expr, ExprKind, Parameter, RoutineId};
 use crate::span::Span;
 
@@ -15,6 +15,9 @@ impl<'a> Checker<'a> {
         arguments: &'a [ast::Expr],
         span: Span,
     ) -> Outcome<Expr> {
+        if let Some(answer) = self.process_query(name, arguments, span) {
+            return answer;
+        }
         let call = self.call(name, arguments, span)?;
         match self.model.routines[call.routine].result {
             Some(ty) => Ok(Expr { kind: ExprKind::Call(call), ty, span }),
@@ -37,8 +40,18 @@ impl<'a> Checker<'a> {
             other => return Err(self.misused(name, other, "a function or a procedure")),
         };
         let wanted = self.model.routines[routine].parameters.len();
+        self.require_arguments(name, wanted, given, span).map(|()| routine)
+    }
+
+    pub(super) fn require_arguments(
+        &mut self,
+        name: &Name,
+        wanted: usize,
+        given: usize,
+        span: Span,
+    ) -> Outcome<()> {
         if given == wanted {
-            return Ok(routine);
+            return Ok(());
         }
         let plural = if wanted == 1 { "" } else { "s" };
         let message = format!("`{}` takes {wanted} argument{plural}, but is given {given}", name.text);

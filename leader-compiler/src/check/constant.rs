@@ -3,16 +3,9 @@
 use super::Checker;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::fold::value_of;
 use crate::ir::{Expr, ExprKind, Operator, TypeId};
 use crate::span::Span;
-
-/// An expression's value, if it was folded.
-pub(super) fn value_of(expr: &Expr) -> Option<i128> {
-    match expr.kind {
-        ExprKind::Constant(value) => Some(value),
-        _ => None,
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn constant(&mut self, expr: &'a ast::Expr) -> Outcome<(TypeId, i128)> {

@@ -15,6 +15,7 @@ impl<'a> Checker<'a> {
             match kind {
                 DeclarationKind::Constant(value) => self.global_constants(names, value),
                 DeclarationKind::Type(ty) => self.declare_types(names, ty),
+                DeclarationKind::Variable(ty) if self.is_port_type(ty) => drop(self.declare_ports(names, ty)),
                 DeclarationKind::Variable(ty) => {
                     let ty = self.ty(ty);
                     for name in names {
@@ -41,6 +42,9 @@ impl<'a> Checker<'a> {
     }
 
     fn declare_types(&mut self, names: &'a [Name], written: &'a ast::Type) {
+        if self.is_port_type(written) {
+            return self.declare_port_types(names, written);
+        }
         let ty = self.ty(written);
         if let (Ok(ty), false) = (ty, matches!(written.kind, ast::TypeKind::Named(_))) {
             self.model.types.0[ty].name = names.first().map(|name| name.text.clone());
@@ -50,11 +54,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn state_variable(&mut self, name: &Name, ty: TypeId) -> Symbol {
+    pub(super) fn count_state(&mut self, name: &Name, ty: TypeId) {
         let bits = self.measure(ty).bits;
         if self.sizes.state_bits.overdraws(bits, limits::BITS) {
             self.too_wide(name, "the state needs");
         }
+    }
+
+    fn state_variable(&mut self, name: &Name, ty: TypeId) -> Symbol {
+        self.count_state(name, ty);
         Symbol::Variable(self.model.variables.add(ir::Variable {
             name: name.text.clone(),
             ty,
@@ -69,27 +77,36 @@ impl<'a> Checker<'a> {
 
     /// Checks the code of a routine or a rule, in the scope that is open.
     pub(super) fn body(&mut self, body: &'a ast::Body) -> ir::Body {
-        let mut variables = Vec::new();
         let mut bits = Budget::default();
-        for Declaration { names, kind } in &body.declarations {
-            match kind {
-                DeclarationKind::Constant(value) => {
-                    let constant = self.constant(value).map(|(ty, value)| Symbol::Constant(ty, value));
-                    names.iter().for_each(|name| self.declare_outcome(name, constant));
-                }
-                DeclarationKind::Type(ty) => self.declare_types(names, ty),
-                DeclarationKind::Variable(ty) => {
-                    let ty = self.ty(ty);
-                    for name in names {
-                        variables.extend(self.declare_local(name, ty, Access::Writable));
-                        if ty.is_ok_and(|ty| bits.overdraws(self.measure(ty).bits, limits::BITS)) {
-                            self.too_wide(name, "the local variables need");
-                        }
+        let variables =
+            body.declarations.iter().flat_map(|it| self.local_declaration(it, &mut bits)).collect();
+        ir::Body { variables, statements: self.statements(&body.statements) }
+    }
+
+    /// Declares some local names, and gives the variables among them.
+    pub(super) fn local_declaration(
+        &mut self,
+        Declaration { names, kind }: &'a Declaration,
+        bits: &mut Budget,
+    ) -> Vec<ir::LocalId> {
+        let mut variables = Vec::new();
+        match kind {
+            DeclarationKind::Constant(value) => {
+                let constant = self.constant(value).map(|(ty, value)| Symbol::Constant(ty, value));
+                names.iter().for_each(|name| self.declare_outcome(name, constant));
+            }
+            DeclarationKind::Type(ty) => self.declare_types(names, ty),
+            DeclarationKind::Variable(ty) => {
+                let ty = self.ty(ty);
+                for name in names {
+                    variables.extend(self.declare_local(name, ty, Access::Writable));
+                    if ty.is_ok_and(|ty| bits.overdraws(self.measure(ty).bits, limits::BITS)) {
+                        self.too_wide(name, "the local variables need");
                     }
                 }
             }
         }
-        ir::Body { variables, statements: self.statements(&body.statements) }
+        variables
     }
 
     pub(super) fn routine(&mut self, routine: &'a ast::Routine, span: Span) {

@@ -1,29 +1,13 @@
 //! Expressions, other than operators, places and calls.
 
 use super::Checker;
-use super::constant::value_of;
 use super::scope::Symbol;
 use crate::ast::{self, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::fold::{boolean, conditional, number, read, truth, value_of};
 use crate::ir::{Expr, ExprKind, Place, Root, TypeId, Types};
 use crate::limits;
 use crate::span::Span;
-
-pub(super) fn boolean(kind: ExprKind, span: Span) -> Expr {
-    Expr { kind, ty: Types::BOOLEAN, span }
-}
-
-pub(super) fn truth(value: bool, span: Span) -> Expr {
-    boolean(ExprKind::Constant(value.into()), span)
-}
-
-pub(super) fn number(value: i128, span: Span) -> Expr {
-    Expr { kind: ExprKind::Constant(value), ty: Types::INTEGER, span }
-}
-
-pub(super) fn read(place: Place) -> Expr {
-    Expr { ty: place.ty, span: place.span, kind: ExprKind::Read(place) }
-}
 
 pub(super) fn is_undefined(expr: &ast::Expr) -> bool {
     matches!(expr.unbracketed().kind, ast::ExprKind::Undefined)
@@ -113,15 +97,7 @@ impl<'a> Checker<'a> {
         let (condition, arms) = (self.condition(condition), self.alike(first, second, "choose between"));
         let (condition, (first, second)) = (condition?, arms?);
         let ty = self.common_type(first.ty, second.ty, span)?;
-        let chosen = value_of(&condition).map(|value| if value == 0 { &second } else { &first });
-        // Only a constant takes the place of the whole, since an undefined arm must still fail.
-        match chosen.and_then(|arm| Some((value_of(arm)?, arm.ty))) {
-            Some((value, ty)) => Ok(Expr { kind: ExprKind::Constant(value), ty, span }),
-            None => {
-                let kind = ExprKind::Conditional(Box::new(condition), Box::new(first), Box::new(second));
-                Ok(Expr { kind, ty, span })
-            }
-        }
+        Ok(conditional(condition, [first, second], ty, span))
     }
 
     /// Two compatible values, of which one may be `undefined`.

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Checker;
-use super::operator::not;
 use crate::ast::{self, Expr, ExprKind, Infix, ItemKind, Labels, Name, Prefix, StepLabel};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::fold::not;
 use crate::ir::{Check, Equation, EquationId, Formula, Rule};
 use crate::limits;
 use crate::span::Span;

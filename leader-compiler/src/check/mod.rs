@@ -16,6 +16,7 @@ mod ltl;
 mod operator;
 mod overrides;
 mod place;
+mod process;
 mod property;
 mod rule;
 mod scope;
@@ -52,9 +53,11 @@ pub(crate) fn check(
         rule_names: HashSet::new(),
         context: Vec::new(),
         result: None,
+        processes: process::Processes::default(),
     };
     checker.items(&program.items);
     if !checker.sizes.is_exhausted() {
+        checker.finish_processes();
         checker.formulas();
     }
     checker.require_start();
@@ -80,6 +83,7 @@ struct Checker<'a> {
     context: Vec<ir::Binder>,
     /// The result type of the function that is being checked.
     result: Option<Outcome<ir::TypeId>>,
+    processes: process::Processes<'a>,
 }
 
 impl<'a> Checker<'a> {
@@ -89,6 +93,8 @@ impl<'a> Checker<'a> {
                 _ if self.diagnostics.is_full() || self.sizes.is_exhausted() => return,
                 ItemKind::Declarations(declarations) => self.global_declarations(declarations),
                 ItemKind::Routine(routine) => self.routine(routine, item.span),
+                ItemKind::Process(process) => self.process(process),
+                ItemKind::System(system) => self.system(system),
                 ItemKind::Rule(rule) => self.add_rule(rule, item.span),
                 ItemKind::Start(start) => self.add_start(start, item.span),
                 ItemKind::Group(binders, items) => self.group(binders, items),
@@ -132,12 +138,16 @@ impl<'a> Checker<'a> {
         outcomes.into_iter().collect()
     }
 
-    /// A span's text on one line, and cut if it is long, for a message.
     fn quote(&self, span: Span) -> String {
-        let text = self.source.excerpt(span).split_whitespace().collect::<Vec<_>>().join(" ");
-        match text.char_indices().nth(100) {
-            Some((cut, _)) => format!("{} ...", &text[..cut]),
-            None => text,
-        }
+        quote(self.source, span)
+    }
+}
+
+/// A span's text on one line, and cut if it is long, for a message.
+fn quote(source: &Source, span: Span) -> String {
+    let text = source.excerpt(span).split_whitespace().collect::<Vec<_>>().join(" ");
+    match text.char_indices().nth(100) {
+        Some((cut, _)) => format!("{} ...", &text[..cut]),
+        None => text,
     }
 }

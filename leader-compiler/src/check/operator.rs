@@ -1,49 +1,12 @@
 //! Operators, folded where their operands are constant.
 
 use super::Checker;
-use super::constant::value_of;
-use super::expr::{boolean, number, truth};
 use crate::ast::{self, Chain, Infix, Prefix};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::{Comparison, Expr, ExprKind, Operator, Types};
+use crate::ir::fold::{arithmetic, compare, junction, not, number};
+use crate::ir::{Comparison, Expr, Operator, Types};
 use crate::limits;
 use crate::span::Span;
-
-pub(super) fn not(operand: Expr, span: Span) -> Expr {
-    match value_of(&operand) {
-        Some(value) => truth(value == 0, span),
-        None => boolean(ExprKind::Not(Box::new(operand)), span),
-    }
-}
-
-/// Whether `all` of some booleans hold, or else whether one does.
-pub(super) fn junction(all: bool, mut operands: Vec<Expr>, span: Span) -> Expr {
-    let neutral = Some(i128::from(all));
-    operands.retain(|operand| value_of(operand) != neutral);
-    if let Some(deciding) = operands.iter().position(|operand| value_of(operand).is_some()) {
-        operands.truncate(deciding + 1);
-    }
-    match operands.as_slice() {
-        [] => return truth(all, span),
-        // Alone, it would be a place, and would pass an undefined value on in place of failing.
-        [Expr { kind: ExprKind::Read(_), .. }] => operands.push(truth(all, span)),
-        [_] => return Expr { span, ..operands.remove(0) },
-        _ => {}
-    }
-    boolean(if all { ExprKind::And(operands) } else { ExprKind::Or(operands) }, span)
-}
-
-/// Arithmetic that would fail is left as it is, to fail if it runs.
-fn arithmetic(operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
-    match value_of(&left).zip(value_of(&right)).and_then(|(left, right)| operator.apply(left, right)) {
-        Some(value) => number(value, span),
-        None => Expr {
-            kind: ExprKind::Arithmetic(operator, Box::new(left), Box::new(right)),
-            ty: Types::INTEGER,
-            span,
-        },
-    }
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn prefix(&mut self, prefix: Prefix, operand: &'a ast::Expr, span: Span) -> Outcome<Expr> {
@@ -130,13 +93,15 @@ impl<'a> Checker<'a> {
     fn comparison(&mut self, comparison: Comparison, chain: &'a Chain, span: Span) -> Outcome<Expr> {
         let (left, right) = self.alike(&chain.operands[0], &chain.operands[1], "compare")?;
         self.require_comparable(comparison, &left, chain.operators[0].1)?;
-        Ok(match value_of(&left).zip(value_of(&right)) {
-            Some((left, right)) => truth(comparison.holds(left, right), span),
-            None => boolean(ExprKind::Compare(comparison, Box::new(left), Box::new(right)), span),
-        })
+        Ok(compare(comparison, left, right, span))
     }
 
-    fn require_comparable(&mut self, comparison: Comparison, left: &Expr, operator: Span) -> Outcome<()> {
+    pub(super) fn require_comparable(
+        &mut self,
+        comparison: Comparison,
+        left: &Expr,
+        operator: Span,
+    ) -> Outcome<()> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if !is_equality && !self.is_integer(left.ty) {
             let message = format!("the values of `{}` have no order", self.type_name(left.ty));

@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::compatible::abridge;
-use super::expr::read;
 use super::scope::{Access, Symbol};
 use crate::ast::{self, Name};
 use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::fold::read;
 use crate::ir::{Expr, ExprKind, Field, Place, Root, Selector, TypeId, TypeKind};
 use crate::span::Span;
 

@@ -4,6 +4,7 @@ use super::Checker;
 use super::ltl::is_temporal;
 use crate::ast::{self, PropertyKind};
 use crate::diagnostic::Outcome;
+use crate::ir::fold::junction;
 use crate::ir::{Claim, Expr, Liveness, Predicate, PredicateId, Role};
 use crate::span::Span;
 
@@ -71,7 +72,7 @@ impl<'a> Checker<'a> {
             _ => {
                 let span = run[0].span.to(run[run.len() - 1].span);
                 let conditions = this.each(run, Self::condition)?;
-                this.checked_atom(super::operator::junction(all, conditions, span)).map(atom)
+                this.checked_atom(junction(all, conditions, span)).map(atom)
             }
         })
     }

@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         // After another mistake, a start state may have been lost with it.
         let is_certain =
             self.diagnostics.is_empty() || !self.source.text().to_ascii_lowercase().contains("startstate");
-        if !has_start && is_certain && self.program.doubtful.is_empty() {
+        if !has_start && is_certain && !self.processes_failed() && self.program.doubtful.is_empty() {
             let diagnostic = Diagnostic::at(self.program.end, "the model has no start state");
             self.report(
                 diagnostic

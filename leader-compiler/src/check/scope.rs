@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::Checker;
 use crate::ast::{ItemKind, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::{self, LocalId, RoutineId, TypeId, VariableId};
+use crate::ir::{self, Id, LocalId, RoutineId, TypeId, VariableId};
+use crate::process::term::{DefinitionId, PortId, PortType};
 use crate::span::Span;
 
 /// What a name stands for.
@@ -18,6 +19,9 @@ pub(super) enum Symbol {
     Local(LocalId, Access, usize),
     Routine(RoutineId),
     Formula,
+    Process(DefinitionId),
+    Port(PortId),
+    PortType(Id<PortType>),
     /// Its declaration has a mistake.
     Invalid,
 }
@@ -54,6 +58,10 @@ impl Scopes<'_> {
 
     pub(super) fn get(&self, name: &str) -> Option<Symbol> {
         self.entry(name).map(|entry| entry.symbol)
+    }
+
+    pub(super) fn has_variables(&self) -> bool {
+        self.order.iter().any(|name| matches!(self.get(name), Some(Symbol::Variable(_))))
     }
 }
 
@@ -120,14 +128,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn explain_unknown(&self, diagnostic: Diagnostic, name: &Name, wanted: &str) -> Diagnostic {
+    pub(super) fn explain_unknown(&self, diagnostic: Diagnostic, name: &Name, wanted: &str) -> Diagnostic {
         if let Some(later) = self.global_declaration(&name.text).filter(|span| span.start > name.span.start) {
             return diagnostic
                 .label(later, "declared here")
                 .note("a name must be declared before it is used");
         }
         let wants_type = wanted == "type";
-        let fits = |name: &&str| matches!(self.scopes.get(name), Some(Symbol::Type(_))) == wants_type;
+        let fits = |name: &&str| {
+            matches!(self.scopes.get(name), Some(Symbol::Type(_) | Symbol::PortType(_))) == wants_type
+        };
         let built_in: &[&str] = if wants_type { &["boolean"] } else { &["true", "false", "undefined"] };
         diagnostic.suggest(
             &name.text,
@@ -141,7 +151,9 @@ impl<'a> Checker<'a> {
                 let mut names = declarations.iter().flat_map(|declaration| &declaration.names);
                 names.find(|name| name.text == text).map(|name| name.span)
             }
-            ItemKind::Routine(routine) => (routine.name.text == text).then_some(routine.name.span),
+            ItemKind::Routine(routine) | ItemKind::Process(routine) => {
+                (routine.name.text == text).then_some(routine.name.span)
+            }
             _ => None,
         })
     }
@@ -155,6 +167,9 @@ impl<'a> Checker<'a> {
             Symbol::Routine(routine) if self.model.routines[routine].result.is_some() => "a function",
             Symbol::Routine(_) => "a procedure",
             Symbol::Formula => "a formula",
+            Symbol::Process(_) => "a process",
+            Symbol::Port(_) => "a port",
+            Symbol::PortType(_) => "the type of a port",
             Symbol::Invalid => return Reported,
         };
         let message = format!("`{}` is {kind}, not {wanted}", name.text);

@@ -84,6 +84,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Measures the types that were added with no check.
+    pub(super) fn measure_new_types(&mut self) {
+        for position in self.sizes.measures.len()..self.model.types.0.items().len() {
+            self.sizes.measures.push(self.measure_parts(TypeId::new(position)));
+        }
+    }
+
     fn measure_parts(&self, ty: TypeId) -> Measure {
         let types = &self.model.types;
         match &types[ty] {

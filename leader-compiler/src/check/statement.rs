@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         checked
     }
 
-    fn statement(&mut self, statement: &'a ast::Statement) -> Outcome<StatementKind> {
+    pub(super) fn statement(&mut self, statement: &'a ast::Statement) -> Outcome<StatementKind> {
         use ast::StatementKind::*;
         let span = statement.span;
         match &statement.kind {
@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
             MultisetRemoveWhere(test) => {
                 self.slot_test(test, Self::target).map(StatementKind::MultisetRemoveWhere)
             }
+            Process(_) => self.fail(span, "this can stand only in a process"),
         }
     }
 
@@ -79,10 +80,8 @@ impl<'a> Checker<'a> {
         arms: &'a [(Vec<ast::Expr>, Vec<ast::Statement>)],
         otherwise: &'a Block,
     ) -> Outcome<StatementKind> {
-        let subject = self.expr(subject);
-        let ty = subject.as_ref().map_err(|_| Reported).and_then(|subject| {
-            self.require_simple(subject.ty, subject.span, "`switch`").map(|()| subject.ty)
-        });
+        let subject = self.switch_subject(subject);
+        let ty = subject.as_ref().map(|subject| subject.ty).map_err(|_| Reported);
         let arms = self.each(arms, |this, (labels, body)| {
             let labels = this.each(labels, |this, label| this.defined_value_for(label, ty));
             let body = this.statements(body);
@@ -90,6 +89,11 @@ impl<'a> Checker<'a> {
         });
         let otherwise = self.statements(otherwise);
         Ok(StatementKind::Switch(subject?, arms?, otherwise))
+    }
+
+    pub(super) fn switch_subject(&mut self, subject: &'a ast::Expr) -> Outcome<Expr> {
+        let subject = self.expr(subject)?;
+        self.require_simple(subject.ty, subject.span, "`switch`").map(|()| subject)
     }
 
     fn for_loop(

@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
                     (self.size(capacity, "the capacity of a multiset"), self.ty(element));
                 TypeKind::Multiset { capacity: capacity?, element: element? }
             }
+            ast::TypeKind::Port(_) => return Err(self.misplaced_port(ty.span)),
             ast::TypeKind::Invalid => return Err(Reported),
         };
         self.add_type(kind, ty.span)
@@ -49,6 +50,7 @@ impl<'a> Checker<'a> {
         }
         match self.resolve(name, "type")? {
             Symbol::Type(ty) => Ok(ty),
+            Symbol::PortType(_) => Err(self.misplaced_port(name.span)),
             other => Err(self.misused(name, other, "a type")),
         }
     }

@@ -28,12 +28,16 @@ pub struct Effects {
     pub written_before: BTreeMap<LocalId, BTreeSet<Storage>>,
     /// Whether it calls itself.
     pub recursive: bool,
+    /// Whether it may meet an `assume` statement.
+    pub assumes: bool,
+    /// Whether it may meet a `cover` statement.
+    pub covers: bool,
     /// The iterations and calls in one run, if no loop goes past [`SHORT_LOOP`]; saturating.
     pub work: u64,
 }
 
 /// The effects of a model's routines, from which those of any other code follow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct RoutineEffects(Vec<Effects>);
 
 impl RoutineEffects {
@@ -71,6 +75,16 @@ impl RoutineEffects {
     /// The effects of a predicate.
     pub fn of_predicate(&self, model: &Model, predicate: &Predicate) -> Effects {
         self.of_code(model, &predicate.context, predicate.condition.as_ref(), &[])
+    }
+
+    /// The effects of an expression that is under no alias.
+    pub fn of_expr(&self, model: &Model, expression: &Expr) -> Effects {
+        self.of_code(model, &[], Some(expression), &[])
+    }
+
+    /// The effects of a statement that is under no alias.
+    pub fn of_statement(&self, model: &Model, statement: &Statement) -> Effects {
+        self.of_code(model, &[], None, std::slice::from_ref(statement))
     }
 
     fn of_code(
@@ -117,6 +131,8 @@ impl<'a> Walk<'a> {
 
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
+        self.effects.assumes |= matches!(statement.kind, Assume(_));
+        self.effects.covers |= matches!(statement.kind, Cover(..));
         match &statement.kind {
             Assign(place, value) | MultisetAdd(value, place) | MultisetRemove(value, place) => {
                 self.expression(value);
@@ -229,6 +245,8 @@ impl<'a> Walk<'a> {
         }
         self.effects.reads.extend(callee.reads.iter().filter_map(outside));
         self.effects.writes.extend(callee.writes.iter().filter_map(outside));
+        self.effects.assumes |= callee.assumes;
+        self.effects.covers |= callee.covers;
         self.effects.recursive |= self.current == Some(call.routine);
         let work = if self.current == Some(call.routine) { u64::MAX } else { callee.work.saturating_add(1) };
         self.effects.work = self.effects.work.saturating_add(work);

@@ -6,6 +6,7 @@
 mod arena;
 mod code;
 mod effects;
+pub(crate) mod fold;
 mod property;
 mod rule;
 mod types;

@@ -64,8 +64,7 @@ impl Parser<'_> {
         Body { declarations, statements: self.statements() }
     }
 
-    pub(super) fn routine(&mut self) -> Outcome<Routine> {
-        let keyword = if self.at(Token::Function) { "function" } else { "procedure" };
+    pub(super) fn routine(&mut self, keyword: &'static str) -> Outcome<Routine> {
         let routine = self.block(keyword, |parser| {
             let name = parser.name().unwrap_or(Name { text: String::new(), span: parser.span() });
             let start = parser.position;

@@ -18,6 +18,8 @@ const WORDS: &[&str] = &[
     "fairness",
     "formula",
     "check",
+    "process",
+    "system",
     "externfun",
     "externproc",
 ];
@@ -78,8 +80,11 @@ impl Parser<'_> {
             }
             Token::Function | Token::Procedure => {
                 self.only_at_top_level();
-                Ok(ItemKind::Routine(Box::new(self.routine()?)))
+                let keyword = if self.at(Token::Function) { "function" } else { "procedure" };
+                Ok(ItemKind::Routine(Box::new(self.routine(keyword)?)))
             }
+            _ if self.at_word("process") => self.process(),
+            _ if self.at_word("system") => self.system(),
             _ if self.at_word("externfun") || self.at_word("externproc") => {
                 Err(self
                     .report(Diagnostic::at(self.span(), "extern functions written in C are not supported")))

@@ -5,6 +5,7 @@ mod declaration;
 mod expr;
 mod item;
 mod operand;
+mod process;
 mod property;
 mod recovery;
 mod statement;

@@ -62,6 +62,14 @@ impl Parser<'_> {
         self.nested(|parser| parser.between(PARENS, parse))
     }
 
+    /// Any number of something, with commas between, in brackets.
+    pub(super) fn list_in_parens<T>(&mut self, parse: fn(&mut Self) -> Outcome<T>) -> Outcome<Vec<T>> {
+        self.in_parens(|parser| match parser.token() {
+            Token::CloseParen => Ok(Vec::new()),
+            _ => parser.commas(parse),
+        })
+    }
+
     /// Takes a keyword, and parses what is in the brackets after it.
     pub(super) fn builtin<T>(&mut self, parse: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.bump();
@@ -81,12 +89,7 @@ impl Parser<'_> {
             let all = self.at_word("box");
             self.builtin(|parser| parser.modal(all))
         } else {
-            let name = self.name()?;
-            let arguments = self.in_parens(|parser| match parser.token() {
-                Token::CloseParen => Ok(Vec::new()),
-                _ => parser.commas(Self::expr),
-            })?;
-            Ok(ExprKind::Call(name, arguments))
+            Ok(ExprKind::Call(self.name()?, self.list_in_parens(Self::expr)?))
         }
     }
 

@@ -94,7 +94,9 @@ impl Parser<'_> {
         let closes = |block: &str| named == block || (is_routine(&named) && is_routine(block));
         let at_end = self.at(Token::End);
         if !(at_end && (named.is_empty() || closes(keyword))) {
-            let mistake = self.unexpected(&format!("`end` or `end{keyword}`"));
+            let has_closer = Token::of_word(&format!("end{keyword}")) == Token::End;
+            let closer = if has_closer { format!(" or `end{keyword}`") } else { String::new() };
+            let mistake = self.unexpected(&format!("`end`{closer}"));
             let is_group = self.blocks.iter().chain([&keyword]).all(|block| GROUPS.contains(block));
             if !(self.unbalanced || (is_group && self.groups_unclear)) {
                 self.report(mistake.label(opener, format!("to close this `{keyword}`")));

@@ -16,7 +16,9 @@ impl Parser<'_> {
     }
 
     fn at_end_of_statements(&self) -> bool {
-        self.at_landmark() || matches!(self.token(), Token::End | Token::Else | Token::Elsif | Token::Case)
+        self.at_landmark()
+            || self.at_end_of_branch()
+            || matches!(self.token(), Token::End | Token::Else | Token::Elsif | Token::Case)
     }
 
     pub(super) fn statements(&mut self) -> Vec<Statement> {
@@ -70,7 +72,7 @@ impl Parser<'_> {
                 let aliases = parser.header(DO, Self::aliases).unwrap_or_default();
                 Ok(StatementKind::Alias(aliases, parser.statements()))
             }),
-            Token::Name => self.named_statement(),
+            Token::Name => self.process_statement().unwrap_or_else(|| self.named_statement()),
             _ => self.simple_statement(),
         }
     }
@@ -128,7 +130,7 @@ impl Parser<'_> {
             return Ok(StatementKind::Assign(target, self.expr()?));
         }
         let mistake = match target.kind {
-            ExprKind::Call(name, arguments) => return Ok(StatementKind::Call(name, arguments)),
+            ExprKind::Call(name, arguments) => return self.call_statement(name, arguments),
             _ if self.at(Token::Equal) => self.unexpected("`:=`").note("`=` compares, and `:=` assigns"),
             ExprKind::Name(name) if !self.names.in_scope(&name.text) => {
                 // If it is a misspelt `if` or `for`, its `end` is still to come.

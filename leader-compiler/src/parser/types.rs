@@ -16,6 +16,7 @@ impl Parser<'_> {
             Token::Scalarset => TypeKind::Scalarset(Box::new(self.builtin(Self::expr)?)),
             _ if self.at_word("union") => self.nested(Self::union)?,
             _ if self.at_word("multiset") => self.nested(Self::multiset)?,
+            _ if self.at_word("port") && self.peek(1) == Token::OpenParen => self.port_type()?,
             _ if self.at_word("real") && self.peek(1) == Token::OpenParen => {
                 return Err(self.report(Diagnostic::at(start, "real numbers are not supported")));
             }

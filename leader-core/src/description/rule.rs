@@ -52,13 +52,16 @@ pub enum Fairness {
     Strong,
 }
 
-/// A process instance: a family, and the values of some of a rule's parameters.
+/// A process instance: a member of a family, decided by some of a rule's parameters.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Actor {
     /// The family's number.
     pub family: u32,
     /// Positions among the rule's parameters.
     pub parameters: Vec<usize>,
+    /// The process's number in its family, for each combination of those parameters, the last
+    /// varying fastest. If this is empty, the combination's own number is the process's.
+    pub members: Vec<u32>,
 }
 
 /// Something that a step says about itself.

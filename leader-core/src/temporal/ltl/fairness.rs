@@ -1,6 +1,6 @@
 //! Who is owed steps, and which conditions must recur.
 
-use crate::description::{Description, Fairness, Parameter, Purpose};
+use crate::description::{Actor, Description, Fairness, Parameter, Purpose};
 use crate::graph::{Bits, Interner, Label};
 use crate::report::title;
 use crate::temporal::Structure;
@@ -20,7 +20,7 @@ pub(in crate::temporal) struct Assumptions<'g> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Party<'g> {
     Instance { rule: u32, arguments: Vec<Argument<'g>> },
-    Actor { family: u32, arguments: Vec<Argument<'g>> },
+    Actor { family: u32, member: usize },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,15 +54,25 @@ impl<'g> Assumptions<'g> {
 
 fn parties_to<'g>(description: &Description, label: &'g Label) -> Vec<Party<'g>> {
     let rule = &description.rules[label.rule as usize];
-    let arguments = arguments(description, &rule.parameters, label);
     if rule.actors.is_empty() {
+        let arguments = arguments(description, &rule.parameters, label);
         return vec![Party::Instance { rule: label.rule, arguments }];
     }
-    let select = |positions: &[usize]| positions.iter().map(|&position| arguments[position]).collect();
-    rule.actors
-        .iter()
-        .map(|actor| Party::Actor { family: actor.family, arguments: select(&actor.parameters) })
-        .collect()
+    let append = |number: usize, &position: &usize| {
+        number * rule.parameters[position].count as usize
+            + ordinal(&rule.parameters, position, label) as usize
+    };
+    let party = |actor: &Actor| {
+        let number = actor.parameters.iter().fold(0, append);
+        let member = actor.members.get(number).map_or(number, |&member| member as usize);
+        Party::Actor { family: actor.family, member }
+    };
+    rule.actors.iter().map(party).collect()
+}
+
+/// Which of its values a parameter has in a label's instance.
+fn ordinal(parameters: &[Parameter], position: usize, label: &Label) -> u32 {
+    label.instance / instances(&parameters[position + 1..]) % parameters[position].count
 }
 
 fn arguments<'g>(description: &Description, parameters: &[Parameter], label: &'g Label) -> Vec<Argument<'g>> {
@@ -71,7 +81,7 @@ fn arguments<'g>(description: &Description, parameters: &[Parameter], label: &'g
         match label.notes.iter().find(|(note, _)| is_item(*note)) {
             Some((_, item)) => Argument::Item(item),
             None => {
-                let ordinal = label.instance / instances(&parameters[position + 1..]) % parameter.count;
+                let ordinal = ordinal(parameters, position, label);
                 Argument::Value(parameter.first + parameter.step * i128::from(ordinal))
             }
         }

@@ -1,0 +1,148 @@
+//! Processes, the system, and the statements that only they have.
+
+use super::Parser;
+use super::operand::DO;
+use crate::ast::{
+    Branches, Expr, ItemKind, Name, Pattern, ProcessStatement, Routine, StatementKind, TypeKind,
+};
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::lexer::Token;
+
+/// The keywords that end a list of statements in a process.
+const SEPARATORS: [&str; 2] = ["or", "and"];
+
+impl Parser<'_> {
+    pub(super) fn process(&mut self) -> Outcome<ItemKind> {
+        self.only_at_top_level();
+        Ok(ItemKind::Process(Box::new(self.routine("process")?)))
+    }
+
+    /// The system is a process with no parameters, which its keyword names.
+    pub(super) fn system(&mut self) -> Outcome<ItemKind> {
+        self.only_at_top_level();
+        let name = Name { text: self.text().to_owned(), span: self.span() };
+        let body = self.block("system", |parser| Ok(parser.body()))?;
+        Ok(ItemKind::System(Box::new(Routine { name, parameters: Some(Vec::new()), result: None, body })))
+    }
+
+    pub(super) fn port_type(&mut self) -> Outcome<TypeKind> {
+        self.bump();
+        self.list_in_parens(Self::ty).map(TypeKind::Port)
+    }
+
+    fn in_process(&self) -> bool {
+        self.blocks.iter().any(|block| matches!(*block, "process" | "system"))
+    }
+
+    fn at_separator(&self) -> bool {
+        SEPARATORS.iter().any(|word| self.at_word(word))
+    }
+
+    pub(super) fn at_end_of_branch(&self) -> bool {
+        (self.at_separator() || self.at_bare_word("process") || self.at_bare_word("system"))
+            && self.in_process()
+    }
+
+    /// With a bracket after it, the word may name a process that is defined further on.
+    fn at_bare_word(&self, word: &str) -> bool {
+        self.at_word(word) && self.peek(1) != Token::OpenParen
+    }
+
+    /// Parses a statement that only a process has, if one starts here.
+    pub(super) fn process_statement(&mut self) -> Option<Outcome<StatementKind>> {
+        let statement = match () {
+            () if !self.in_process() => return None,
+            () if self.at_word("in") => self.input(),
+            () if self.at_word("out") => self.output(),
+            () if self.at_word("await") => self.test(),
+            () if self.at_bare_word("action") => self.action(),
+            () if self.at_bare_word("select") => self.branches("select", "or").map(ProcessStatement::Select),
+            () if self.at_bare_word("parallel") => {
+                self.branches("parallel", "and").map(ProcessStatement::Parallel)
+            }
+            () if self.at_bare_word("restrict") => self.block("restrict", |parser| {
+                let ports = parser.header(DO, |parser| parser.commas(Self::name)).unwrap_or_default();
+                Ok(ProcessStatement::Restrict(ports, parser.statements()))
+            }),
+            () if self.at_bare_word("stop") => {
+                self.bump();
+                Ok(ProcessStatement::Stop)
+            }
+            () => return None,
+        };
+        Some(statement.map(|statement| StatementKind::Process(Box::new(statement))))
+    }
+
+    /// A call, with the label that may follow it.
+    pub(super) fn call_statement(&mut self, callee: Name, arguments: Vec<Expr>) -> Outcome<StatementKind> {
+        if !(self.in_process() && self.eat_word("as")) {
+            return Ok(StatementKind::Call(callee, arguments));
+        }
+        let label = self.name()?;
+        Ok(StatementKind::Process(Box::new(ProcessStatement::Labelled { callee, arguments, label })))
+    }
+
+    /// `(port, a, b)`, after its keyword.
+    fn message<T>(&mut self, part: fn(&mut Self) -> Outcome<T>) -> Outcome<(Expr, Vec<T>)> {
+        self.builtin(|parser| {
+            let port = parser.operand()?;
+            Ok((port, if parser.eat(Token::Comma) { parser.commas(part)? } else { Vec::new() }))
+        })
+    }
+
+    fn output(&mut self) -> Outcome<ProcessStatement> {
+        self.message(Self::expr).map(|(port, values)| ProcessStatement::Out(port, values))
+    }
+
+    fn input(&mut self) -> Outcome<ProcessStatement> {
+        let (port, patterns) = self.message(Self::pattern)?;
+        let condition = self.eat_word("where").then(|| self.last_condition()).transpose()?;
+        Ok(ProcessStatement::In(port, patterns, condition))
+    }
+
+    fn pattern(&mut self) -> Outcome<Pattern> {
+        if !self.eat(Token::Var) {
+            return self.expr().map(Pattern::Equal);
+        }
+        let name = self.name()?;
+        self.declare([&name]);
+        Ok(Pattern::Bind(name))
+    }
+
+    fn test(&mut self) -> Outcome<ProcessStatement> {
+        self.bump();
+        self.last_condition().map(ProcessStatement::Await)
+    }
+
+    /// A condition that ends its statement. `a or b` must not pass for two branches.
+    fn last_condition(&mut self) -> Outcome<Expr> {
+        let condition = self.expr()?;
+        if self.at_separator() && !self.starts_line() {
+            let message = format!("`{}` starts another branch, so it needs a `;` before it", self.text());
+            let note = "to join two conditions, use `|` or `&`";
+            return Err(self.report(Diagnostic::at(self.span(), message).note(note)));
+        }
+        Ok(condition)
+    }
+
+    fn action(&mut self) -> Outcome<ProcessStatement> {
+        self.bump();
+        let name = self.name()?;
+        let values = self.at(Token::OpenParen).then(|| self.list_in_parens(Self::expr)).transpose()?;
+        Ok(ProcessStatement::Action(name, values.unwrap_or_default()))
+    }
+
+    fn branches(&mut self, keyword: &'static str, separator: &str) -> Outcome<Branches> {
+        self.block(keyword, |parser| {
+            let indices = match parser.at_binding() {
+                true => parser.header(DO, Self::quantifiers).unwrap_or_default(),
+                false => Vec::new(),
+            };
+            let mut blocks = Vec::new();
+            while blocks.is_empty() || parser.eat_word(separator) {
+                blocks.push(parser.under(indices.len(), |parser| Ok(parser.scoped(Self::statements)))?);
+            }
+            Ok(Branches { indices, blocks })
+        })
+    }
+}

@@ -1,0 +1,278 @@
+//! One process's share of a rule: the stepless code before the step, and what follows it.
+
+use std::collections::BTreeSet;
+
+use super::build::{as_local, assign, assume, copy_of, local, local_place, undefine};
+use super::control::{Way, goes_on};
+use super::family::Family;
+use super::fixed::always_fits;
+use super::flow::{Flow, Locals};
+use super::graph::{Kind, NodeId};
+use super::substitute::Substitution;
+use super::term::Step;
+use super::{Lowering, Refusal};
+use crate::diagnostic::Diagnostic;
+use crate::ir::fold::{not, read};
+use crate::ir::{Expr, ExprKind, LocalId, Model, Place, Statement, StatementKind};
+use crate::limits;
+
+pub(super) struct Side<'f> {
+    pub family: &'f Family,
+    /// The process's indices, and then those of each `select` on its way.
+    pub parameters: Vec<LocalId>,
+    /// The process's indices, as values.
+    pub indices: Vec<Expr>,
+    /// Where its variables are kept that the state has no room for.
+    pub temporaries: Vec<LocalId>,
+    /// The tests on its way that can be made before any code runs, which is far cheaper.
+    pub guards: Vec<Expr>,
+    /// The code on its way, up to the last test that is no guard.
+    pub deciding: Vec<Statement>,
+    /// The rest of the code on its way.
+    pub preparing: Vec<Statement>,
+    /// Whether it leaves the state alone, and works on copies.
+    detached: bool,
+    names: Substitution,
+    written: Locals,
+    /// The fields that may hold a value.
+    occupied: BTreeSet<usize>,
+}
+
+impl<'f> Side<'f> {
+    pub(super) fn new(model: &mut Model, family: &'f Family) -> Self {
+        let parameters: Vec<_> = family.indices.iter().map(|&index| copy_of(model, index)).collect();
+        let indices: Vec<_> = parameters.iter().map(|&parameter| local(model, parameter)).collect();
+        let names = Substitution(family.indices.iter().copied().zip(indices.clone()).collect());
+        let (temporaries, guards, deciding, preparing, written, occupied) = Default::default();
+        Side {
+            family,
+            parameters,
+            indices,
+            temporaries,
+            guards,
+            deciding,
+            preparing,
+            detached: false,
+            names,
+            written,
+            occupied,
+        }
+    }
+
+    /// Copies what is live at a rest out of the state, so that a property can follow a way.
+    pub(super) fn detach(&mut self, model: &mut Model, rest: NodeId) {
+        self.detached = true;
+        for &variable in self.family.liveness.at(rest) {
+            let stored = read(self.family.field(&self.indices, self.family.homes[&variable]));
+            let copy = self.place(model, variable);
+            self.deciding.push(assign(copy, stored));
+        }
+    }
+
+    /// Writes the code for a way, up to its last node.
+    pub(super) fn follow(&mut self, lowering: &mut Lowering, way: &Way) {
+        let Family { graph, liveness, homes, .. } = self.family;
+        self.occupied.extend(liveness.at(way.first()).iter().map(|variable| homes[variable]));
+        for (&id, &next) in way.nodes.iter().zip(&way.nodes[1..]) {
+            let node = &graph.nodes[id];
+            self.provide(lowering.model, id);
+            match &node.kind {
+                Kind::Branch(condition) if next != node.next[0] => {
+                    self.test(id, &not(condition.clone(), condition.span))
+                }
+                Kind::Await(condition) | Kind::Branch(condition) => self.test(id, condition),
+                Kind::Choice(indices) => {
+                    indices.iter().for_each(|&index| self.pick(lowering.model, index, next))
+                }
+                _ => {
+                    let code = self.run(lowering, id);
+                    self.preparing.extend(code);
+                    if liveness.flow(id).assumes {
+                        self.deciding.append(&mut self.preparing);
+                    }
+                }
+            }
+        }
+        self.provide(lowering.model, way.last());
+    }
+
+    /// Whether what a node reads is there before any code runs, with no test left to protect it.
+    pub(super) fn can_guard(&self, node: NodeId) -> bool {
+        self.deciding.is_empty() && self.family.liveness.flow(node).reads.is_disjoint(&self.written)
+    }
+
+    fn test(&mut self, node: NodeId, condition: &Expr) {
+        let condition = self.value(condition);
+        if self.can_guard(node) {
+            self.guards.push(condition);
+        } else {
+            self.deciding.append(&mut self.preparing);
+            self.deciding.push(assume(condition));
+        }
+    }
+
+    fn pick(&mut self, model: &mut Model, index: LocalId, next: NodeId) {
+        let parameter = copy_of(model, index);
+        self.parameters.push(parameter);
+        self.names.0.insert(index, local(model, parameter));
+        self.written.remove(&index);
+        if let Some(field) = self.home(index).filter(|_| self.family.liveness.at(next).contains(&index)) {
+            self.occupied.insert(field);
+            self.preparing.push(assign(self.family.field(&self.indices, field), local(model, parameter)));
+        }
+    }
+
+    /// An expression of a node that has been reached, as the rule writes it.
+    pub(super) fn value(&self, expr: &Expr) -> Expr {
+        self.names.of(expr)
+    }
+
+    /// The code of a node that runs straight through, or of a write.
+    pub(super) fn run(&mut self, lowering: &mut Lowering, id: NodeId) -> Vec<Statement> {
+        let Family { graph, liveness, .. } = self.family;
+        match &graph.nodes[id].kind {
+            Kind::Call { bindings, .. } => {
+                self.bind(lowering, bindings, liveness.at(graph.nodes[id].next[0]))
+            }
+            Kind::Compute(statement) | Kind::Step(Step::Write(statement)) => {
+                liveness
+                    .flow(id)
+                    .writes
+                    .iter()
+                    .for_each(|&variable| drop(self.target(lowering.model, variable)));
+                vec![self.names.of_statement(statement)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Gives the live parameters their values, all at once. The others' are only checked.
+    fn bind(
+        &mut self,
+        lowering: &mut Lowering,
+        bindings: &[(LocalId, Expr)],
+        live: &Locals,
+    ) -> Vec<Statement> {
+        let (mut code, mut stores, mut overwritten) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for (parameter, argument) in bindings {
+            let (ty, mut value) = (lowering.model.locals[*parameter].ty, self.value(argument));
+            if !live.contains(parameter) {
+                let is_copy = as_local(argument).is_some() && lowering.model.types.identical(argument.ty, ty);
+                let is_undefined = matches!(value.kind, ExprKind::Undefined);
+                if !(is_copy
+                    || is_undefined
+                    || always_fits(lowering.model, argument, ty, &self.family.indices))
+                {
+                    code.push(assign(self.temporary(lowering.model, *parameter), value));
+                }
+                continue;
+            }
+            let (target, room) = (self.target(lowering.model, *parameter), self.room(*parameter));
+            if as_local(argument).is_some_and(|source| self.room(source) == room) {
+                continue;
+            }
+            if Flow::reading(lowering, [argument])
+                .reads
+                .iter()
+                .any(|&it| overwritten.contains(&self.room(it)))
+            {
+                let saved = self.temporary(lowering.model, *parameter);
+                code.push(assign(saved.clone(), value));
+                value = read(saved);
+            }
+            overwritten.insert(room);
+            stores.push(assign(target, value));
+        }
+        code.extend(stores);
+        code
+    }
+
+    /// The code that takes the process from a node to where it next waits, and forgets what is
+    /// dead there.
+    pub(super) fn settle(
+        &mut self,
+        lowering: &mut Lowering,
+        mut id: NodeId,
+        depth: usize,
+    ) -> Result<Vec<Statement>, Refusal> {
+        let Family { graph, liveness, homes, .. } = self.family;
+        let mut code = Vec::new();
+        while goes_on(graph, liveness, id) {
+            let node = &graph.nodes[id];
+            lowering.spend(node.span)?;
+            self.provide(lowering.model, id);
+            if let (Kind::Branch(condition), [_, _]) = (&node.kind, node.possible()) {
+                code.push(self.settle_either(lowering, id, condition, depth)?);
+                return Ok(code);
+            }
+            code.extend(self.run(lowering, id));
+            id = node.possible()[0];
+        }
+        let kept: BTreeSet<usize> = liveness.at(id).iter().map(|variable| homes[variable]).collect();
+        code.extend(
+            self.occupied.difference(&kept).map(|&field| undefine(self.family.field(&self.indices, field))),
+        );
+        code.extend(self.family.counter(&self.indices, id).map(|(counter, value)| assign(counter, value)));
+        Ok(code)
+    }
+
+    fn settle_either(
+        &mut self,
+        lowering: &mut Lowering,
+        id: NodeId,
+        condition: &Expr,
+        depth: usize,
+    ) -> Result<Statement, Refusal> {
+        let (node, span) = (&self.family.graph.nodes[id], condition.span);
+        if depth >= limits::NESTING {
+            let message =
+                format!("more than {} conditions come in a row, with no step between", limits::NESTING);
+            return Err(Diagnostic::at(span, message).into());
+        }
+        let (condition, occupied) = (self.value(condition), self.occupied.clone());
+        let first = self.settle(lowering, node.next[0], depth + 1)?;
+        self.occupied = occupied;
+        let second = self.settle(lowering, node.next[1], depth + 1)?;
+        Ok(Statement { kind: StatementKind::If(vec![(condition, first)], second), span })
+    }
+
+    /// Where to write a variable.
+    pub(super) fn target(&mut self, model: &mut Model, variable: LocalId) -> Place {
+        self.written.insert(variable);
+        self.occupied.extend(self.home(variable));
+        self.place(model, variable)
+    }
+
+    fn provide(&mut self, model: &mut Model, node: NodeId) {
+        self.family.liveness.flow(node).reads.iter().for_each(|&variable| drop(self.place(model, variable)));
+    }
+
+    fn place(&mut self, model: &mut Model, variable: LocalId) -> Place {
+        if let Some(Expr { kind: ExprKind::Read(place), .. }) = self.names.0.get(&variable) {
+            return place.clone();
+        }
+        let place = match self.home(variable) {
+            Some(field) => {
+                Place { span: model.locals[variable].span, ..self.family.field(&self.indices, field) }
+            }
+            None => self.temporary(model, variable),
+        };
+        self.names.0.insert(variable, read(place.clone()));
+        place
+    }
+
+    fn temporary(&mut self, model: &mut Model, like: LocalId) -> Place {
+        let temporary = copy_of(model, like);
+        self.temporaries.push(temporary);
+        local_place(model, temporary)
+    }
+
+    fn home(&self, variable: LocalId) -> Option<usize> {
+        self.family.homes.get(&variable).copied().filter(|_| !self.detached)
+    }
+
+    /// What tells apart variables that do not share their room: a field, or else the variable.
+    fn room(&self, variable: LocalId) -> Result<usize, LocalId> {
+        self.home(variable).ok_or(variable)
+    }
+}

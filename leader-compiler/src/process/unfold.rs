@@ -1,0 +1,274 @@
+//! From a sequential process's terms to its graph.
+//!
+//! A definition is copied for each set of ports and each place that it goes on to. A tail call
+//! keeps its caller's place, so it finds the same copy again and closes a cycle. Any other
+//! recursion is refused, so a definition is never active twice and its copies share its locals.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::build::{as_local, constant, local, new_local};
+use super::graph::{Frame, FrameId, Graph, Kind, Node, NodeId};
+use super::network::Component;
+use super::recursion::{Link, show_cycle};
+use super::substitute::Substitution;
+use super::term::{Call, DefinitionId, Input, PortId, PortUse, Step, Term, TermKind};
+use super::{Lowering, Refusal};
+use crate::diagnostic::Diagnostic;
+use crate::ir::fold::value_of;
+use crate::ir::{Arena, Expr, ExprKind, LocalId, Quantifier, Statement, StatementKind, TypeKind};
+use crate::span::Span;
+
+const ROOT: FrameId = FrameId::new(0);
+const END: NodeId = NodeId::new(0);
+
+struct Unfolder<'l, 'a> {
+    lowering: &'l mut Lowering<'a>,
+    component: &'l Component<'a>,
+    graph: Graph,
+    copies: HashMap<(DefinitionId, Vec<PortId>, NodeId), FrameId>,
+    /// The frame that is being built.
+    frame: FrameId,
+    /// The counters of the `for` loops that are being unrolled.
+    counters: Substitution,
+}
+
+pub(super) fn unfold<'a>(lowering: &mut Lowering<'a>, component: &Component<'a>) -> Result<Graph, Refusal> {
+    let Component { scope, span, .. } = component;
+    let graph = Graph { nodes: Arena::default(), frames: Arena::default(), entry: END, order: Vec::new() };
+    let (copies, counters) = Default::default();
+    let mut unfolder = Unfolder { lowering, component, graph, copies, frame: ROOT, counters };
+    unfolder.add(Kind::End, Vec::new(), *span)?;
+    let root = unfolder.new_frame(scope.owner, BTreeMap::new(), END, *span)?;
+    let mut bindings: Vec<_> = scope.values.0.clone().into_iter().collect();
+    bindings.extend(unfolder.undefined_variables(scope.owner));
+    let entry = vec![unfolder.graph.frames[root].entry];
+    unfolder.graph.entry = unfolder.add(Kind::Call { bindings, tail: None }, entry, *span)?;
+
+    while let Some(&Frame { definition, entry, exit, .. }) =
+        unfolder.graph.frames.items().get(unfolder.frame.index())
+    {
+        let body = if unfolder.frame == ROOT {
+            component.body
+        } else {
+            &unfolder.lowering.definitions[definition].body
+        };
+        unfolder.graph.nodes[entry].next = vec![unfolder.block(body, exit)?];
+        unfolder.frame = FrameId::new(unfolder.frame.index() + 1);
+    }
+    unfolder.graph.find_reachable();
+    Ok(unfolder.graph)
+}
+
+impl Unfolder<'_, '_> {
+    fn add(&mut self, mut kind: Kind, next: Vec<NodeId>, span: Span) -> Result<NodeId, Refusal> {
+        self.lowering.spend(span)?;
+        kind.substitute(&self.counters);
+        Ok(self.graph.nodes.add(Node { kind, next, frame: self.frame, span }))
+    }
+
+    /// The first node of a block that goes on to `next`.
+    fn block(&mut self, block: &[Term], next: NodeId) -> Result<NodeId, Refusal> {
+        block.iter().try_rfold(next, |next, term| self.term(term, next))
+    }
+
+    fn term(&mut self, term: &Term, next: NodeId) -> Result<NodeId, Refusal> {
+        let span = term.span;
+        match &term.kind {
+            TermKind::Compute(failure @ Statement { kind: StatementKind::Error(_), .. }) => {
+                self.add(Kind::Compute(failure.clone()), vec![END], span)
+            }
+            TermKind::Compute(statement) => self.add(Kind::Compute(statement.clone()), vec![next], span),
+            TermKind::Await(condition) => self.add(Kind::Await(condition.clone()), vec![next], span),
+            TermKind::Step(step) => {
+                let mut step = step.clone();
+                if let Step::Out(port, _) | Step::In(Input { port, .. }) = &mut step {
+                    *port = self.resolve(port);
+                }
+                self.add(Kind::Step(step), vec![next], span)
+            }
+            TermKind::If(arms, otherwise) => {
+                let otherwise = self.block(otherwise, next)?;
+                arms.iter().try_rfold(otherwise, |otherwise, (condition, block)| {
+                    self.branch(condition, block, next, otherwise)
+                })
+            }
+            TermKind::While(condition, block) => {
+                let top = self.add(Kind::Loop, Vec::new(), Span { end: condition.span.end, ..span })?;
+                self.graph.nodes[top].next = vec![self.branch(condition, block, top, next)?];
+                Ok(top)
+            }
+            TermKind::For(quantifier, block) => self.unroll(quantifier, block, next, span),
+            TermKind::Select(indices, blocks) => {
+                let branches =
+                    blocks.iter().map(|block| self.block(block, next)).collect::<Result<_, _>>()?;
+                self.add(Kind::Choice(indices.clone()), branches, Span { end: span.start, ..span })
+            }
+            TermKind::Call(call) => self.call(call, term, next),
+            TermKind::Return => Ok(self.graph.frames[self.frame].exit),
+            TermKind::Stop => Ok(END),
+            TermKind::Parallel(..) | TermKind::Restrict(..) => unreachable!("a component is sequential"),
+        }
+    }
+
+    fn branch(
+        &mut self,
+        condition: &Expr,
+        block: &[Term],
+        next: NodeId,
+        otherwise: NodeId,
+    ) -> Result<NodeId, Refusal> {
+        match value_of(&self.counters.of(condition)) {
+            Some(0) => Ok(otherwise),
+            Some(_) => self.block(block, next),
+            None => {
+                let mut first = self.block(block, next)?;
+                if first == otherwise {
+                    // A way tells by its next node how the condition came out.
+                    first = self.add(Kind::Jump, vec![first], condition.span)?;
+                }
+                self.add(Kind::Branch(condition.clone()), vec![first, otherwise], condition.span)
+            }
+        }
+    }
+
+    /// Copies a loop's body for each value of its counter, so that a round may take no step.
+    fn unroll(
+        &mut self,
+        quantifier: &Quantifier,
+        block: &[Term],
+        next: NodeId,
+        span: Span,
+    ) -> Result<NodeId, Refusal> {
+        let crate::ir::Local { ty, span: counter, .. } = self.lowering.model.locals[quantifier.local];
+        let (first, last, step) = self.rounds(quantifier).ok_or_else(|| {
+            let message = "a `for` loop with steps in it needs constant bounds, a range or an enum";
+            Diagnostic::at(Span { end: counter.end, ..span }, message)
+                .note("use `while`, `select` or `parallel`")
+        })?;
+        let in_bounds = |value: &i128| if step > 0 { *value <= last } else { *value >= last };
+        let mut values = Vec::new();
+        for value in std::iter::successors(Some(first), |value| value.checked_add(step)).take_while(in_bounds)
+        {
+            self.lowering.spend(counter)?;
+            values.push(value);
+        }
+        values.into_iter().try_rfold(next, |next, value| {
+            self.counters.0.insert(quantifier.local, constant(value, ty, counter));
+            self.block(block, next)
+        })
+    }
+
+    /// A counter's first value, its bound and its step.
+    fn rounds(&self, quantifier: &Quantifier) -> Option<(i128, i128, i128)> {
+        let (model, value) = (&*self.lowering.model, |bound| value_of(&self.counters.of(bound)));
+        let ty = model.locals[quantifier.local].ty;
+        match (&quantifier.steps, &model.types[ty]) {
+            (Some(steps), _) => {
+                Some((value(&steps.from)?, value(&steps.to)?, value(&steps.by).filter(|&by| by != 0)?))
+            }
+            (None, TypeKind::Scalarset(_) | TypeKind::Union(_)) => None,
+            (None, _) => model.types.bounds(ty).map(|(low, high)| (low, high, 1)),
+        }
+    }
+
+    fn resolve(&self, used: &PortUse) -> PortUse {
+        match self.graph.frames[self.frame].ports.get(&used.port) {
+            Some(meant) => meant.extended(used),
+            None => self.component.scope.resolve(used),
+        }
+    }
+
+    fn call(&mut self, call: &Call, term: &Term, next: NodeId) -> Result<NodeId, Refusal> {
+        let is_whole = matches!(self.component.body, [only] if std::ptr::eq(only, term));
+        if let Some((_, label)) = call.label.as_ref().filter(|_| !is_whole) {
+            let note = "it belongs on a call that is a whole branch of `parallel`";
+            return Err(Diagnostic::at(*label, "this call starts no process for `as` to name")
+                .note(note)
+                .into());
+        }
+        let ports: Vec<_> =
+            call.ports.iter().map(|(parameter, port)| (*parameter, self.resolve(port))).collect();
+        let callee = self.copy(call.callee, &ports, next, term.span)?;
+        let mut bindings = call.values.clone();
+        for (parameter, argument) in ports {
+            let holders = self.graph.frames[callee].ports[&parameter].indices.iter().filter_map(as_local);
+            bindings.extend(holders.zip(argument.indices));
+        }
+        bindings.retain(|(parameter, value)| as_local(value) != Some(*parameter));
+        bindings.extend(self.undefined_variables(call.callee));
+        let tail = self.is_tail(next).then_some(call.callee);
+        self.add(Kind::Call { bindings, tail }, vec![self.graph.frames[callee].entry], term.span)
+    }
+
+    fn is_tail(&self, next: NodeId) -> bool {
+        next == END || next == self.graph.frames[self.frame].exit
+    }
+
+    /// The frame for a call. A port's indices are passed like values, in locals of their own.
+    fn copy(
+        &mut self,
+        callee: DefinitionId,
+        ports: &[(PortId, PortUse)],
+        exit: NodeId,
+        span: Span,
+    ) -> Result<FrameId, Refusal> {
+        let key = (callee, ports.iter().map(|(_, argument)| argument.port).collect(), exit);
+        if let Some(&frame) = self.copies.get(&key) {
+            return Ok(frame);
+        }
+        let current = &self.graph.frames[self.frame];
+        let mut callers = if exit == END { Vec::new() } else { current.callers.clone() };
+        callers.extend((!self.is_tail(exit)).then_some(current.definition));
+        if callers.contains(&callee) {
+            return Err(self.growth(Link { callee, span }));
+        }
+        let ports = ports
+            .iter()
+            .map(|(parameter, argument)| (*parameter, self.holder(*parameter, argument)))
+            .collect();
+        let frame = self.new_frame(callee, ports, exit, span)?;
+        self.graph.frames[frame].callers = callers;
+        self.graph.frames[frame].origin = Some((self.frame, span));
+        self.copies.insert(key, frame);
+        Ok(frame)
+    }
+
+    fn holder(&mut self, parameter: PortId, argument: &PortUse) -> PortUse {
+        let Lowering { model, ports, .. } = self.lowering;
+        let name = format!("{}_index", ports[parameter].name);
+        let dimensions = &ports[argument.port].ty.dimensions[..argument.indices.len()];
+        let holders: Vec<_> =
+            dimensions.iter().map(|&ty| new_local(model, &name, ty, argument.span)).collect();
+        PortUse { indices: holders.into_iter().map(|holder| local(model, holder)).collect(), ..*argument }
+    }
+
+    fn new_frame(
+        &mut self,
+        definition: DefinitionId,
+        ports: BTreeMap<PortId, PortUse>,
+        exit: NodeId,
+        span: Span,
+    ) -> Result<FrameId, Refusal> {
+        let entry = self.add(Kind::Jump, Vec::new(), span)?;
+        Ok(self.graph.frames.add(Frame { definition, callers: Vec::new(), ports, origin: None, entry, exit }))
+    }
+
+    fn undefined_variables(&self, definition: DefinitionId) -> Vec<(LocalId, Expr)> {
+        let undefined = |&variable| {
+            (variable, Expr { kind: ExprKind::Undefined, ..local(self.lowering.model, variable) })
+        };
+        self.lowering.definitions[definition].variables.iter().map(undefined).collect()
+    }
+
+    fn growth(&self, last: Link) -> Refusal {
+        let (mut cycle, mut frame) = (vec![last], &self.graph.frames[self.frame]);
+        while let Some((caller, span)) = frame.origin.filter(|_| frame.definition != last.callee) {
+            cycle.push(Link { callee: frame.definition, span });
+            frame = &self.graph.frames[caller];
+        }
+        cycle.reverse();
+        show_cycle(self.lowering.definitions, &cycle, "would grow without bound")
+            .note("each call in a cycle must be the last thing that its process does")
+            .into()
+    }
+}
