@@ -5,21 +5,25 @@ use std::collections::BTreeSet;
 
 use leader_core::description::{Fairness, Ltl};
 
+use leader_core::description::Actor;
+
 use super::table::{Step, Table};
 
-/// Whether it is an actor, its family or rule, and its argument.
-type Party = (bool, usize, Option<u64>);
+/// Whether it is an actor, its family or rule, and its member or argument.
+type Party = (bool, usize, u64);
 
 fn parties(table: &Table, step: &Step) -> Vec<Party> {
     let rule = &table.description.rules[step.rule];
     let argument = if rule.parameters[0].chosen { step.item } else { step.instance.into() };
     if rule.actors.is_empty() {
-        return vec![(false, step.rule, Some(argument))];
+        return vec![(false, step.rule, argument)];
     }
-    rule.actors
-        .iter()
-        .map(|actor| (true, actor.family as usize, actor.parameters.first().map(|_| argument)))
-        .collect()
+    let member = |actor: &Actor| match (&actor.parameters[..], &actor.members[..]) {
+        ([], _) => 0,
+        (_, []) => argument,
+        (_, members) => members[argument as usize].into(),
+    };
+    rule.actors.iter().map(|actor| (true, actor.family as usize, member(actor))).collect()
 }
 
 /// The parties that a state enables by a rule with one of these kinds of fairness.

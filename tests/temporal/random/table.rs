@@ -123,9 +123,11 @@ fn random_description(rng: &mut Rng, starts: usize) -> Description {
     let rule = |position| {
         let chosen = rng.u8(..4) == 0;
         let actors = if has_actors { rng.usize(..3) } else { 0 };
-        let actor = |_| Actor {
-            family: rng.u32(..2),
-            parameters: if rng.bool() && !chosen { vec![0] } else { vec![] },
+        let actor = |_| {
+            let (family, indexed) = (rng.u32(..2), rng.bool() && !chosen);
+            let listed = if indexed && rng.bool() { INSTANCES } else { 0 };
+            let members = (0..listed).map(|_| rng.u32(..INSTANCES)).collect();
+            Actor { family, parameters: if indexed { vec![0] } else { vec![] }, members }
         };
         Rule {
             name: Some(format!("rule {position}")),
