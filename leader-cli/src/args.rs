@@ -4,8 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use leader_compiler::Override;
+
+use crate::files::GraphFile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,6 +99,10 @@ pub struct Check {
     /// Which scalarsets to reduce by
     #[arg(long, value_enum, value_name = "MODE", default_value_t = Symmetry::Auto)]
     pub symmetry: Symmetry,
+    /// Write the labelled state graph: FILE ends in .aut (Aldebaran) or .dot (Graphviz)
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(GraphFile::new))]
+    #[arg(help_heading = "Output")]
+    pub graph: Option<GraphFile>,
     /// The memory budget, such as 500MB or 4GiB [default: most of what there is]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     pub memory: Option<ByteSize>,

@@ -3,6 +3,7 @@
 use leader_core::{Checker, Compiled, Progress, Report};
 
 use crate::args::{Check, Model, Run, Simulate};
+use crate::files::GraphFile;
 use crate::native::Native;
 use crate::output::{self, Exit};
 use crate::problem::Problem;
@@ -10,8 +11,8 @@ use crate::status::Status;
 use crate::{files, interrupt, model};
 
 pub fn check(args: &Check) -> Result<Exit, Problem> {
-    run(&args.run, Status::searching, |mut checker| {
-        checker = checker.symmetry(args.symmetry.into());
+    run(&args.run, args.graph.as_ref(), Status::searching, |mut checker| {
+        checker = checker.symmetry(args.symmetry.into()).keep_graph(args.graph.is_some());
         checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
         checker = set(checker, Checker::max_time, args.max_time);
         checker = set(checker, Checker::max_depth, args.max_depth);
@@ -20,7 +21,7 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
 }
 
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
-    run(&args.run, Status::simulating, |mut checker| {
+    run(&args.run, None, Status::simulating, |mut checker| {
         checker = set(checker, Checker::seed, args.seed);
         checker = set(checker, Checker::max_time, args.max_time);
         checker = set(checker, Checker::max_depth, args.max_depth);
@@ -42,12 +43,14 @@ pub fn expand(args: &Model) -> Result<Exit, Problem> {
 /// Loads the model, has `explore` run it, and reports.
 fn run(
     args: &Run,
+    graph: Option<&GraphFile>,
     show: fn(&Status, &Progress),
     explore: impl FnOnce(Checker<Compiled>) -> Report,
 ) -> Result<Exit, Problem> {
     // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
     let source = model::read(&args.model.path)?;
-    files::vet(&args.model.path, [&args.trace_html, &args.trace_itf].into_iter().flatten())?;
+    let traces = [&args.trace_html, &args.trace_itf].into_iter().flatten();
+    files::vet(&args.model.path, traces.chain(graph.map(|graph| &graph.path)))?;
     let stop = interrupt::flag();
     let status = Status::new();
     let native = Native::load(&source, &args.model.constants, &stop, &status)?;
@@ -63,7 +66,7 @@ fn run(
     };
     let exit = output::print(text + "\n", report.verdict().into());
     files::write_traces(args, &report);
-    Ok(exit)
+    Ok(graph.map_or(exit, |graph| graph.write(&report, exit)))
 }
 
 /// Applies a setting if the user gave one.

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use leader_core::graph::StateGraph;
 use leader_core::{Failure, Report};
 
 use crate::args::Run;
-use crate::output;
+use crate::output::{self, Exit};
 use crate::problem::Problem;
 
 /// Refuses the paths that cannot be meant, before a search that may take hours.
@@ -43,4 +44,37 @@ pub fn write_traces(args: &Run, report: &Report) {
     };
     write(&args.trace_html, Failure::write_html);
     write(&args.trace_itf, Failure::write_itf);
+}
+
+/// Where to write the state graph, in the format that the path's ending names.
+#[derive(Clone)]
+pub struct GraphFile {
+    pub path: PathBuf,
+    format: fn(&StateGraph, File) -> io::Result<()>,
+}
+
+impl GraphFile {
+    pub fn new(path: PathBuf) -> Result<GraphFile, &'static str> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("aut") => Ok(GraphFile { path, format: StateGraph::write_aut }),
+            Some("dot" | "gv") => Ok(GraphFile { path, format: StateGraph::write_dot }),
+            _ => Err("the name must end in .aut or .dot"),
+        }
+    }
+
+    /// Writes the report's graph, and returns the exit code.
+    pub fn write(&self, report: &Report, exit: Exit) -> Exit {
+        let path = &self.path;
+        match report.graph().map(|graph| (self.format)(graph, File::create(path)?)) {
+            Some(Ok(())) => output::remark(format_args!("wrote the graph to {path:?}")),
+            Some(Err(cause)) => {
+                output::error(format_args!("cannot write to {path:?}: {cause}"));
+                return exit.without_result();
+            }
+            None => {
+                output::remark(format_args!("the check stopped early, so no graph was written to {path:?}"))
+            }
+        }
+        exit
+    }
 }

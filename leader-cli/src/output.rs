@@ -17,6 +17,13 @@ pub enum Exit {
     Incomplete = 3,
 }
 
+impl Exit {
+    /// The code when what was asked for could not be written.
+    pub fn without_result(self) -> Exit {
+        if self == Exit::Success { Exit::Incomplete } else { self }
+    }
+}
+
 impl From<Verdict> for Exit {
     fn from(verdict: Verdict) -> Exit {
         match verdict {
@@ -40,7 +47,7 @@ pub fn print(text: impl Display, exit: Exit) -> Exit {
     match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             error(format_args!("cannot write to standard output: {cause}"));
-            if exit == Exit::Success { Exit::Incomplete } else { exit }
+            exit.without_result()
         }
         _ => exit,
     }

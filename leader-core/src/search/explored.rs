@@ -34,6 +34,11 @@ impl<'a> Explored<'a> {
         0..self.levels.get(0).end as u32
     }
 
+    /// The states at each distance from the start states.
+    pub fn levels(&self) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator {
+        (0..self.levels.count()).map(|depth| self.levels.get(depth))
+    }
+
     pub fn threads(&self) -> usize {
         self.context.crew.size(self.len() / super::WORDS_PER_THREAD)
     }

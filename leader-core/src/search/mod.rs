@@ -15,7 +15,7 @@ mod runner;
 mod worker;
 
 pub(crate) use context::Context;
-pub(crate) use explored::{Expansion, Explored};
+pub(crate) use explored::{Expansion, Explored, Walker};
 pub(crate) use replay::Replay;
 pub(crate) use runner::{Problem, RawNote, Runner};
 
@@ -104,11 +104,16 @@ fn check(context: &Context, report: &mut Report) -> Result<(), Halt> {
     report.warn_of_idle_rules();
     report.failure = search.missed_cover();
     temporal::state_fairness(report);
-    if !temporal::needs_graph(context, report) || search.is_approved_by_survey() {
+    let is_approved = search.is_approved_by_survey();
+    if !temporal::has_work(context, report) || is_approved && report.description.equations.is_empty() {
         return Ok(());
     }
     let Search { store, levels, .. } = search;
-    temporal::check(&Explored::new(context, store, levels)?, report)
+    let explored = Explored::new(context, store, levels)?;
+    if is_approved && temporal::pass_by_levels(&explored, report)? {
+        return Ok(());
+    }
+    temporal::check(&explored, report)
 }
 
 struct Search<'a> {
@@ -205,7 +210,7 @@ impl Search<'_> {
         self.workers.iter().any(|worker| worker.ever_true[slot] != 0)
     }
 
-    /// Whether the search alone has shown that the temporal properties hold.
+    /// Whether the search alone has shown that the graph is layered and each liveness property holds.
     fn is_approved_by_survey(&self) -> bool {
         self.store.len() > 0
             && self.store.is_layered()

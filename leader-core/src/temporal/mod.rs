@@ -38,8 +38,8 @@ struct Violation {
     witness: Option<Witness>,
 }
 
-/// Whether [`check`] has anything to add to the report of a complete search.
-pub(crate) fn needs_graph(context: &Context, report: &Report) -> bool {
+/// Whether this module has anything to add to the report of a complete search.
+pub(crate) fn has_work(context: &Context, report: &Report) -> bool {
     let Description { liveness, equations, .. } = &*context.subject.description;
     context.settings.keep_graph || report.failure.is_none() && !(liveness.is_empty() && equations.is_empty())
 }
@@ -53,6 +53,14 @@ pub(crate) fn state_fairness(report: &mut Report) {
     if has_ltl(&report.description) {
         report.remarks.push(ltl::statement(&report.description));
     }
+}
+
+/// Solves the formulas of a layered model with no graph, and tells whether that is enough: a failed
+/// check needs the graph for its trace.
+pub(crate) fn pass_by_levels(explored: &Explored, report: &mut Report) -> Result<bool, Limit> {
+    let Some(values) = mu::sweep(explored)? else { return Ok(false) };
+    report.formulas = values.named(explored.description);
+    Ok(explored.description.checks.iter().all(|check| values.pass(check)))
 }
 
 /// Checks every temporal property, and keeps the graph if the settings ask for that.
@@ -94,13 +102,10 @@ fn judge(structure: &Structure, report: &mut Report, violations: &mut Vec<Violat
         }
     }
     let solution = Solution::new(structure)?;
-    for (position, equation) in description.equations.iter().enumerate() {
-        report.formulas.push((equation.name.clone(), solution.starts_with(position, false).is_empty()));
-    }
-    for check in &description.checks {
-        if !solution.starts_with(check.equation, !check.expected).is_empty() {
-            violations.push(Violation::of_check(check, description, &solution)?);
-        }
+    let values = solution.at_starts();
+    report.formulas = values.named(description);
+    for check in description.checks.iter().filter(|check| !values.pass(check)) {
+        violations.push(Violation::of_check(check, description, &solution)?);
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::search::Context;
 /// What to ask of the states of a layered graph.
 pub(crate) struct Survey<'a> {
     description: &'a Description,
-    /// Each property as a formula, with its number of instances.
+    /// Each liveness property as a formula, with its number of instances.
     formulas: Vec<(Normal, u32)>,
     /// The truth slots of the premises, each of which must hold somewhere.
     premises: Vec<usize>,
@@ -24,7 +24,7 @@ impl<'a> Survey<'a> {
     /// A survey, if there are properties and one could spare the graph.
     pub(crate) fn new(context: &Context<'a>) -> Option<Survey<'a>> {
         let description = &*context.subject.description;
-        if description.liveness.is_empty() || !description.equations.is_empty() || context.settings.keep_graph
+        if description.liveness.is_empty() && description.equations.is_empty() || context.settings.keep_graph
         {
             return None;
         }

@@ -80,7 +80,7 @@ impl Walk<'_> {
             let path = {
                 let relieves = self.ledger.relief();
                 let pays =
-                    |vertex| relieves(product.node(vertex)) || paying_arc(&self.ledger, vertex).is_some();
+                    |vertex| paying_arc(&self.ledger, vertex).is_some() || relieves(product.node(vertex));
                 finder.find(&set, [self.at], pays)?.expect(CONNECTED)
             };
             self.follow(&path[1..]);

@@ -1,5 +1,7 @@
 //! What a cycle still owes before it is fair and accepted.
 
+use hashbrown::HashSet;
+
 use super::fairness::Assumptions;
 use super::product::Arc;
 use super::tableau::Duties;
@@ -108,13 +110,13 @@ impl<'a> Ledger<'a> {
 
     /// A test of whether visiting a node would pay a debt.
     pub(super) fn relief(&self) -> impl Fn(Node) -> bool {
-        let ignored: Vec<u32> = self.opened.iter().copied().filter(|&party| self.is_ignored(party)).collect();
+        let ignored = self.opened.iter().filter(|&&party| self.is_ignored(party)).count();
         move |node| {
-            let enables = |party: &u32| {
-                let mut demands = self.steps.from(node).iter().map(|step| self.assumptions.of(step.label));
-                demands.any(|(fairness, parties)| fairness != Fairness::Unfair && parties.contains(party))
-            };
-            self.unmet.iter().any(|set| set.has(node)) || !ignored.iter().all(enables)
+            let demands = self.steps.from(node).iter().map(|step| self.assumptions.of(step.label));
+            let enabled = demands.filter(|demand| demand.0 != Fairness::Unfair).flat_map(|demand| demand.1);
+            let still_ignored =
+                || HashSet::<_>::from_iter(enabled.filter(|&&party| self.is_ignored(party))).len();
+            self.unmet.iter().any(|set| set.has(node)) || still_ignored() < ignored
         }
     }
 

@@ -60,6 +60,8 @@ impl<'a> FairRuns<'a> {
             None => (formula.root, 0..graph.starts),
         };
         let product = Product::new(self.structure, formula, root, instance)?;
+        // Most steps lead to higher numbers, so from the top down most successors are done already.
+        let roots = roots.rev();
         let stop = |_: &[u32]| ControlFlow::Break(());
         Ok(visit_fair_sets(&product, &self.assumptions, roots, self.structure.context, stop)?.is_break())
     }

@@ -2,14 +2,42 @@
 
 mod evidence;
 mod solve;
+mod sweep;
 mod terms;
 
+pub(super) use sweep::sweep;
 pub(super) use terms::Terms;
 
 use super::{Structure, Witness};
 use crate::Limit;
+use crate::description::{Check, Description};
 use crate::graph::{Bits, Node};
 use evidence::Evidence;
+
+/// For each equation, whether it is false at some start state, and whether it is true at some.
+pub(super) struct StartValues(Vec<[bool; 2]>);
+
+impl StartValues {
+    fn new(description: &Description) -> StartValues {
+        StartValues(vec![[false; 2]; description.equations.len()])
+    }
+
+    fn add_start(&mut self, holds: impl Fn(usize) -> bool) {
+        for (equation, seen) in self.0.iter_mut().enumerate() {
+            seen[usize::from(holds(equation))] = true;
+        }
+    }
+
+    pub(super) fn pass(&self, check: &Check) -> bool {
+        !self.0[check.equation][usize::from(!check.expected)]
+    }
+
+    /// Each equation's name, and whether it holds at every start state.
+    pub(super) fn named(&self, description: &Description) -> Vec<(String, bool)> {
+        let equations = description.equations.iter().zip(&self.0);
+        equations.map(|(equation, [ever_false, _])| (equation.name.clone(), !ever_false)).collect()
+    }
+}
 
 /// The value of every equation at every node.
 pub(super) struct Solution<'a> {
@@ -32,17 +60,20 @@ impl<'a> Solution<'a> {
     }
 
     /// Whether an equation, or any other term, is true at a node.
-    pub(super) fn holds(&self, term: usize, node: Node) -> bool {
+    fn holds(&self, term: usize, node: Node) -> bool {
         self.truths[term].as_ref().is_some_and(|truth| truth.has(node))
     }
 
-    /// The start states at which an equation has `value`.
-    pub(super) fn starts_with(&self, equation: usize, value: bool) -> Vec<Node> {
-        (0..self.structure.graph.starts).filter(|&start| self.holds(equation, start) == value).collect()
+    pub(super) fn at_starts(&self) -> StartValues {
+        let mut values = StartValues::new(self.structure.description);
+        (0..self.structure.graph.starts)
+            .for_each(|start| values.add_start(|equation| self.holds(equation, start)));
+        values
     }
 
     /// A path or lasso that shows an equation to have `value` at a start state, if one is enough.
     pub(super) fn explain(&self, equation: usize, value: bool) -> Result<Option<Witness>, Limit> {
-        Evidence::new(self, value)?.witness(equation, &self.starts_with(equation, value))
+        let starts = (0..self.structure.graph.starts).filter(|&start| self.holds(equation, start) == value);
+        Evidence::new(self, value)?.witness(equation, &Vec::from_iter(starts))
     }
 }
