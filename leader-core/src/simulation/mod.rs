@@ -16,13 +16,13 @@ use std::time::Duration;
 use crate::checker::Settings;
 use crate::kernel::{Origin, Tasks};
 use crate::model::Subject;
-use crate::search::{Context, Problem, Replay};
+use crate::search::{Context, IMPURE, Problem, Replay};
 use crate::{Checker, Failure, Limit, Model, Report};
 use dice::Round;
 use walkers::Walkers;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// The steps of a batch between two looks at the limits.
+/// The steps of a batch between two updates of the shared count.
 const STRIDE: u64 = 16;
 
 /// A start state and the steps from it, each with the state that it led to.
@@ -131,9 +131,9 @@ impl Simulation<'_> {
                 }
                 if step % STRIDE == STRIDE - 1 {
                     self.count(&mut walkers);
-                    if !wanted(number) {
-                        break;
-                    }
+                }
+                if !wanted(number) {
+                    break;
                 }
             }
             self.count(&mut walkers);
@@ -155,7 +155,7 @@ impl Simulation<'_> {
         let mut replay = Replay::new(self.context.subject, None);
         path.iter()
             .for_each(|(origin, state)| replay.step(state, Some(*origin)).expect("a walk is not reduced"));
-        let problem = replay.diagnose(self.context.settings.deadlock).expect(crate::search::IMPURE);
+        let problem = replay.diagnose(self.context.settings.deadlock).expect(IMPURE);
         replay.fail(problem)
     }
 }

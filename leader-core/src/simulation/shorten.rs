@@ -1,18 +1,21 @@
 //! Makes a failing walk shorter, while it keeps failing in the same way.
 //!
 //! Two moves alternate until neither helps. One cuts straight to a later state of the walk where a
-//! single step leads there. The other leaves out a stretch of steps, and with them the later steps
-//! that are then not enabled, as in delta debugging (Zeller and Hildebrandt, 2002).
+//! single step leads there. The other leaves out some steps, and with them the later steps that are
+//! then not enabled, as in delta debugging (Zeller and Hildebrandt, 2002). The few rule instances
+//! that remain often span so few states that a search can find the best way to use them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Path;
 use crate::kernel::{Origin, Tasks};
-use crate::search::{Context, Problem, Runner};
+use crate::search::{Context, IMPURE, Problem, Runner};
 
 /// The effort to spend, in states expanded and successors seen. Unlike a time, it gives the same
 /// trace on every machine.
 const EFFORT: u64 = 10_000_000;
+/// The words of states that the last search may keep, each counted with its overhead.
+const SEARCH_WORDS: usize = 1 << 20;
 
 /// `path` must end in a failure.
 pub fn shorten(context: &Context, mut path: Path) -> Path {
@@ -21,13 +24,20 @@ pub fn shorten(context: &Context, mut path: Path) -> Path {
     loop {
         path = shortener.cut_corners(&path);
         let length = path.len();
+        for instance in instances(&path) {
+            shortener.leave_out_instance(&mut path, instance);
+        }
         for stretch in (0..=length.ilog2()).rev().map(|power| 1 << power) {
             shortener.leave_out(&mut path, stretch);
         }
         if path.len() == length {
-            return path;
+            return shortener.search(&path).unwrap_or(path);
         }
     }
+}
+
+fn instances(path: &Path) -> BTreeSet<Origin> {
+    path[1..].iter().map(|step| step.0).collect()
 }
 
 /// What tells one failure from another.
@@ -70,15 +80,30 @@ impl Shortener<'_> {
         let mut shorter = vec![path[0].clone()];
         while let Some(steps) = self.successors(&shorter[shorter.len() - 1].1) {
             let farthest = steps.into_iter().max_by_key(|(_, state)| latest.get(&**state).copied());
-            shorter.push(farthest.expect(crate::search::IMPURE));
+            shorter.push(farthest.expect(IMPURE));
         }
         shorter
+    }
+
+    fn may_go_on(&self) -> bool {
+        self.effort < EFFORT && self.context.cancelled().is_ok()
+    }
+
+    /// Tries `path` with no step of one rule instance.
+    fn leave_out_instance(&mut self, path: &mut Path, instance: Origin) {
+        if self.may_go_on() {
+            let rest: Vec<Origin> =
+                path[1..].iter().map(|step| step.0).filter(|&step| step != instance).collect();
+            if let Some(tail) = self.follow(&path[0].1, &rest) {
+                path.splice(1.., tail);
+            }
+        }
     }
 
     /// Tries `path` without each stretch of so many steps, from the end backwards.
     fn leave_out(&mut self, path: &mut Path, stretch: usize) {
         let mut end = path.len();
-        while end > 1 && self.effort < EFFORT && self.context.cancelled().is_ok() {
+        while end > 1 && self.may_go_on() {
             let start = end.saturating_sub(stretch).max(1);
             let rest: Vec<Origin> = path[end..].iter().map(|step| step.0).collect();
             if let Some(tail) = self.follow(&path[start - 1].1, &rest) {
@@ -88,8 +113,37 @@ impl Shortener<'_> {
         }
     }
 
+    /// A shortest way to the goal by the rule instances of `path`, if it is found within the limits.
+    fn search(&mut self, path: &Path) -> Option<Path> {
+        self.effort = 0;
+        let (allowed, room) = (instances(path), SEARCH_WORDS / (self.context.words() + 8));
+        let (mut found, mut seen) = (vec![(path[0].clone(), None)], HashSet::from([path[0].1.clone()]));
+        let mut next = 0;
+        while next < found.len() && found.len() < room && self.may_go_on() {
+            let state = &found[next].0.1;
+            match self.successors(state) {
+                Some(steps) => {
+                    let new = steps
+                        .into_iter()
+                        .filter(|step| allowed.contains(&step.0) && seen.insert(step.1.clone()));
+                    found.extend(new.map(|step| (step, Some(next))));
+                }
+                None if self.symptom(state) == self.goal => {
+                    let backwards = std::iter::successors(Some(next), |&child| found[child].1);
+                    let mut path: Path = backwards.map(|position| found[position].0.clone()).collect();
+                    path.reverse();
+                    return Some(path);
+                }
+                None => {}
+            }
+            next += 1;
+        }
+        None
+    }
+
     /// Takes those of the `steps` that are enabled in their turn, if that leads to the goal.
     fn follow(&mut self, from: &[u64], steps: &[Origin]) -> Option<Path> {
+        self.effort += steps.len() as u64 / 8;
         let (mut path, mut steps) = (Path::new(), steps.iter());
         loop {
             let state = path.last().map_or(from, |step| &step.1);

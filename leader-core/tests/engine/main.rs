@@ -4,4 +4,5 @@ mod failures;
 mod limits;
 mod random;
 mod reports;
+mod simulation;
 mod storage;

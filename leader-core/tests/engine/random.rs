@@ -147,3 +147,25 @@ fn graphs_that_are_wide_enough_for_threads() {
     let kinds: BTreeSet<_> = (0..16).map(|seed| agrees_with_the_naive_search(seed, 20_000)).collect();
     assert!(kinds.len() >= 3 && kinds.contains(&None), "{kinds:?}");
 }
+
+#[test]
+fn simulation_finds_only_real_failures_and_finds_most() {
+    let (mut there, mut found) = (0, 0);
+    for seed in 0..120 {
+        let graph = Graph::random(&mut Rng::with_seed(seed), 1 + seed as usize);
+        let policy = [Deadlock::Stuttering, Deadlock::Stuck, Deadlock::Off][seed as usize % 3];
+        let report = Checker::new(&graph).deadlock(policy).seed(seed).threads(1).max_states(4_000).simulate();
+        there += u32::from(graph.naive(policy).is_err());
+        graph.assert_replays(&report);
+        let Some(failure) = report.failure() else { continue };
+        let last = failure.trace.steps[failure.trace.len()].unpack::<State>()[0] as usize;
+        let is_real = match failure.kind {
+            FailureKind::Invariant => graph.bad.contains(&last),
+            FailureKind::Error => graph.erring.contains(&last),
+            _ => graph.is_deadlock(last, policy),
+        };
+        assert!(is_real, "seed {seed}: {report}");
+        found += 1;
+    }
+    assert!(there > 40 && found * 10 >= there * 9, "{found} of {there}");
+}

@@ -1,0 +1,35 @@
+//! The steps that a simulation takes in a second, beside the states that the search finds.
+
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use leader_core::{Checker, Model, Symmetry, rules};
+
+rules! { mod ring(NumNodes = 9) = "leader-model/models/ring.m"; }
+rules! { mod two_phase(Managers = 8) = "leader-model/models/two_phase.m"; }
+rules! { mod directory(Caches = 4) = "leader-model/models/directory.m"; }
+
+/// Both do the same number of states or steps, with no reduction and only safety to check.
+fn compare(criterion: &mut Criterion, name: &str, model: impl Model) {
+    let model = leader_core::revised(model, |description| description.liveness.clear());
+    let search = Checker::new(&model).symmetry(Symmetry::Off);
+    let states = search.run().states();
+    let simulation = Checker::new(&model).seed(1).max_states(states).max_time(Duration::MAX);
+
+    let mut group = criterion.benchmark_group(format!("simulation/{name}"));
+    group.sample_size(10).sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(states));
+    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    group.bench_function("search", |bencher| bencher.iter(|| search.run().assert_holds()));
+    group.bench_function("simulate", |bencher| {
+        bencher.iter(|| assert!(simulation.simulate().states() > states))
+    });
+}
+
+fn models(criterion: &mut Criterion) {
+    compare(criterion, "ring", ring::Model);
+    compare(criterion, "two_phase", two_phase::Model);
+    compare(criterion, "directory", directory::Model);
+}
+
+criterion_group!(benches, models);
+criterion_main!(benches);

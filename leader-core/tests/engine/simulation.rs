@@ -1,0 +1,114 @@
+//! Random runs.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use leader_core::{Checker, Deadlock, Limit, Model, Report, Step, Verdict, from_fn};
+
+/// Eight dials that turn either way. It fails when the first three show `code`.
+fn safe(code: [u64; 3]) -> impl Model {
+    from_fn(move |m| {
+        m.start([0u64; 8]);
+        for (name, turn) in [("up", 1), ("down", 15)] {
+            m.ruleset(name, "dial", 8, move |dials, dial| {
+                let mut dials = *dials;
+                dials[dial] = (dials[dial] + turn) % 16;
+                Some(dials)
+            });
+        }
+        m.invariant("locked", move |dials| dials[..3] != code);
+    })
+}
+
+const NEVER: [u64; 3] = [16; 3];
+
+fn trace(report: &Report) -> &[Step] {
+    &report.assert_fails("locked").trace.steps
+}
+
+#[test]
+fn a_seed_gives_the_same_failure_at_any_thread_count() {
+    let simulate = |seed, threads| {
+        Checker::new(safe([7, 8, 9]))
+            .max_time(Duration::MAX)
+            .max_depth(100)
+            .seed(seed)
+            .threads(threads)
+            .simulate()
+    };
+    let reports = [1, 2, 3].map(|seed| {
+        let report = simulate(seed, 1);
+        let shared = simulate(seed, 4);
+        assert_eq!((trace(&shared), shared.seed()), (trace(&report), report.seed()));
+        let again = simulate(report.seed().unwrap(), 3);
+        assert_eq!((trace(&again), again.seed()), (trace(&report), report.seed()));
+        (seed, report)
+    });
+    assert_ne!(reports[0].1.seed(), reports[1].1.seed());
+    assert!(reports.iter().any(|(seed, report)| report.seed() != Some(*seed)), "a later round fails");
+}
+
+#[test]
+fn a_failure_loses_the_steps_that_do_not_matter() {
+    for seed in 0..4 {
+        let report = Checker::new(safe([2, 14, 1])).max_depth(200).seed(seed).simulate();
+        let steps = &trace(&report)[1..];
+        assert!(steps.iter().all(|step| step.origin.instance() < 3), "{report}");
+        assert!(steps.len() <= 17, "{report}");
+    }
+}
+
+#[test]
+fn shortening_keeps_to_the_failure_that_was_found() {
+    // Leaving out any step "a" of the rare failure would give the other one.
+    let model = from_fn(|m| {
+        m.start([0u64; 2]);
+        m.rule("a", |&[a, b]| (b == 0 && a < 3).then_some([a + 1, b]));
+        m.rule("b", |&[a, b]| (a >= 2).then_some([a, b + 1]));
+        m.invariant("late", |state| *state != [3, 1]);
+        m.invariant("early", |state| *state != [2, 9]);
+    });
+    for seed in 0..5 {
+        assert_eq!(Checker::new(&model).seed(seed).simulate().assert_fails("late").trace.len(), 4);
+    }
+}
+
+#[test]
+fn runs_go_deep() {
+    let model = from_fn(|m| {
+        m.start(0u64);
+        m.rule("tick", |n| Some(n + 1));
+        m.invariant("young", |n| *n < 300);
+    });
+    let checker = || Checker::new(&model).seed(0).max_time(Duration::MAX);
+    assert_eq!(checker().simulate().assert_fails("young").trace.len(), 300);
+    let shallow = checker().max_depth(299).max_states(50_000).simulate();
+    assert_eq!((shallow.verdict(), shallow.depth()), (Verdict::Incomplete, 299));
+}
+
+#[test]
+fn every_start_state_is_tried_and_an_end_starts_a_new_run() {
+    let model = from_fn(|m| {
+        (0..500u64).for_each(|start| m.start(10 * start));
+        m.rule("tick", |n| (n % 10 < 2).then_some(n + 1));
+        m.invariant("rare", |n| *n != 3_212);
+    });
+    let checker = Checker::new(model).seed(0);
+    assert_eq!(checker.simulate().assert_fails("deadlock").trace.len(), 2);
+    assert_eq!(checker.deadlock(Deadlock::Off).simulate().assert_fails("rare").trace.len(), 2);
+}
+
+#[test]
+fn with_no_failure_it_never_holds() {
+    let checker = || Checker::new(safe(NEVER));
+    let reports = [
+        (checker().max_states(5_000).simulate(), Limit::States),
+        (checker().max_time(Duration::from_millis(20)).simulate(), Limit::Time),
+        (checker().cancel(Arc::new(AtomicBool::new(true))).simulate(), Limit::Cancelled),
+    ];
+    for (report, limit) in &reports {
+        assert_eq!((report.verdict(), report.incomplete()), (Verdict::Incomplete, Some(limit)));
+    }
+    assert_ne!(reports[0].0.seed(), reports[1].0.seed());
+}
