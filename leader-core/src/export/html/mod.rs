@@ -35,7 +35,12 @@ impl Failure {
         });
         let steps: Vec<_> = steps.collect();
         let rules = description.starts.iter().chain(&description.rules);
+        let property = description.predicates.iter().find(|predicate| {
+            let lines = predicate.line..predicate.line + predicate.source.lines().count() as u32;
+            predicate.line > 0 && predicate.name == self.name && lines.contains(&self.line)
+        });
         json!({
+            "property": property.map(|property| json!({"line": property.line, "source": property.source})),
             "headline": self.headline(),
             "file": description.file,
             "line": self.line,

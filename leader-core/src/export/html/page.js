@@ -63,12 +63,15 @@ function valueAt(leaf, step) {
   return leaf.values[low - 1] ?? "";
 }
 
+const isUndefined = (node) => (node.children.length ? node.children.every(isUndefined) : valueAt(node, current) === "undefined");
+
 // A subtree's value on one line, as far as `room` characters.
 function outline(node, room) {
   if (node.children.length === 0) {
     const value = valueAt(node, current);
     return Array.isArray(value) ? `{${value.join(", ")}}` : value;
   }
+  if (isUndefined(node)) return "undefined";
   let text = "";
   for (const child of node.children) {
     if (text.length > room) return `{${text}, …}`;
@@ -152,21 +155,28 @@ function stepRow(index) {
   if (index === trace.loop_start) row.append(element("span", "tag", index === last ? "stays for ever" : "loop starts"));
   else if (index === last && trace.loop_start !== null) row.append(element("span", "tag", `back at ${trace.loop_start}`));
   else if (index === last) row.append(element("span", "tag failed", "fails"));
-  row.append(step.title);
+  row.append(step.title.replace(/^rule (?=")/, ""));
   row.onclick = () => go(index);
   return row;
 }
 
+// Source starts at its keyword, so the later lines lose the indent that they all share.
+function listing({ line, source }) {
+  const [first, ...rest] = source.split("\n");
+  const indent = rest.reduce((least, text) => (text.trim() ? Math.min(least, text.search(/\S/)) : least), Infinity);
+  const block = element("div", "listing");
+  (source ? [first, ...rest.map((text) => text.slice(indent))] : []).forEach((text, offset) => {
+    const culprit = current === last && line > 0 && line + offset === trace.line;
+    block.append(element("div", culprit ? "culprit" : "", element("span", "number", line ? line + offset : ""), text));
+  });
+  return block;
+}
+
 function showRule(step) {
-  const { line, source } = trace.rules[step.rule];
   byId("rule-title").textContent = step.title;
   byId("output").textContent = step.output;
-  const lines = (source ? source.split(/\r?\n/) : []).map((text, offset) => {
-    const culprit = current === last && line > 0 && line + offset === trace.line;
-    return element("div", culprit ? "culprit" : "", element("span", "number", line ? line + offset : ""), text);
-  });
-  byId("source").replaceChildren();
-  lines.forEach((text) => byId("source").append(text));
+  const broken = current === last && trace.property ? [trace.property] : [];
+  byId("source").replaceChildren(...[...broken, trace.rules[step.rule]].map(listing));
   byId("code").scrollTop = 0;
   document.querySelector(".culprit")?.scrollIntoView({ block: "center" });
 }
