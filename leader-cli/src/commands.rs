@@ -60,11 +60,10 @@ fn run(
         .progress(move |progress| show(&status, progress));
     let report = explore(set(checker, Checker::threads, args.threads.map(usize::from)));
 
-    let text = match args.json {
-        true => serde_json::to_string(&report).expect("every key is a string"),
-        false => format!("{report:#}"),
+    let exit = match args.json {
+        true => output::print_json(&report, report.verdict().into()),
+        false => output::print(format_args!("{report:#}\n"), report.verdict().into()),
     };
-    let exit = output::print(text + "\n", report.verdict().into());
     files::write_traces(args, &report);
     Ok(graph.map_or(exit, |graph| graph.write(&report, exit)))
 }

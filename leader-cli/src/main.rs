@@ -30,7 +30,7 @@ fn main() -> Exit {
 fn refuse(error: &clap::Error) -> ! {
     if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
         let message = error.to_string().trim_start_matches("error: ").trim_end().to_owned();
-        output::print(format_args!("{}\n", Problem::Usage(message).to_json()), Exit::Rejected);
+        output::print_json(&Problem::Usage(message).to_json(), Exit::Rejected);
     }
     error.exit()
 }

@@ -1,11 +1,12 @@
 //! Standard output, standard error and the exit code. Colour is dropped where it is not wanted.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::{ExitCode, Termination};
 
 use anstyle::{AnsiColor, Style};
 use leader_core::Verdict;
+use serde::Serialize;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 
@@ -40,11 +41,24 @@ impl Termination for Exit {
     }
 }
 
-/// Prints a command's result, and returns its exit code. A reader may leave early, but a result
-/// that was lost is no success.
+/// Prints a command's result, and returns its exit code.
 pub fn print(text: impl Display, exit: Exit) -> Exit {
-    let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+    deliver(anstream::stdout().lock(), |out| write!(out, "{text}"), exit)
+}
+
+/// As [`print`], but past the filter for colour, which would drop some characters of a string.
+pub fn print_json(value: &impl Serialize, exit: Exit) -> Exit {
+    let write = |out: &mut dyn Write| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    };
+    deliver(io::stdout().lock(), write, exit)
+}
+
+/// A reader may leave early, but a result that was lost is no success.
+fn deliver(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>, exit: Exit) -> Exit {
+    let mut out = BufWriter::new(out);
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             error(format_args!("cannot write to standard output: {cause}"));
             exit.without_result()

@@ -36,7 +36,7 @@ impl Problem {
             }
             _ => output::error(self),
         }
-        if json { output::print(format_args!("{}\n", self.to_json()), self.exit()) } else { self.exit() }
+        if json { output::print_json(&self.to_json(), self.exit()) } else { self.exit() }
     }
 
     /// A fault of the machine says nothing about the model.

@@ -1,0 +1,13 @@
+//! The `leader` program, run as a user runs it.
+#![cfg(unix)]
+
+mod browser;
+mod cache;
+mod check;
+mod files;
+mod inspect;
+mod signals;
+mod simulate;
+mod support;
+mod toolchain;
+mod traces;

@@ -1,0 +1,67 @@
+use std::fs::{self, File};
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+
+use crate::support::{COUNTER, Desk, ENDLESS, Ran, fake_rustc, run};
+
+fn wait_for<T>(mut event: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        match event() {
+            Some(value) => return value,
+            None if start.elapsed() > Duration::from_secs(60) => panic!("it never happened"),
+            None => thread::sleep(Duration::from_millis(10)),
+        }
+    }
+}
+
+fn interrupt(child: Child) -> Ran {
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Ran::from(child.wait_with_output().unwrap())
+}
+
+#[test]
+fn ctrl_c_during_the_search_is_incomplete() {
+    let desk = Desk::with(ENDLESS);
+    let child = desk.leader("check model.m --json --threads 1").stdout(Stdio::piped()).spawn().unwrap();
+    // The second entry is written just before the search starts.
+    wait_for(|| fs::read_dir(desk.path("cache/compiled")).ok()?.nth(1)?.ok());
+    thread::sleep(Duration::from_millis(200));
+    let report = interrupt(child).exits(3).json();
+    assert_eq!(report["verdict"], "incomplete");
+    assert!(report["states"].is_u64());
+}
+
+#[test]
+fn ctrl_c_during_the_build_is_incomplete_and_leaves_nothing_behind() {
+    let desk = Desk::with(COUNTER);
+    fs::create_dir(desk.path("tmp")).unwrap();
+    let mut leader = desk.leader("check model.m --json");
+    leader.env("RUSTC", fake_rustc("slow")).env("STARTED", desk.path("pid")).env("TMPDIR", desk.path("tmp"));
+    let child = leader.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let rustc = wait_for(|| Pid::from_raw(fs::read_to_string(desk.path("pid")).ok()?.trim().parse().ok()?));
+
+    assert_eq!(interrupt(child).exits(3).json()["verdict"], "incomplete");
+    assert!(test_kill_process(rustc).is_err());
+    assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_exit_code() {
+    let desk = Desk::with(COUNTER);
+    let closed = || io::pipe().unwrap().1;
+    assert_eq!(run(desk.leader("check model.m --const Size=6").stdout(closed())).exits(1).stderr, "");
+    assert_eq!(run(desk.leader("expand model.m").stdout(closed())).exits(0).stderr, "");
+    run(desk.leader("check model.m --const Sise=6").stderr(closed())).exits(2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_lost_report_is_no_success() {
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    let ran = run(Desk::with(COUNTER).leader("check model.m").stdout(full)).exits(3);
+    assert!(ran.stderr.contains("cannot write to standard output"));
+}
