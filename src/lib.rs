@@ -19,3 +19,7 @@ mod properties {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/graph.md")]
 mod graph {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/debugging.md")]
+mod debugging {}
