@@ -5,6 +5,7 @@ mod browser;
 mod cache;
 mod check;
 mod files;
+mod graph;
 mod inspect;
 mod signals;
 mod simulate;

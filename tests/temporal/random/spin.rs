@@ -74,6 +74,7 @@ fn run(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> String {
 fn verdicts_agree_with_spin_under_weak_fairness_and_none() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
+    let (mut answered, mut unanswered) = (0, 0);
     for seed in 0..super::cases(25) {
         let rng = &mut Rng::with_seed(seed);
         let mut table = Table::random(rng, 7);
@@ -93,12 +94,22 @@ fn verdicts_agree_with_spin_under_weak_fairness_and_none() {
                     folder.join("pan"),
                     &[flags, &["-w10", "-N", &format!("f{position}")]].concat(),
                 );
+                // With -f, SPIN 6.5.2 now and then descends for ever, even in a model of one state.
+                if output.contains("depth too small") && output.contains("errors: 0") {
+                    unanswered += 1;
+                    continue;
+                }
+                answered += 1;
+                let report = table.check();
                 assert_eq!(
-                    table.check().holds(),
+                    report.holds(),
                     output.contains("errors: 0"),
-                    "seed {seed}, {formula:?}:\n{output}"
+                    "seed {seed}, f{position}, {flags:?}:\n{}\n{report}\n{output}",
+                    promela(&table, &formulas)
                 );
             }
         }
     }
+    assert!(unanswered * 50 < answered, "SPIN answered {answered} questions, and not {unanswered}");
+    println!("{answered} verdicts agree; SPIN gave none for {unanswered}");
 }
