@@ -23,3 +23,7 @@ mod graph {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/debugging.md")]
 mod debugging {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/processes.md")]
+mod processes {}

@@ -20,6 +20,18 @@ rules! {
     pub mod ring = "models/ring.m";
 }
 rules! {
+    /// The same election as communicating processes, with claims in the mu-calculus.
+    pub mod ring_ccs = "models/ring_ccs.m";
+}
+rules! {
+    /// The sieve of Eratosthenes as a pipeline of processes.
+    pub mod sieve = "models/sieve.m";
+}
+rules! {
+    /// A sieve with too few stages for its limit, which takes 25 for a prime.
+    pub mod sieve_broken(Stages = 2) = "models/sieve.m";
+}
+rules! {
     /// Peterson's mutual exclusion for three processes.
     pub mod peterson = "models/peterson.m";
 }

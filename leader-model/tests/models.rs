@@ -82,3 +82,16 @@ fn the_directory_needs_its_receipts() {
     assert_eq!(counts(directory::Model), (10_822, 42_024));
     assert_eq!(steps_to_break(directory_broken::Model, "a writer is alone"), 10);
 }
+
+#[test]
+fn a_sieve_finds_every_prime_only_if_it_has_enough_stages() {
+    let report = Checker::new(sieve::Model).keep_graph(true).run();
+    report.assert_holds();
+    let labels = report.graph().expect("the search was complete").labels();
+    let primes: std::collections::BTreeSet<_> =
+        labels.iter().filter(|label| label.starts_with("prime(")).collect();
+    assert_eq!(primes.len(), 25);
+    let failure =
+        Checker::new(sieve_broken::Model).run().assert_fails("only primes are announced").to_string();
+    assert!(failure.contains("stage[2] sends (More, 25) to Sink on pipe[2]"), "{failure}");
+}

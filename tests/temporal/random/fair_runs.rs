@@ -3,9 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use leader_core::description::{Fairness, Ltl};
-
-use leader_core::description::Actor;
+use leader_core::description::{Actor, Fairness, Ltl};
 
 use super::table::{Step, Table};
 

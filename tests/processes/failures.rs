@@ -1,0 +1,113 @@
+//! Where stepless code fails, and where it must not.
+
+use leader_core::{Checker, Deadlock, FailureKind, Model, rules};
+
+use crate::runs;
+
+/// The kind of a model's failure, and the steps to it.
+#[track_caller]
+fn failure(model: impl Model) -> (FailureKind, usize) {
+    let report = Checker::new(model).deadlock(Deadlock::Off).run();
+    let failure = report.failure().unwrap_or_else(|| panic!("{report}"));
+    (failure.kind, failure.trace.steps.len() - 1)
+}
+
+#[test]
+fn a_branch_that_cannot_be_taken_does_not_fail() {
+    rules! {
+        mod model;
+        process Careful(silent, closed: port(0 .. 1); zero: 0 .. 1); var n: 0 .. 1; begin
+          select await zero > 0; n := 1 / zero; action guarded(n);
+          or n := 1 / zero; in(silent, n);
+          or n := 1 / zero; out(closed, n);
+          or action fine;
+          end;
+        end;
+        process Closed(closed: port(0 .. 1)); var n: 0 .. 1; begin
+          select n := 0; await n = 1; in(closed, n); end;
+        end;
+        system var silent, closed: port(0 .. 1); begin
+          parallel Careful(silent, closed, 0); and Closed(closed); end;
+        end;
+    }
+    assert_eq!(runs(model::Model), ["fine"]);
+}
+
+#[test]
+fn a_message_must_fit_its_port() {
+    rules! {
+        mod model;
+        system var c: port(0 .. 1); begin
+          parallel for n: 0 .. 2 do out(c, n); end; and while true do in(c, var n); end; end;
+        end;
+    }
+    assert_eq!(failure(model::Model), (FailureKind::Range, 3));
+}
+
+#[test]
+fn an_argument_must_fit_its_parameter_even_if_nothing_reads_it() {
+    rules! {
+        mod model;
+        process Ignore(n: 0 .. 1); begin action never; end;
+        system parallel i: 0 .. 1 do action start; Ignore(i + 1); end; end;
+    }
+    assert_eq!(failure(model::Model), (FailureKind::Range, 1));
+}
+
+#[test]
+fn a_bad_index_fails_and_does_not_just_miss_its_partner() {
+    rules! {
+        mod beyond;
+        system var c: array [0 .. 1] of port(); begin
+          parallel i: 0 .. 1 do out(c[i + 1]); and in(c[i]); end;
+        end;
+    }
+    rules! {
+        mod undefined;
+        type Node: scalarset(2);
+        system var c: array [Node] of port(); nobody: Node; begin
+          parallel out(c[nobody]); and parallel n: Node do in(c[n]); end; end;
+        end;
+    }
+    assert_eq!(failure(beyond::Model), (FailureKind::Range, 1));
+    assert_eq!(failure(undefined::Model), (FailureKind::Undefined, 1));
+}
+
+#[test]
+fn the_value_of_an_action_is_evaluated() {
+    rules! {
+        mod model;
+        system select n: 0 .. 1 do action show(1 / n); end; end;
+    }
+    assert_eq!(failure(model::Model), (FailureKind::Runtime, 1));
+}
+
+#[test]
+fn code_that_no_step_follows_still_fails() {
+    rules! {
+        mod last;
+        var n: 0 .. 2;
+        startstate n := 0; end;
+        system parallel n := 1; n := 2; and action look; assert n < 2; end; end;
+    }
+    rules! {
+        mod branch;
+        var n: 0 .. 1;
+        startstate n := 0; end;
+        system var never: port(); begin
+          parallel n := 1; and select await n = 1; error "seen"; or in(never); end; in(never); end;
+        end;
+    }
+    assert_eq!(failure(last::Model), (FailureKind::Assertion, 3));
+    assert_eq!(failure(branch::Model), (FailureKind::Error, 1));
+}
+
+#[test]
+fn an_assume_in_a_procedure_holds_back_only_the_step_after_it() {
+    rules! {
+        mod model;
+        procedure Require(wanted: boolean); begin assume wanted; end;
+        system select n: 0 .. 1 do action first(n); Require(n = 1); action second; end; end;
+    }
+    assert_eq!(runs(model::Model), ["first(0)", "first(1) second"]);
+}
