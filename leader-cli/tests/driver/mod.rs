@@ -46,6 +46,7 @@ pub fn facts(report: &Value) -> Facts {
         ("states", text(&report["states"])),
         ("transitions", text(&report["transitions"])),
         ("depth", text(&report["depth"])),
+        ("reduced", text(&report["reduced"])),
         ("name", text(&failure["name"])),
         ("params", text(&failure["params"])),
         ("steps", trace.and_then(|trace| trace.len().checked_sub(1)).map(|steps| steps.to_string())),

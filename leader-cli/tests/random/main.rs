@@ -17,8 +17,8 @@ use std::path::Path;
 
 use driver::Facts;
 use generate::{Flavour, MOST_STATES, generate};
-use naive::{Verdict, search};
-use syntax::Model;
+use naive::{Counts, Verdict, search};
+use syntax::{Model, Type};
 
 #[test]
 fn unreduced_search_agrees_with_the_naive_evaluator() {
@@ -29,10 +29,15 @@ fn unreduced_search_agrees_with_the_naive_evaluator() {
 }
 
 #[test]
-fn symmetry_reduction_keeps_the_verdict() {
+fn symmetry_reduction_keeps_the_verdict_and_one_state_of_each_orbit() {
     hold_to_naive(Flavour::Symmetric, 0..9, |model, verdict| {
         let facts = check(model, "auto");
-        (agrees(verdict, &facts, &[]), facts)
+        let Verdict::Holds(counts) = verdict else { return (agrees(verdict, &facts, &[]), facts) };
+        let is_reduced =
+            |ty: &&Type| facts.get("reduced").is_some_and(|all| all.contains(&format!("\"{ty}\"")));
+        let states = naive::orbits(model, model.types.iter().filter(is_reduced));
+        println!("{states} orbits of {} states", counts.states);
+        (agrees(&Verdict::Holds(Counts { states, ..*counts }), &facts, &["states"]), facts)
     });
 }
 
@@ -60,7 +65,7 @@ fn shrinking_keeps_only_what_a_failure_needs() {
 #[test]
 fn a_report_that_differs_in_anything_is_a_disagreement() {
     let facts = |pairs: [(&'static str, &str); 2]| Facts::from(pairs.map(|(name, fact)| (name, fact.into())));
-    let holds = Verdict::Holds(naive::Counts { states: 3, ..Default::default() });
+    let holds = Verdict::Holds(Counts { states: 3, ..Default::default() });
     assert!(agrees(&holds, &facts([("result", "holds"), ("states", "3")]), &["states"]));
     assert!(!agrees(&holds, &facts([("result", "holds"), ("states", "4")]), &["states"]));
     assert!(!agrees(&holds, &facts([("result", "incomplete"), ("states", "3")]), &[]));

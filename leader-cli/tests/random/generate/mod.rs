@@ -11,6 +11,7 @@ mod places;
 mod routines;
 mod rules;
 mod statements;
+mod sweeps;
 mod types;
 
 pub use grow::{MOST_STATES, generate};

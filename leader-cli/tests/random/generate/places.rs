@@ -1,6 +1,6 @@
 //! Places, and the names that quantifiers, aliases and slots bring into scope.
 
-use super::{Access, Generator, Visible};
+use super::{Access, Flavour, Generator, Visible};
 use crate::syntax::{
     Declared, Expr, Name, Operator, Place, Quantifier, Selector, Shape, SlotTest, Statement, Type,
 };
@@ -172,6 +172,7 @@ impl Generator {
             Shape::Multiset(..) => Vec::new(),
             _ => match self.persist(|this| this.storable(&place.ty, 0, Purpose::Use)) {
                 Some(value) => vec![Statement::Assign(place.clone(), value)],
+                None if self.flavour == Flavour::Symmetric => Vec::new(),
                 None => vec![Statement::Clear(place.clone())],
             },
         }

@@ -3,8 +3,7 @@
 use super::places::{Purpose, is_multiset};
 use super::{Access, Flavour, Generator};
 use crate::syntax::{
-    Block, Body, Connective, Declared, Expr, Operator, Place, Relation, Selector, Shape, SlotTest, Statement,
-    Type, Value,
+    Block, Body, Connective, Expr, Operator, Place, Relation, Shape, SlotTest, Statement, Type, Value,
 };
 
 impl Generator {
@@ -43,6 +42,9 @@ impl Generator {
 
     /// One statement, or a few that belong together.
     fn statement(&mut self, depth: u32) -> Option<Block> {
+        if depth > 0 && self.chance(if self.flavour == Flavour::Symmetric { 40 } else { 10 }) {
+            return Some(vec![if self.chance(40) { self.sweep(depth - 1)? } else { self.survey()? }]);
+        }
         let statement = match self.rng.u32(..if depth == 0 { 20 } else { 38 }) {
             0..11 => {
                 let target = self.part(Purpose::Write, 2, &|_| true)?;
@@ -65,9 +67,8 @@ impl Generator {
                 Statement::If(arms.collect::<Option<_>>()?, self.perhaps_block(depth - 1))
             }
             23 | 24 => self.switch(depth - 1)?,
-            25..27 => self.scoped(|this| Some(Statement::For(this.quantifier(1)?, this.block(depth - 1))))?,
-            27..29 => self.sweep(depth - 1)?,
-            29 => return self.counted_while(depth - 1),
+            25..28 => self.scoped(|this| Some(Statement::For(this.quantifier(1)?, this.block(depth - 1))))?,
+            28 | 29 => return self.counted_while(depth - 1),
             30..33 => self.scoped(|this| {
                 let (name, value) = this.alias(2)?;
                 Some(Statement::Alias(name, value, this.block(depth - 1)))
@@ -82,7 +83,8 @@ impl Generator {
     }
 
     fn reset(&mut self) -> Option<Statement> {
-        if self.chance(40) {
+        // `clear` singles out a scalarset's first member, which rules out reduction.
+        if self.chance(if self.flavour == Flavour::Symmetric { 8 } else { 40 }) {
             return self.place(Purpose::Write, 1, &|_| true).map(Statement::Clear);
         }
         let place = self.place(Purpose::Erase, 1, &|_| true)?;
@@ -150,26 +152,6 @@ impl Generator {
             return bound.map(|it| it.place.read());
         }
         self.literal(ty).filter(|_| self.chance(70)).or_else(|| self.typed(ty, 0, Purpose::Use))
-    }
-
-    /// A loop in which each turn writes only its own element, so that their order cannot matter.
-    fn sweep(&mut self, depth: u32) -> Option<Statement> {
-        let array = self.part(Purpose::Write, 0, &|ty: &Declared| matches!(ty.shape, Shape::Array(..)))?;
-        let Shape::Array(index, element) = &array.place.ty.shape else { return None };
-        self.scoped(|this| {
-            this.context.visible.retain(|it| it.place.root != array.place.root);
-            this.context
-                .visible
-                .iter_mut()
-                .filter(|it| it.access > Access::ReadOnly)
-                .for_each(|it| it.access = Access::ReadOnly);
-            let each = this.each(index);
-            let selector = Selector::Index(Place::of(&each.variable).read(), index.clone());
-            let mut own = array.clone();
-            own.place = array.place.select(selector, element);
-            this.context.visible.push(own);
-            Some(Statement::For(each, this.block(depth)))
-        })
     }
 
     fn counted_while(&mut self, depth: u32) -> Option<Block> {

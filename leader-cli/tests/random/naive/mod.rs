@@ -3,9 +3,11 @@
 
 mod expressions;
 mod machine;
+mod orbits;
 mod search;
 mod statements;
 
+pub use orbits::orbits;
 pub use search::{Counts, Verdict, firings, reachable, search};
 
 use crate::syntax::{Name, Value};

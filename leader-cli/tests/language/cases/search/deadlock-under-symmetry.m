@@ -1,7 +1,7 @@
 -- Passing a token on is progress, though reduction makes the two states one.
 -- expect with --symmetry off: holds; states 3; transitions 6
--- expect with --symmetry trust: holds
--- expect: holds
+-- expect with --symmetry trust: holds; states 1; transitions 2
+-- expect: holds; states 1; transitions 2
 
 type Id: scalarset(3);
 var holder: Id;
