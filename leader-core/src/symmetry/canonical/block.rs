@@ -11,12 +11,10 @@ const COLOUR_SHIFT: u32 = u32::BITS - MOST_MEMBERS.ilog2();
 /// A member's mentions are counted in the bits below their hashes.
 const COUNT_BITS: u32 = 8;
 
-/// Where each lane's state starts among the words of a batch.
-pub type Starts = [usize; WIDTH];
-
 /// The rows of [`WIDTH`] states, and a few numbers for each member in each.
 pub struct Block<'a> {
     table: &'a Table,
+    words: Vec<Column<u64>>,
     rows: Vec<Column>,
     /// The mentions that are a member in some lane.
     live: Vec<&'a Mention>,
@@ -34,7 +32,8 @@ pub struct Block<'a> {
 pub struct Refine<'b, 'a> {
     pub block: &'b mut Block<'a>,
     pub states: &'b mut [u64],
-    pub starts: &'b Starts,
+    /// Which of the states to work on.
+    pub lanes: &'b [usize],
     /// Whether there is one class for each set, whatever the block's colours are.
     pub fresh: bool,
 }
@@ -43,14 +42,15 @@ pub struct Refine<'b, 'a> {
 pub struct Probe<'b, 'a> {
     pub block: &'b mut Block<'a>,
     pub states: &'b [u64],
-    pub starts: &'b Starts,
+    /// Which of the states to work on.
+    pub lanes: &'b [usize],
 }
 
 impl Vectorised for Refine<'_, '_> {
     #[inline(always)]
     fn run(self) {
-        let Refine { block, states, starts, fresh } = self;
-        block.unpack(states, starts);
+        let Refine { block, states, lanes, fresh } = self;
+        block.unpack(states, lanes);
         if fresh {
             block.colours.fill(ZERO);
         }
@@ -59,7 +59,7 @@ impl Vectorised for Refine<'_, '_> {
             lanes::rank(&block.keys[set.clone()], &mut block.places[set.clone()]);
         }
         block.permute();
-        block.pack(states, starts);
+        block.pack(states, lanes);
         block.open = ZERO;
         for set in &block.table.sets {
             block.recolour(set);
@@ -70,10 +70,10 @@ impl Vectorised for Refine<'_, '_> {
 impl Vectorised for Probe<'_, '_> {
     #[inline(always)]
     fn run(self) {
-        let Probe { block, states, starts } = self;
-        block.unpack(states, starts);
+        let Probe { block, states, lanes } = self;
+        block.unpack(states, lanes);
         block.permute();
-        block.compare(states, starts);
+        block.compare();
     }
 }
 
@@ -81,18 +81,16 @@ impl<'a> Block<'a> {
     pub fn new(table: &'a Table) -> Block<'a> {
         let [colours, places, keys, spare] = [(); 4].map(|()| vec![ZERO; table.members]);
         let rows = vec![ZERO; table.rows.len()];
-        Block { table, rows, live: Vec::new(), colours, places, keys, spare, open: ZERO }
+        let words = vec![Column([0; WIDTH]); table.words];
+        Block { table, words, rows, live: Vec::new(), colours, places, keys, spare, open: ZERO }
     }
 
     #[inline(always)]
-    fn unpack(&mut self, states: &[u64], starts: &Starts) {
-        let mut columns = self.rows.iter_mut();
-        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
-            let word = load(&states[rows[0].word..], starts);
-            for (row, column) in rows.iter().zip(&mut columns) {
-                let (shift, mask) = (row.shift, u32::MAX >> (u32::BITS - row.bits));
-                *column = column!(|l| (word.0[l] >> shift) as u32 & mask);
-            }
+    fn unpack(&mut self, states: &[u64], lanes: &[usize]) {
+        lanes::load(&mut self.words, states, lanes);
+        for (row, column) in self.table.rows.iter().zip(&mut self.rows) {
+            let (word, shift, mask) = (self.words[row.word], row.shift, u32::MAX >> (u32::BITS - row.bits));
+            *column = column!(|l| (word.0[l] >> shift) as u32 & mask);
         }
         self.live.clear();
         for mention in &self.table.mentions {
@@ -103,38 +101,26 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Gives `finish` each word that has rows: as it is in `states`, and as it is in the block.
     #[inline(always)]
-    fn assemble(&self, rows: Range<usize>, old: &Column<u64>) -> Column<u64> {
-        let mut word = *old;
-        for (row, column) in self.table.rows[rows.clone()].iter().zip(&self.rows[rows]) {
+    fn pack(&mut self, states: &mut [u64], lanes: &[usize]) {
+        for (row, &column) in self.table.rows.iter().zip(&self.rows) {
             let (shift, others) = (row.shift, !(u64::MAX >> (u64::BITS - row.bits) << row.shift));
+            let mut word = self.words[row.word];
             each!(|l| word.0[l] = word.0[l] & others | (column.0[l] as u64) << shift);
+            self.words[row.word] = word;
         }
-        word
+        lanes::store(&self.words, states, lanes);
     }
 
+    /// Opens the lanes in which some row has changed since it was unpacked.
     #[inline(always)]
-    fn pack(&self, states: &mut [u64], starts: &Starts) {
-        let mut first = 0;
-        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
-            let states = &mut states[rows[0].word..];
-            let word = self.assemble(first..first + rows.len(), &load(states, starts));
-            each!(|l| states[starts[l]] = word.0[l]);
-            first += rows.len();
+    fn compare(&mut self) {
+        let mut changed = ZERO;
+        for (row, column) in self.table.rows.iter().zip(&self.rows) {
+            let (word, shift, mask) = (self.words[row.word], row.shift, u32::MAX >> (u32::BITS - row.bits));
+            each!(|l| changed.0[l] |= (word.0[l] >> shift) as u32 & mask ^ column.0[l]);
         }
-    }
-
-    #[inline(always)]
-    fn compare(&mut self, states: &[u64], starts: &Starts) {
-        let mut first = 0;
-        self.open = ZERO;
-        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
-            let old = load(&states[rows[0].word..], starts);
-            let new = self.assemble(first..first + rows.len(), &old);
-            each!(|l| self.open.0[l] |= (old.0[l] != new.0[l]) as u32);
-            first += rows.len();
-        }
+        self.open = changed;
     }
 
     /// Gives each member a key from the facts that it owns or is mentioned in. Facts are hashed with
@@ -229,13 +215,6 @@ impl<'a> Block<'a> {
             each!(|l| self.open.0[l] |= stays.0[l]);
         }
     }
-}
-
-#[inline(always)]
-fn load(words: &[u64], starts: &Starts) -> Column<u64> {
-    let mut column = Column([0; WIDTH]);
-    each!(|l| column.0[l] = words[starts[l]]);
-    column
 }
 
 impl Mention {

@@ -3,6 +3,9 @@
 /// The states that are worked on together.
 pub const WIDTH: usize = 32;
 
+/// The states that are loaded together.
+const GROUP: usize = 4;
+
 /// Up to so many members, it is quicker to try each in all lanes than to go lane by lane.
 const FEW: usize = 16;
 
@@ -48,6 +51,37 @@ pub const fn mix(number: u32) -> u32 {
     let number = (number ^ number >> 16).wrapping_mul(0x9E37_79B1);
     let number = (number ^ number >> 15).wrapping_mul(0x85EB_CA6B);
     number ^ number >> 13
+}
+
+/// Turns some of `states` on their side, a word to a column. Any lanes to spare repeat the first,
+/// so that they cause no work of their own.
+#[inline(always)]
+pub fn load(columns: &mut [Column<u64>], states: &[u64], lanes: &[usize]) {
+    let words = columns.len();
+    if lanes.len() < WIDTH {
+        columns
+            .iter_mut()
+            .zip(&states[lanes[0] * words..])
+            .for_each(|(column, &word)| column.0 = [word; WIDTH]);
+    }
+    for (group, lanes) in lanes.chunks(GROUP).enumerate().take(WIDTH / GROUP) {
+        let state = |at: usize| &states[lanes[at.min(lanes.len() - 1)] * words..][..words];
+        let (a, b, c, d) = (state(0), state(1), state(2), state(3));
+        for word in 0..words {
+            columns[word].0.as_chunks_mut().0[group] = [a[word], b[word], c[word], d[word]];
+        }
+    }
+}
+
+/// The reverse of [`load`].
+#[inline(always)]
+pub fn store(columns: &[Column<u64>], states: &mut [u64], lanes: &[usize]) {
+    let words = columns.len();
+    for (lane, &state) in lanes.iter().enumerate().take(WIDTH) {
+        for (word, column) in states[state * words..][..words].iter_mut().zip(columns) {
+            *word = column.0[lane];
+        }
+    }
 }
 
 /// In each lane, the entry that `index` numbers, or else `index` itself.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::{Block, Probe, Refine, Starts};
+use super::block::{Block, Probe, Refine};
 use super::lanes::{WIDTH, dispatch};
 use super::table::Table;
 
@@ -46,7 +46,7 @@ impl<'a> Refiner<'a> {
         let (members, mut stuck) = (self.table.members, Vec::new());
         let count = batch.states.len() / self.table.words;
         for first in (0..count).step_by(WIDTH) {
-            let lanes: [usize; WIDTH] = std::array::from_fn(|lane| (first + lane).min(count - 1));
+            let lanes: [usize; WIDTH] = std::array::from_fn(|lane| first + lane);
             self.refine(batch, &lanes[..WIDTH.min(count - first)], fresh);
         }
         let mut again = Vec::new();
@@ -73,8 +73,8 @@ impl<'a> Refiner<'a> {
                 each!(|l| column.0[l] = batch.colours[lanes[l.min(lanes.len() - 1)] * members + member]);
             }
         }
-        let starts = starts(table, lanes.len(), |lane| lanes[lane]);
-        dispatch(Refine { block, states: batch.states, starts: &starts, fresh });
+
+        dispatch(Refine { block, states: batch.states, lanes, fresh });
         let mut open = 0u64;
         each!(|l| open |= u64::from(block.open.0[l] != 0) << l);
         let mut wanted = if fresh { open } else { u64::MAX } & u64::MAX >> (64 - lanes.len());
@@ -125,14 +125,9 @@ fn answer(block: &mut Block, table: &Table, states: &[u64], questions: &mut [Que
         places.iter_mut().for_each(|place| place.0[lane] += 1);
         places[question.moved - 1].0[lane] = first;
     }
-    let starts = starts(table, questions.len(), |lane| questions[lane].state);
-    dispatch(Probe { block, states, starts: &starts });
+    let lanes: [usize; WIDTH] = std::array::from_fn(|lane| questions[lane.min(questions.len() - 1)].state);
+    dispatch(Probe { block, states, lanes: &lanes[..questions.len()] });
     questions.iter_mut().zip(block.open.0).for_each(|(question, changed)| question.passed = changed == 0);
-}
-
-/// Lanes past `count` repeat the last state.
-fn starts(table: &Table, count: usize, state: impl Fn(usize) -> usize) -> Starts {
-    std::array::from_fn(|lane| state(lane.min(count - 1)) * table.words)
 }
 
 impl Table {
