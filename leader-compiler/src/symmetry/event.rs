@@ -137,6 +137,13 @@ pub struct Loop {
     pub span: Span,
 }
 
+impl Loop {
+    /// The scalarsets that it goes through.
+    pub fn sets(&self) -> Scalarsets {
+        self.over.map_or(0, |(_, sets)| sets)
+    }
+}
+
 /// The events of one rule or predicate in the order of the text, and the shape of its control.
 #[derive(Debug, Default)]
 pub struct History {

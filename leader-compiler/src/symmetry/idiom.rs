@@ -34,18 +34,11 @@ impl Walk<'_> {
         matches!(&expression.kind, ExprKind::Read(place) if self.path(place).as_ref() == Some(target))
     }
 
-    /// Follows the other operands, and then the update. If they write, it is an ordinary write.
+    /// Follows the other operands, and then the update unless they have side effects.
     fn update(&mut self, place: &Place, operands: &[&Expr], update: Update) -> Option<()> {
-        let (first, symbol, before) = (self.now(), self.symbol(), self.locate(place));
+        let (first, symbol, path) = (self.now(), self.symbol(), self.locate(place));
         operands.iter().for_each(|operand| _ = self.perhaps(|walk| walk.value(operand)));
-        if self.history.writes_beyond(first, symbol) {
-            let (after, value) = (self.locate(place), self.unknown());
-            self.record(before, Effect::Read);
-            self.perhaps(|walk| walk.record(after, Effect::Write(value)));
-            return None;
-        }
-        self.record(before, Effect::Update(update));
-        Some(())
+        (!self.history.writes_beyond(first, symbol)).then(|| self.record(path, Effect::Update(update)))
     }
 
     /// `x := x + e`, `x := x - e`, `x := x | e` and `x := x & e`.

@@ -6,6 +6,7 @@
 //! slots. Each such piece is shown harmless, or is given a [`Watch`] that checks it as the search
 //! runs, or is an [`Obstacle`]. Start states need none of this: they may be any states at all.
 
+mod call;
 mod event;
 mod expression;
 mod idiom;

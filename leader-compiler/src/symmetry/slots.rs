@@ -3,6 +3,7 @@
 //! Slots are sorted by their items, so that order changes when members are renamed. While a rule
 //! runs, it also follows the order in which a loop adds items.
 
+use super::Scalarsets;
 use super::event::{Effect, Path, Step, Term, Update};
 use super::walk::{Binding, Walk};
 use crate::ir::{Comparison, Expr, ExprKind, LocalId, Place, SlotTest};
@@ -20,7 +21,11 @@ impl Walk<'_> {
     pub fn slot(&mut self, multiset: &Path, slot: &Expr) -> Path {
         let value = self.value(slot);
         if self.slots.get(&value).is_none_or(|(own, _)| own != multiset) {
-            self.slot_order.push((u64::MAX, slot.span, "a slot of one multiset may be used in another"));
+            self.slot_order.push((
+                Scalarsets::MAX,
+                slot.span,
+                "a slot of one multiset may be used in another",
+            ));
         }
         let path = multiset.then(Step::Slot(value));
         self.record(path.then(Step::Room), Effect::Read);
@@ -29,7 +34,7 @@ impl Walk<'_> {
 
     pub fn compare_slots(&mut self, left: Term, right: Term, span: Span) {
         if self.slots.get(&left) != self.slots.get(&right) {
-            self.slot_order.push((u64::MAX, span, "slots of two multisets may be compared"));
+            self.slot_order.push((Scalarsets::MAX, span, "slots of two multisets may be compared"));
         }
     }
 
@@ -49,7 +54,7 @@ impl Walk<'_> {
                 let mut paths = self.history.events[first..].iter().map(|event| &event.path);
                 if self.history.writes_beyond(first, symbol) {
                     let reason = "the test of a multiset's items has side effects";
-                    self.slot_order.push((u64::MAX, test.span, reason));
+                    self.slot_order.push((Scalarsets::MAX, test.span, reason));
                 } else if removes && paths.any(|read| read.overlaps(&path) && !cell.covers(read)) {
                     self.slot_order.push((
                         sets,
@@ -91,7 +96,7 @@ impl Walk<'_> {
             .filter(|this| {
                 events[this.events.clone()].iter().any(|event| event.effect == Effect::Update(Update::Add))
             })
-            .fold(0, |all, this| all | this.over.map_or(0, |(_, sets)| sets));
+            .fold(0, |all, this| all | this.sets());
         for (sets, span, reason) in self.slot_order.drain(..) {
             self.order.obstruct(sets | adding, span, reason);
         }

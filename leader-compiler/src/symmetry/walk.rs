@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::event::{Effect, Event, History, Loop, Path, Storage, Symbol, Term};
+use super::event::{Effect, Event, History, Loop, Path, Symbol, Term};
 use super::{Order, Scalarsets};
-use crate::ir::{self, Alias, Binder, Body, Call, Expr, ExprKind, LocalId, Model, RoutineEffects, RoutineId};
+use crate::ir::{self, Binder, Body, Expr, LocalId, Model, RoutineEffects, RoutineId};
 use crate::span::Span;
 
 /// The statements, expressions and pairs of events that the analysis of one model may look at.
@@ -34,7 +34,7 @@ pub struct Frame {
 
 pub struct Walk<'a> {
     pub model: &'a Model,
-    effects: &'a RoutineEffects,
+    pub effects: &'a RoutineEffects,
     pub order: &'a mut Order,
     pub history: History,
     pub bindings: HashMap<LocalId, Binding>,
@@ -191,7 +191,7 @@ impl<'a> Walk<'a> {
     }
 
     /// From here on, the events since `first` may not have happened.
-    fn doubt(&mut self, first: usize) {
+    pub fn doubt(&mut self, first: usize) {
         let now = self.now();
         for event in self.certain.drain(self.certain.partition_point(|&event| event < first)..) {
             self.history.events[event].certain_until = now;
@@ -226,88 +226,6 @@ impl<'a> Walk<'a> {
 
     /// The scalarsets of the loops that are running.
     pub fn looping_over(&self) -> Scalarsets {
-        self.open
-            .iter()
-            .filter_map(|&open| self.history.loops[open].over)
-            .fold(0, |all, (_, sets)| all | sets)
-    }
-
-    /// A place as itself, and any other expression as its value.
-    fn reference(&mut self, expression: &Expr) -> Binding {
-        match &expression.kind {
-            ExprKind::Read(place) => self.resolve(place),
-            _ => Binding::Value(self.value(expression)),
-        }
-    }
-
-    pub fn alias(&mut self, alias: &Alias) {
-        let binding = self.reference(&alias.value);
-        self.bindings.insert(alias.local, binding);
-    }
-
-    fn body(&mut self, body: &Body) {
-        for &variable in &body.variables {
-            let path = Path::whole(Storage::Local(self.symbol()));
-            self.bindings.insert(variable, Binding::Place(path));
-        }
-        self.block(&body.statements);
-    }
-
-    pub fn call(&mut self, call: &Call) {
-        let routine = &self.model.routines[call.routine];
-        let pass = |(parameter, argument): (&ir::Parameter, &Expr)| {
-            let same = self.model.types.identical(self.model.locals[parameter.local].ty, argument.ty);
-            (
-                parameter.local,
-                if same { self.reference(argument) } else { Binding::Value(self.value(argument)) },
-            )
-        };
-        let arguments: Vec<_> = routine.parameters.iter().zip(&call.arguments).map(pass).collect();
-        if self.frame.routine == Some(call.routine) {
-            return self.recurse(call.routine, arguments);
-        }
-        let (first, loops) = (self.now(), self.history.loops.len());
-        let frame = Frame { routine: Some(call.routine), symbol: self.symbol(), returned: None };
-        let caller = std::mem::replace(&mut self.frame, frame);
-        let recursive = self.effects.of_routine(call.routine).recursive;
-        for (local, binding) in arguments {
-            // Deeper activations have other arguments.
-            let varies = recursive && matches!(binding, Binding::Value(_));
-            let binding = if varies { Binding::Value(self.unknown()) } else { binding };
-            self.bindings.insert(local, binding);
-        }
-        let outer_known = recursive.then(|| std::mem::take(&mut self.known));
-        self.body(&routine.body);
-        let Frame { symbol, returned, .. } = std::mem::replace(&mut self.frame, caller);
-        returned.into_iter().for_each(|returned| self.doubt(returned));
-        if self.history.writes_beyond(first, symbol) && recursive {
-            let inside = self.history.loops[loops..].iter().filter_map(|inner| inner.over);
-            let sets = inside.fold(0, |all, (_, sets)| all | sets);
-            self.order.obstruct(
-                sets,
-                routine.span,
-                "a recursive routine with side effects goes through its members",
-            );
-        } else if let Some(known) = outer_known {
-            self.known = known;
-        }
-    }
-
-    /// A routine's call of itself may do to whole variables whatever the routine does to any part.
-    fn recurse(&mut self, routine: RoutineId, arguments: Vec<(LocalId, Binding)>) {
-        let effects = self.effects.of_routine(routine);
-        for (touched, writes) in [(&effects.reads, false), (&effects.writes, true)] {
-            for storage in touched {
-                let path = match *storage {
-                    ir::Storage::Variable(variable) => Path::whole(Storage::Variable(variable)),
-                    ir::Storage::Local(local) => match arguments.iter().find(|(own, _)| *own == local) {
-                        Some((_, Binding::Place(path))) => path.clone(),
-                        _ => continue,
-                    },
-                };
-                let effect = if writes { Effect::Write(self.unknown()) } else { Effect::Read };
-                self.perhaps(|walk| walk.record(path, effect));
-            }
-        }
+        self.open.iter().fold(0, |all, &open| all | self.history.loops[open].sets())
     }
 }
