@@ -27,3 +27,7 @@ mod debugging {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/processes.md")]
 mod processes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/symmetry.md")]
+mod symmetry {}
