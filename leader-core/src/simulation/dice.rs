@@ -12,6 +12,8 @@ const SHORTEST: u64 = 64;
 const DOUBLINGS: u32 = 10;
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
+pub const TICKET_BITS: u32 = 48;
+
 /// A seed of 32 bits, which is short to type and exact in any reader of JSON.
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
@@ -58,6 +60,12 @@ impl Round {
     /// The tickets at one step of the round. None is 0.
     pub fn tickets(&self, step: u64) -> impl Fn(Origin) -> u64 {
         let salt = draw(self.seed, step);
-        move |origin| draw(salt, origin.0) >> self.handicaps[origin.rule() as usize] | 1
+        let handicaps = self.handicaps.as_slice();
+        move |origin| {
+            // Only the high bits are kept, and those are well mixed after two multiplications.
+            let bits = (origin.0 ^ salt).wrapping_mul(GOLDEN);
+            let bits = (bits ^ bits >> 32).wrapping_mul(GOLDEN) >> (u64::BITS - TICKET_BITS);
+            bits >> handicaps[origin.rule() as usize] | 1
+        }
     }
 }

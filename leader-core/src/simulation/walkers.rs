@@ -1,10 +1,14 @@
 //! Random walkers, one in each lane of a batch.
 
 use super::Path;
-use super::dice::Round;
+use super::dice::{Round, TICKET_BITS};
 use crate::Deadlock;
 use crate::kernel::{LANES, Origin, Tasks};
 use crate::search::{Context, IMPURE, Runner};
+
+/// An entry in a draw is a ticket, and below it the successor's position in its delivery.
+const INDEX_BITS: u32 = u64::BITS - TICKET_BITS;
+const _: () = assert!(crate::store::MAX_ADD <= 1 << INDEX_BITS);
 
 pub struct Walkers<'a> {
     pub runner: Runner<'a>,
@@ -77,15 +81,17 @@ impl<'a> Walkers<'a> {
         let outcome =
             self.runner.run(Tasks::INSPECT | Tasks::FIRE, &self.now.states, &mut |states, origins| {
                 // The draw has no branches, and only its winners are copied.
-                let mut winners = [usize::MAX; LANES];
+                let mut drawn = [0; LANES];
                 for (index, &origin) in origins.iter().enumerate() {
-                    let (lane, ticket) = (origin.lane(), ticket(origin));
-                    winners[lane] =
-                        std::hint::select_unpredictable(ticket > best[lane], index, winners[lane]);
-                    best[lane] = best[lane].max(ticket);
+                    let entry = &mut drawn[origin.lane()];
+                    *entry = (*entry).max(ticket(origin) << INDEX_BITS | index as u64);
                 }
-                for (lane, &index) in winners.iter().enumerate().filter(|(_, index)| **index != usize::MAX) {
-                    self.next.put(lane, origins[index], &states[index * words..][..words]);
+                for (lane, (best, entry)) in best.iter_mut().zip(drawn).enumerate() {
+                    if entry > *best {
+                        *best = entry;
+                        let index = entry as usize % (1 << INDEX_BITS);
+                        self.next.put(lane, origins[index], &states[index * words..][..words]);
+                    }
                 }
             });
         self.visits += lanes as u64;

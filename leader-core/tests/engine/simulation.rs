@@ -1,7 +1,7 @@
 //! Random runs.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use leader_core::{Checker, Deadlock, Limit, Model, Report, Step, Verdict, from_fn};
@@ -111,4 +111,19 @@ fn with_no_failure_it_never_holds() {
         assert_eq!((report.verdict(), report.incomplete()), (Verdict::Incomplete, Some(limit)));
     }
     assert_ne!(reports[0].0.seed(), reports[1].0.seed());
+}
+
+#[test]
+fn the_instances_of_a_rule_have_even_odds() {
+    static VISITS: [AtomicU64; 12] = [const { AtomicU64::new(0) }; 12];
+    let model = from_fn(|m| {
+        m.start([0u64; 2]);
+        m.ruleset("pick", "i", 12, |&[_, beat], i| Some([i as u64, 1 - beat]));
+        m.invariant("counted", |state| VISITS[state[0] as usize].fetch_add(1, Relaxed) < u64::MAX);
+    });
+    let report = Checker::new(model).seed(0).threads(1).max_depth(1_000).max_states(24_000).simulate();
+    // The start state swells the first count.
+    for count in VISITS[1..].iter().map(|count| count.load(Relaxed)) {
+        assert!(count.abs_diff(report.states() / 12) < 200, "{VISITS:?}");
+    }
 }

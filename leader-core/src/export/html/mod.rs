@@ -51,3 +51,23 @@ impl Failure {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::{Checker, from_fn};
+
+    #[test]
+    fn a_value_that_changes_its_shape_is_shown_whole() {
+        let model = from_fn(|m| {
+            m.start(1u64);
+            m.rule("grow", |&n| (n < 2).then_some(n + 1));
+            m.variable("pair", |&n| [0, n]);
+            m.variable("list", |&n| vec![true; n as usize]);
+        });
+        let data = Checker::new(model).run().assert_fails("deadlock").page_data();
+        assert_eq!(data["nodes"], json!([[0, ""], [0, "pair"], [1, "[0]"], [1, "[1]"], [0, "list"]]));
+        assert_eq!(data["steps"][1]["changes"], json!([[3, "2"], [4, "[0: true, 1: true]"]]));
+    }
+}
