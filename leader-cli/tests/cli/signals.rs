@@ -1,9 +1,11 @@
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use rustix::pty;
 
 use crate::support::{COUNTER, Desk, ENDLESS, Ran, fake_rustc, run};
 
@@ -64,4 +66,26 @@ fn a_lost_report_is_no_success() {
     let full = File::options().write(true).open("/dev/full").unwrap();
     let ran = run(Desk::with(COUNTER).leader("check model.m").stdout(full)).exits(3);
     assert!(ran.stderr.contains("cannot write to standard output"));
+}
+
+#[test]
+fn a_terminal_shows_progress_and_then_erases_it() {
+    let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&screen).and_then(|()| pty::unlockpt(&screen)).unwrap();
+    let name = pty::ptsname(&screen, []).unwrap().into_string().unwrap();
+    let terminal = File::options().write(true).open(name).unwrap();
+    let desk = Desk::with(ENDLESS);
+    let mut leader = desk.leader("simulate model.m --threads 1 --max-time 1m");
+    let child = leader.env("TERM", "xterm").stdout(Stdio::piped()).stderr(terminal).spawn().unwrap();
+    drop(leader);
+
+    let (mut screen, mut shown) = (BufReader::new(File::from(screen)), Vec::new());
+    while !String::from_utf8_lossy(&shown).contains("random steps (") {
+        assert!(screen.read_until(b'\r', &mut shown).unwrap() > 0);
+    }
+    interrupt(child).exits(3);
+    // Linux reports the end of a terminal as an error.
+    let _ = screen.read_to_end(&mut shown);
+    let shown = String::from_utf8(shown).unwrap();
+    assert!(shown.contains("compiling the model") && shown.ends_with("\x1b[2K"), "{shown:?}");
 }
