@@ -37,6 +37,8 @@ pub struct Emitter<'a> {
     pub heavy: bool,
     /// The words of local memory.
     pub frame_words: usize,
+    /// How many pieces of code it has emitted, but for those in closures.
+    pub size: usize,
     names: usize,
     code: TokenStream,
 }
@@ -75,6 +77,7 @@ impl<'a> Emitter<'a> {
             sifting: None,
             heavy: work > LIGHT_WORK,
             frame_words: 0,
+            size: 0,
             names: 0,
             code: TokenStream::new(),
         }
@@ -85,11 +88,13 @@ impl<'a> Emitter<'a> {
         // Unoptimised code keeps every temporary, and a second copy of each array.
         let frame = 256 + 64 * self.names + 16 * self.frame_words;
         self.unit.stack_bytes = self.unit.stack_bytes.saturating_add(frame.saturating_mul(activations));
+        let functions = if self.sifting.is_some() { &mut self.unit.sieves } else { &mut self.unit.functions };
         let code = self.code;
-        self.unit.functions.push(quote!(#signature { #code }));
+        functions.push(quote!(#signature { #code }));
     }
 
     pub fn emit(&mut self, code: TokenStream) {
+        self.size += 1;
         self.code.extend(code);
     }
 

@@ -2,9 +2,10 @@
 
 use quote::quote;
 
-use super::emitter::Emitter;
+use super::emitter::{Emitter, Label};
 use super::integer::{Condition, Int, Width};
 use super::location::{Location, Owner};
+use super::sequence::Exits;
 use crate::ir::{Comparison, Expr, ExprKind, Quantifier, TypeId, TypeKind, Types};
 
 /// A value, in whichever form is at hand.
@@ -122,13 +123,15 @@ impl Emitter<'_> {
         operands: &[Expr],
         test: impl Fn(&mut Self, &Expr) -> Condition,
     ) -> Condition {
-        self.search(deciding, |this, decide| {
-            for operand in operands {
-                this.scoped(|this| {
+        self.search(deciding, |this, decided| {
+            this.sequence(
+                operands,
+                Exits { stop: Some(decided), returns: false },
+                |this, operand, decided| {
                     let value = test(this, operand);
-                    decide(this, value);
-                });
-            }
+                    this.when(value.is(deciding), |this| this.emit(quote!(break #decided;)));
+                },
+            );
         })
     }
 
@@ -136,29 +139,21 @@ impl Emitter<'_> {
         if self.watch(quantifier).is_some() {
             return self.watched_quantifier(deciding, quantifier, body);
         }
-        self.search(deciding, |this, decide| {
+        self.search(deciding, |this, decided| {
             this.quantify(quantifier, body.span, |this| {
                 let value = this.condition(body);
-                decide(this, value);
+                this.when(value.is(deciding), |this| this.emit(quote!(break #decided;)));
             });
         })
     }
 
-    fn search(
-        &mut self,
-        deciding: bool,
-        each: impl FnOnce(&mut Self, &dyn Fn(&mut Self, Condition)),
-    ) -> Condition {
-        let label = self.label();
-        let (code, ()) = self.capture(|this| {
-            each(this, &|this, value| {
-                this.when(if deciding { value } else { value.not() }, |this| {
-                    this.emit(quote!(break #label #deciding;))
-                });
-            });
-        });
-        let otherwise = !deciding;
-        Condition::Code(self.bind_code(quote!(#label: { #code #otherwise })))
+    /// The `deciding` value if the code leaves the block that it is given, and else the other.
+    fn search(&mut self, deciding: bool, write: impl FnOnce(&mut Self, &Label)) -> Condition {
+        let (result, decided, otherwise) = (self.label(), self.label(), !deciding);
+        let (code, ()) = self.capture(|this| write(this, &decided));
+        Condition::Code(
+            self.bind_code(quote!(#result: { #decided: { #code break #result #otherwise; } #deciding })),
+        )
     }
 
     fn conditional(&mut self, condition: &Expr, arms: [&Expr; 2], ty: TypeId) -> Operand {

@@ -146,6 +146,11 @@ impl Condition {
         }
     }
 
+    /// Whether it has this value.
+    pub fn is(self, value: bool) -> Condition {
+        if value { self } else { self.not() }
+    }
+
     pub fn and(self, other: Condition) -> Condition {
         match (self, other) {
             (Condition::Known(false), _) | (_, Condition::Known(false)) => Condition::Known(false),

@@ -5,8 +5,9 @@ use quote::{format_ident, quote};
 
 use super::emitter::Emitter;
 use super::fill::{self, Fill};
+use super::sequence::Exits;
 use super::unit::{Plan, Unit};
-use super::{routine, rule, sieve, watch};
+use super::{routine, rule, sequence, sieve, watch};
 use crate::ir::{Role, Rule};
 
 /// A model with up to this many rules has a copy of the firing loop for each. That saves a call
@@ -20,7 +21,8 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
     undefined_state(plan, unit);
     helpers(plan, unit);
 
-    let (words, functions) = (plan.layout.state.words(), &unit.functions);
+    let (words, support) = (plan.layout.state.words(), sequence::support());
+    let Unit { functions, sieves, .. } = unit;
     quote! {
         pub use code::Kernel;
 
@@ -66,7 +68,15 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
                 rt::DONE
             }
 
+            #support
             #(#functions)*
+
+            /// A module of their own lets rustc optimise them on another core.
+            mod sieves {
+                use super::rt;
+
+                #(#sieves)*
+            }
         }
     }
 }
@@ -78,7 +88,7 @@ fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
         let instances = plan.instances(&predicate.context);
         let Some(condition) = predicate.condition.as_ref().filter(|_| instances > 0) else { continue };
         let (number, slot) = (id.index() as u32, plan.truth_slots[id.index()]);
-        let (test, sieve) = (format_ident!("predicate_{number}"), format_ident!("sift_predicate_{number}"));
+        let test = format_ident!("predicate_{number}");
         rule::test(plan, unit, &test, predicate, condition);
         let record = match predicate.role {
             Role::Invariant => quote!(Nowhere),
@@ -89,8 +99,9 @@ fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
                 continue;
             }
         };
-        sieve::sieve(plan, unit, &sieve, &predicate.context, Some(condition), false);
-        inspect.extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, #sieve, #test);));
+        sieve::sieve(plan, unit, &test, &predicate.context, Some(condition), false);
+        inspect
+            .extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, sieves::#test, #test);));
     }
     (inspect, admit)
 }
@@ -105,11 +116,11 @@ fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: boo
         if inlined { (quote!(#[inline(always)]), quote!()) } else { (quote!(), quote!(as rt::Step<#words>)) };
     let classes = order.chunk_by(|left, right| left.1.priority == right.1.priority).map(|class| {
         let calls = class.iter().map(|&(number, rule)| {
-            let (step, sieve) = (format_ident!("{prefix}_{number}"), format_ident!("sift_{prefix}_{number}"));
+            let step = format_ident!("{prefix}_{number}");
             rule::step(plan, unit, &step, rule, attribute.clone());
-            sieve::sieve(plan, unit, &sieve, &rule.context, rule.guard.as_ref(), true);
+            sieve::sieve(plan, unit, &step, &rule.context, rule.guard.as_ref(), true);
             let instances = plan.instances(&rule.context);
-            quote!(batch.fire(#number, #instances, #sieve, #step #cast);)
+            quote!(batch.fire(#number, #instances, sieves::#step, #step #cast);)
         });
         quote!(batch.lower_priority(); #(#calls)*)
     });
@@ -118,11 +129,13 @@ fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: boo
 
 fn undefined_state(plan: &Plan, unit: &mut Unit) {
     let mut emitter = Emitter::new(plan, unit, 0);
-    for (variable, _) in plan.model.variables.iter() {
-        emitter.fill(&emitter.state_variable(variable), Fill::Undefine);
-    }
+    let variables: Vec<_> = plan.model.variables.iter().map(|(variable, _)| variable).collect();
+    emitter.sequence(&variables, Exits { stop: None, returns: false }, |this, &variable, _| {
+        this.fill(&this.state_variable(variable), Fill::Undefine);
+    });
+    emitter.emit(quote!(rt::DONE));
     emitter.frame_words += 2 * plan.layout.state.words();
-    emitter.finish(quote!(fn undefine_state(s: &mut State)), 1);
+    emitter.finish(quote!(fn undefine_state(s: &mut State) -> rt::Status), 1);
 }
 
 /// Writes the functions that others have asked for. Each may ask for more.

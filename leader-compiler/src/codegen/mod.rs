@@ -21,6 +21,7 @@ mod note;
 mod place;
 mod routine;
 mod rule;
+mod sequence;
 mod sieve;
 mod statement;
 mod unit;

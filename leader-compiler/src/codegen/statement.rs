@@ -8,6 +8,7 @@ use super::expression::Operand;
 use super::fill::Fill;
 use super::integer::Condition;
 use super::location::Owner;
+use super::sequence::Exits;
 use crate::ir::{Body, Expr, Statement, StatementKind, TypeId};
 
 impl Emitter<'_> {
@@ -28,9 +29,9 @@ impl Emitter<'_> {
     }
 
     pub fn block(&mut self, statements: &[Statement]) {
-        for statement in statements {
-            self.scoped(|this| this.statement(statement));
-        }
+        self.sequence(statements, Exits { stop: None, returns: true }, |this, statement, _| {
+            this.statement(statement)
+        });
     }
 
     fn statement(&mut self, Statement { kind, span }: &Statement) {
@@ -100,15 +101,13 @@ impl Emitter<'_> {
             return self.either(passes, |this| this.block(body), |this| this.block(otherwise));
         }
         self.labelled(|this, done| {
-            for (arm, body) in arms {
-                this.scoped(|this| {
-                    let passes = test(this, arm);
-                    this.when(passes, |this| {
-                        this.block(body);
-                        this.emit(quote!(break #done;));
-                    });
+            this.sequence(arms, Exits { stop: Some(done), returns: true }, |this, (arm, body), done| {
+                let passes = test(this, arm);
+                this.when(passes, |this| {
+                    this.block(body);
+                    this.emit(quote!(break #done;));
                 });
-            }
+            });
             this.block(otherwise);
         });
     }

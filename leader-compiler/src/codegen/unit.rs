@@ -88,6 +88,7 @@ impl<'a> Plan<'a> {
 #[derive(Default)]
 pub struct Unit {
     pub functions: Vec<TokenStream>,
+    pub sieves: Vec<TokenStream>,
     pub sites: Numbered<Site>,
     /// The sites that mean a dependence on the order of some scalarsets.
     pub disorders: BTreeMap<usize, Scalarsets>,

@@ -22,6 +22,8 @@ use super::loops::most_iterations;
 use super::unit::{Plan, Unit};
 use crate::ir::{Binder, Expr, ExprKind, Quantifier};
 
+/// Past this size, as the emitter counts it, a sieve gives up: it would take long to build.
+const LARGEST: usize = 600;
 /// The most iterations of nested loops.
 const MOST_ITERATIONS: u128 = 1 << 14;
 
@@ -57,8 +59,10 @@ pub fn sieve(
         condition.map_or(quote!(rt::Verdict::new(live, live)), |condition| this.sift(condition))
     });
     emitter.emit(verdict);
-    emitter
-        .finish(quote!(fn #name(planes: &mut rt::Planes, live: rt::Lanes, instance: u32) -> rt::Verdict), 1);
+    emitter.finish(
+        quote!(pub fn #name(planes: &mut rt::Planes, live: rt::Lanes, instance: u32) -> rt::Verdict),
+        1,
+    );
 }
 
 impl Emitter<'_> {
@@ -107,6 +111,9 @@ impl Emitter<'_> {
         let verdict = self.bind_mutable(quote!(rt::Verdict::new(live, live)));
         self.labelled(|this, done| {
             for operand in operands {
+                if this.size > LARGEST {
+                    return this.emit(quote!(#verdict.and_then(rt::Verdict::UNKNOWN);));
+                }
                 let (code, next) = this.capture(|this| opposite_if(deciding, this.sift(operand)));
                 this.emit(quote!({
                     let live = #verdict.yes;
