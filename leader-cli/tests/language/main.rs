@@ -14,6 +14,7 @@
 mod driver;
 mod election;
 mod expectation;
+mod long;
 mod through_macro;
 
 use std::path::{Path, PathBuf};
