@@ -29,6 +29,7 @@ Examples:
   leader check ring.m --const NumNodes=9 --deadlock off
   leader check ring.m --memory 4GiB --max-time 10m
   leader check ring.m --trace-html trace.html
+  leader check ring.m --hosts hosts.txt --process 0
   leader check ring.m --json";
 
 const SIMULATE_EXAMPLES: &str = "\
@@ -115,6 +116,23 @@ pub struct Check {
     /// Stop once this many states are stored
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub max_states: Option<u64>,
+    #[command(flatten)]
+    pub cluster: Cluster,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct Cluster {
+    /// Share the search among the processes in this file, one host:port a line. Each needs the same
+    /// secret in LEADER_CLUSTER_KEY
+    #[arg(long, value_name = "FILE", requires = "process", conflicts_with = "graph")]
+    pub hosts: Option<PathBuf>,
+    /// Which of the hosts this process is, from 0. Process 0 prints the report
+    #[arg(long, value_name = "I", requires = "hosts")]
+    pub process: Option<usize>,
+    /// How long to wait for a process to arrive, or for a sign of life from it
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "20s", requires = "hosts")]
+    pub peer_timeout: Duration,
 }
 
 #[derive(Args)]

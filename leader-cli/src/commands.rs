@@ -1,32 +1,58 @@
 //! One function for each subcommand.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use leader_compiler::Source;
+use leader_core::cluster::{Cluster, Membership};
 use leader_core::{Checker, Compiled, Progress, Report};
 
 use crate::args::{Check, Model, Run, Simulate};
 use crate::files::GraphFile;
-use crate::native::Native;
+use crate::native::{Native, rustc};
 use crate::output::{self, Exit};
 use crate::problem::Problem;
 use crate::status::Status;
-use crate::{files, interrupt, model};
+use crate::{cluster, files, interrupt, model};
 
 pub fn check(args: &Check) -> Result<Exit, Problem> {
-    run(&args.run, args.graph.as_ref(), Status::searching, |mut checker| {
-        checker = checker.symmetry(args.symmetry.into()).keep_graph(args.graph.is_some());
-        checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
-        checker = set(checker, Checker::max_time, args.max_time);
-        checker = set(checker, Checker::max_depth, args.max_depth);
-        set(checker, Checker::max_states, args.max_states).run()
-    })
+    let graph = args.graph.as_ref();
+    let job = Job::begin(&args.run, graph)?;
+    let (native, cluster) = match cluster::membership(&args.cluster, &job.source, &args.run.model.constants)?
+    {
+        Some(membership) => {
+            job.load_in_cluster(membership).map(|(native, cluster)| (native, Some(cluster)))?
+        }
+        None => (job.load()?, None),
+    };
+    let mut checker = job.checker(&native, Status::searching);
+    checker = checker.symmetry(args.symmetry.into()).keep_graph(graph.is_some());
+    checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
+    checker = set(checker, Checker::max_time, args.max_time);
+    checker = set(checker, Checker::max_depth, args.max_depth);
+    checker = set(checker, Checker::max_states, args.max_states);
+    let report = match cluster {
+        Some(cluster) => checker.run_on(cluster)?,
+        None => checker.run(),
+    };
+    // The progress line goes with it.
+    drop(checker);
+    if args.cluster.process.is_some_and(|process| process > 0) {
+        return Ok(cluster::follow(&report));
+    }
+    let exit = publish(&args.run, &report);
+    Ok(graph.map_or(exit, |graph| graph.write(&report, exit)))
 }
 
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
-    run(&args.run, None, Status::simulating, |mut checker| {
-        checker = set(checker, Checker::seed, args.seed);
-        checker = set(checker, Checker::max_time, args.max_time);
-        checker = set(checker, Checker::max_depth, args.max_depth);
-        set(checker, Checker::max_states, args.max_steps).simulate()
-    })
+    let job = Job::begin(&args.run, None)?;
+    let native = job.load()?;
+    let mut checker = job.checker(&native, Status::simulating);
+    checker = set(checker, Checker::seed, args.seed);
+    checker = set(checker, Checker::max_time, args.max_time);
+    checker = set(checker, Checker::max_depth, args.max_depth);
+    let report = set(checker, Checker::max_states, args.max_steps).simulate();
+    Ok(publish(&args.run, &report))
 }
 
 pub fn layout(args: &Model) -> Result<Exit, Problem> {
@@ -40,32 +66,56 @@ pub fn expand(args: &Model) -> Result<Exit, Problem> {
     Ok(output::print(prettyplease::unparse(&file), Exit::Success))
 }
 
-/// Loads the model, has `explore` run it, and reports.
-fn run(
-    args: &Run,
-    graph: Option<&GraphFile>,
-    show: fn(&Status, &Progress),
-    explore: impl FnOnce(Checker<Compiled>) -> Report,
-) -> Result<Exit, Problem> {
-    // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
-    let source = model::read(&args.model.path)?;
-    let traces = [&args.trace_html, &args.trace_itf].into_iter().flatten();
-    files::vet(&args.model.path, traces.chain(graph.map(|graph| &graph.path)))?;
-    let stop = interrupt::flag();
-    let status = Status::new();
-    let native = Native::load(&source, &args.model.constants, &stop, &status)?;
-    let checker = Checker::new(native.model())
-        .deadlock(args.deadlock.into())
-        .cancel(stop)
-        .progress(move |progress| show(&status, progress));
-    let report = explore(set(checker, Checker::threads, args.threads.map(usize::from)));
+/// A model on its way to being run.
+struct Job<'a> {
+    args: &'a Run,
+    source: Source,
+    stop: Arc<AtomicBool>,
+    status: Status,
+}
 
+impl<'a> Job<'a> {
+    fn begin(args: &'a Run, graph: Option<&GraphFile>) -> Result<Job<'a>, Problem> {
+        // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
+        let source = model::read(&args.model.path)?;
+        let traces = [&args.trace_html, &args.trace_itf].into_iter().flatten();
+        files::vet(&args.model.path, traces.chain(graph.map(|graph| &graph.path)))?;
+        Ok(Job { args, source, stop: interrupt::flag(), status: Status::new() })
+    }
+
+    fn load(&self) -> Result<Native, Problem> {
+        Native::load(&self.source, &self.args.model.constants, &self.stop, &self.status)
+    }
+
+    /// Joins first, so that a slow build is not taken for a process that never came.
+    fn load_in_cluster(&self, membership: Membership) -> Result<(Native, Cluster), Problem> {
+        self.status.waiting();
+        let cluster = Cluster::join(membership, Arc::clone(&self.stop))?;
+        match self.load() {
+            Ok(native) => Ok((native, cluster)),
+            Err(Problem::Build(own @ rustc::Error::Interrupted)) => {
+                Err(cluster.leave().map_or(own.into(), Problem::Deserted))
+            }
+            Err(own) => Err(own),
+        }
+    }
+
+    fn checker(self, native: &Native, show: fn(&Status, &Progress)) -> Checker<Compiled<'_>> {
+        let checker = Checker::new(native.model())
+            .deadlock(self.args.deadlock.into())
+            .cancel(self.stop)
+            .progress(move |progress| show(&self.status, progress));
+        set(checker, Checker::threads, self.args.threads.map(usize::from))
+    }
+}
+
+fn publish(args: &Run, report: &Report) -> Exit {
     let exit = match args.json {
-        true => output::print_json(&report, report.verdict().into()),
+        true => output::print_json(report, report.verdict().into()),
         false => output::print(format_args!("{report:#}\n"), report.verdict().into()),
     };
-    files::write_traces(args, &report);
-    Ok(graph.map_or(exit, |graph| graph.write(&report, exit)))
+    files::write_traces(args, report);
+    exit
 }
 
 /// Applies a setting if the user gave one.

@@ -1,6 +1,7 @@
 //! The `leader` program: checks a Murphi file by compiling it to native code and loading that.
 
 mod args;
+mod cluster;
 mod commands;
 mod files;
 mod interrupt;

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use leader_compiler::{Diagnostics, Source, Style};
+use leader_core::cluster;
 use serde_json::{Value, json};
 
 use crate::native::{cache, rustc};
@@ -25,6 +26,10 @@ pub enum Problem {
     Build(#[from] rustc::Error),
     #[error("cannot load the compiled model: {}\nSet LEADER_CACHE to a folder where code may run.", cause(.0))]
     Load(#[from] libloading::Error),
+    #[error(transparent)]
+    Cluster(#[from] cluster::Error),
+    #[error("the cluster did not start: {0}")]
+    Deserted(String),
 }
 
 impl Problem {
@@ -43,6 +48,8 @@ impl Problem {
     fn exit(&self) -> Exit {
         match self {
             Problem::Usage(_) | Problem::Unreadable { .. } | Problem::Rejected { .. } => Exit::Rejected,
+            Problem::Cluster(cluster::Error::Invalid(_) | cluster::Error::Mismatch { .. }) => Exit::Rejected,
+            Problem::Cluster(_) | Problem::Deserted(_) => Exit::Incomplete,
             Problem::NoIdentity(_) | Problem::Cache(_) | Problem::Build(_) | Problem::Load(_) => {
                 Exit::Incomplete
             }

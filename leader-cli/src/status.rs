@@ -16,6 +16,10 @@ impl Status {
         Status(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
+    pub fn waiting(&self) {
+        self.0.set_message("waiting for the other processes");
+    }
+
     pub fn compiling(&self) {
         self.0.set_message("compiling the model");
     }

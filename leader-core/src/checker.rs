@@ -145,6 +145,6 @@ impl<M: Model> Checker<M> {
     /// If a model written by hand has an ill-formed temporal property, such as one that names an
     /// atom that does not exist.
     pub fn run(&self) -> Report {
-        search::run(&self.model.define().into_subject(), &self.settings)
+        search::run(&self.model.define().into_subject(), &self.settings, &mut search::Alone)
     }
 }

@@ -44,6 +44,8 @@
 //! - A safety trace is a shortest one, and is the same at every thread count.
 //! - Safety failures are reported before liveness failures.
 
+#[cfg(feature = "cluster")]
+pub mod cluster;
 pub mod description;
 pub mod graph;
 pub mod kernel;

@@ -29,6 +29,7 @@ pub enum Verdict {
 
 /// What cut a search short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Limit {
     /// The memory budget, or the machine's memory.
@@ -43,6 +44,10 @@ pub enum Limit {
     Cancelled,
     /// There are more states, or pieces of states, than the checker can number.
     Capacity,
+    /// Another process of a cluster died, fell silent or could not begin.
+    Peer,
+    /// A cluster found the model safe, and does not check its liveness properties or formulas.
+    Unchecked,
 }
 
 /// How often a rule fired.

@@ -96,6 +96,8 @@ impl Display for Limit {
             Limit::States => "the search reached its limit on states",
             Limit::Cancelled => "the search was cancelled",
             Limit::Capacity => "the model has more states than the checker can number",
+            Limit::Peer => "a process of the cluster was lost",
+            Limit::Unchecked => "the model is safe, but a cluster leaves liveness and formulas unchecked",
         })
     }
 }

@@ -6,33 +6,36 @@
 //!
 //! The set of states in a level does not depend on the threads, though their order does. So the
 //! failure to report, and each step of the path to it, is chosen as the least in its level.
+//!
+//! The same goes for processes: what differs when several share a search is behind [`Team`].
 
 mod context;
 mod explored;
+mod explorer;
+mod level;
 mod path;
 mod replay;
 mod runner;
+mod team;
 mod worker;
 
 pub(crate) use context::Context;
 pub(crate) use explored::{Expansion, Explored, Walker};
+pub(crate) use explorer::Search;
+pub(crate) use level::{Level, Share};
 pub(crate) use replay::Replay;
 pub(crate) use runner::{Problem, RawNote, Runner};
+pub(crate) use team::{Alone, Router, Tally, Team};
 
-use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::checker::Settings;
-use crate::crew::Queue;
-use crate::description::{FailureKind, Role};
+use crate::description::{Description, FailureKind, Role};
 use crate::model::Subject;
-use crate::store::Store;
 use crate::symmetry::{Choice, Doubt};
 use crate::temporal::{self, Survey};
 use crate::{Failure, Limit, Report, Trace};
-use path::Levels;
-use worker::{Finding, Level, Rank, Worker};
 
 /// What a panic says when a model does not do again what it did before.
 pub(crate) const IMPURE: &str =
@@ -60,14 +63,14 @@ impl From<Doubt> for Halt {
     }
 }
 
-pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
+pub(crate) fn run(subject: &Subject, settings: &Settings, team: &mut impl Team) -> Report {
     let (mut choice, began) = (Choice::new(&subject.description, settings), Instant::now());
     loop {
         let reduction = choice.reduction();
         let mut context = Context::new(subject, settings);
         (context.reduction, context.began) = (reduction.as_ref(), began);
         let mut report = Report::new(&subject.description);
-        match context.crew.host(|| check(&context, &mut report)).unwrap_or(Err(Limit::Memory.into())) {
+        match context.crew.host(|| check(&context, team, &mut report)).unwrap_or(Err(Limit::Memory.into())) {
             Ok(()) => {}
             Err(Halt::Limit(limit)) => report.incomplete = Some(limit),
             Err(Halt::Doubt(doubt)) => {
@@ -81,30 +84,30 @@ pub(crate) fn run(subject: &Subject, settings: &Settings) -> Report {
     }
 }
 
-fn check(context: &Context, report: &mut Report) -> Result<(), Halt> {
+fn check<T: Team>(context: &Context, team: &mut T, report: &mut Report) -> Result<(), Halt> {
     temporal::validate(context)?;
-    let survey = Survey::new(context);
-    let mut store = Store::new(context.words(), &context.budget)?;
-    if survey.is_some() {
-        store.watch_layering();
-    }
-    let mut search = Search {
-        context,
-        survey: survey.as_ref(),
-        store,
-        levels: Levels::new(&context.budget),
-        workers: Vec::new(),
+    let survey = Survey::new(context).filter(|_| T::HOLDS_EVERY_STATE);
+    let mut search = Search::new(context, survey.as_ref(), team)?;
+    let (failure, limit) = match search.explore() {
+        Ok(failure) => (failure, None),
+        Err(Halt::Limit(limit)) => (None, Some(limit)),
+        // Every process of a team has the same doubt, as each replays the same path.
+        Err(doubt) => return Err(doubt),
     };
-    let ending = search.explore();
-    search.count(report, matches!(ending, Err(Halt::Limit(Limit::Depth))));
-    report.failure = ending?;
+    let (tally, limit) = search.team.conclude(search.tally(limit == Some(Limit::Depth)), limit);
+    (report.states, report.depth) = (tally.states, tally.depth);
+    report.firings.clone_from(&tally.firings);
+    report.failure = limit.map_or(Ok(failure), Err)?;
     if report.failure.is_some() {
         return Ok(());
     }
     report.warn_of_idle_rules();
-    report.failure = search.missed_cover();
+    report.failure = missed_cover(&context.subject.description, &tally);
+    if !T::HOLDS_EVERY_STATE {
+        return if temporal::has_work(context, report) { Err(Limit::Unchecked.into()) } else { Ok(()) };
+    }
     temporal::state_fairness(report);
-    let is_approved = search.is_approved_by_survey();
+    let is_approved = search.is_approved_by_survey(&tally);
     if !temporal::has_work(context, report) || is_approved && report.description.equations.is_empty() {
         return Ok(());
     }
@@ -116,121 +119,17 @@ fn check(context: &Context, report: &mut Report) -> Result<(), Halt> {
     temporal::check(&explored, report)
 }
 
-struct Search<'a> {
-    context: &'a Context<'a>,
-    survey: Option<&'a Survey<'a>>,
-    store: Store,
-    levels: Levels,
-    workers: Vec<Worker<'a>>,
-}
-
-impl Search<'_> {
-    fn explore(&mut self) -> Result<Option<Failure>, Halt> {
-        let context = self.context;
-        self.hire(1)?;
-        if let Some(fault) = self.workers[0].start(&self.store) {
-            return Ok(Some(Replay::new(context.subject, None).fail(Problem::Step(fault))));
-        }
-        self.store.adapt(&mut self.workers[0].writer, context.crew)?;
-        while self.levels.end() < self.store.len() {
-            let depth = self.levels.count();
-            if context.settings.max_depth.is_some_and(|most| depth as u64 > most) {
-                return Err(Limit::Depth.into());
-            }
-            self.levels.push(self.store.len())?;
-            if let Some(finding) = self.expand(self.levels.get(depth), depth as u64)? {
-                return self.explain(finding, depth).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    fn hire(&mut self, workers: usize) -> Result<(), Limit> {
-        if self.workers.len() < workers {
-            self.workers.resize_with(workers, || Worker::new(self.context, self.survey));
-            self.store.expect_writers(workers)?;
-        }
-        Ok(())
-    }
-
-    /// Checks the states at `positions`, and stores their successors.
-    fn expand(&mut self, positions: Range<usize>, depth: u64) -> Result<Option<Finding>, Limit> {
-        let context = self.context;
-        let threads = context.crew.size(positions.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
-        self.hire(threads)?;
-        self.store.begin_level(positions.clone());
-        let (workers, end) = (&mut self.workers[..threads], positions.end);
-        let piece = (positions.len() / (16 * threads))
-            .clamp(1, MAX_PIECE)
-            .next_multiple_of(workers[0].runner.lanes());
-        let level =
-            Level { queue: Queue::new(positions, piece), depth, pause: false.into(), failed: false.into() };
-        while level.queue.position() < end || workers.iter().any(|worker| !worker.piece.is_empty()) {
-            context.crew.each(workers, |worker| worker.work(&self.store, &level));
-            if !level.failed.load(Relaxed) && workers.iter().any(|worker| worker.writer.is_blocked()) {
-                workers
-                    .iter_mut()
-                    .try_for_each(|worker| self.store.adapt(&mut worker.writer, context.crew))?;
-            }
-            level.check_limits(context, &self.store)?;
-            level.pause.store(false, Relaxed);
-        }
-        let least = || workers.iter_mut().filter_map(|worker| worker.finding.take()).min().expect(IMPURE);
-        Ok(level.failed.into_inner().then(least))
-    }
-
-    fn explain(&self, finding: Finding, depth: usize) -> Result<Failure, Halt> {
-        let context = self.context;
-        if let Rank::Disorder(site) = finding.rank {
-            return Err(Doubt::Disorder(site).into());
-        }
-        let mut replay = Replay::new(context.subject, context.reduction);
-        for (_, state) in self.levels.path(context, &self.store, depth, finding.state)? {
-            replay.step(&state, None)?;
-        }
-        let problem = replay
-            .diagnose(context.settings.deadlock)
-            .filter(|&problem| Rank::of(context, problem) == finding.rank);
-        let problem = problem.ok_or_else(|| replay.mismatch())?;
-        Ok(replay.fail(problem))
-    }
-
-    /// Writes down how far the search came. At the depth limit, the level beyond it is left out.
-    fn count(&self, report: &mut Report, at_depth_limit: bool) {
-        let states = if at_depth_limit { self.levels.end() } else { self.store.len() };
-        report.states = states as u64;
-        report.depth =
-            (self.levels.count() + usize::from(states > self.levels.end())).saturating_sub(1) as u64;
-        for worker in &self.workers {
-            report.firings.iter_mut().zip(&worker.runner.firings).for_each(|(total, count)| *total += count);
-        }
-    }
-
-    fn ever_true(&self, slot: usize) -> bool {
-        self.workers.iter().any(|worker| worker.ever_true[slot] != 0)
-    }
-
-    /// Whether the search alone has shown that the graph is layered and each liveness property holds.
-    fn is_approved_by_survey(&self) -> bool {
-        self.store.len() > 0
-            && self.store.is_layered()
-            && self.workers.iter().all(|worker| worker.survey.is_some())
-            && self.survey.is_some_and(|survey| survey.approves_premises(|slot| self.ever_true(slot)))
-    }
-
-    fn missed_cover(&self) -> Option<Failure> {
-        let description = &self.context.subject.description;
-        let cover = description
-            .predicates
-            .iter()
-            .find(|cover| matches!(cover.role, Role::Cover(slot) if !self.ever_true(slot)))?;
-        Some(Failure {
-            kind: FailureKind::Cover,
-            name: cover.name.clone(),
-            params: Vec::new(),
-            message: "the cover was never true".to_owned(),
-            line: cover.line,
-            trace: Trace::empty(description),
-        })
-    }
+fn missed_cover(description: &Arc<Description>, tally: &Tally) -> Option<Failure> {
+    let cover = description
+        .predicates
+        .iter()
+        .find(|cover| matches!(cover.role, Role::Cover(slot) if !tally.ever_true[slot]))?;
+    Some(Failure {
+        kind: FailureKind::Cover,
+        name: cover.name.clone(),
+        params: Vec::new(),
+        message: "the cover was never true".to_owned(),
+        line: cover.line,
+        trace: Trace::empty(description),
+    })
 }

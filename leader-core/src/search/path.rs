@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Context, IMPURE, MAX_PIECE, Runner, WORDS_PER_THREAD};
+use super::{Context, IMPURE, MAX_PIECE, Runner, Team, WORDS_PER_THREAD};
 use crate::Limit;
 use crate::crew::Queue;
 use crate::kernel::Tasks;
@@ -15,9 +15,6 @@ pub struct Levels {
     ends: Vec<usize>,
     reservation: Reservation,
 }
-
-/// A stored state's position, and its words.
-pub type Located = (usize, Vec<u64>);
 
 impl Levels {
     pub fn new(budget: &Budget) -> Levels {
@@ -48,28 +45,29 @@ impl Levels {
     }
 
     /// A path from a start state to `goal`, in which each state is the least parent of the next.
-    /// The goal, which lies at `depth`, is given the position 0.
+    /// The goal lies at `depth`.
     pub fn path(
         &self,
         context: &Context,
         store: &Store,
+        team: &mut impl Team,
         depth: usize,
         goal: Vec<u64>,
-    ) -> Result<Vec<Located>, Limit> {
-        let (mut path, mut scouts) = (vec![(0, goal)], Vec::new());
+    ) -> Result<Vec<Vec<u64>>, Limit> {
+        let (mut path, mut scouts) = (vec![goal], Vec::new());
         for level in (0..depth).rev().map(|depth| self.get(depth)) {
             let threads = context.crew.size(level.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
             let hire = || Scout { runner: context.runner(), batch: Batch::default(), least: None };
             scouts.resize_with(threads.max(scouts.len()), hire);
-            let (queue, child) = (Queue::new(level, MAX_PIECE / 8), &path[path.len() - 1].1);
+            let (queue, child) = (Queue::new(level, MAX_PIECE / 8), &path[path.len() - 1]);
             context.crew.each(&mut scouts[..threads], |scout| {
                 while let (Ok(()), Some(piece)) = (context.cancelled(), queue.take()) {
                     scout.search(store, piece, child);
                 }
             });
             context.cancelled()?;
-            let least = scouts.iter_mut().filter_map(|scout| scout.least.take()).min_by(|a, b| a.1.cmp(&b.1));
-            path.push(least.expect(IMPURE));
+            let least = scouts.iter_mut().filter_map(|scout| scout.least.take()).min();
+            path.push(team.least(least)?.expect(IMPURE));
         }
         path.reverse();
         Ok(path)
@@ -80,7 +78,7 @@ impl Levels {
 struct Scout<'a> {
     runner: Runner<'a>,
     batch: Batch,
-    least: Option<Located>,
+    least: Option<Vec<u64>>,
 }
 
 impl Scout<'_> {
@@ -95,8 +93,8 @@ impl Scout<'_> {
                     states.chunks_exact(words).zip(origins).filter(|(state, _)| is_child(state))
                 {
                     let parent = &parents[origin.lane() * words..][..words];
-                    if self.least.as_ref().is_none_or(|(_, least)| parent < least) {
-                        self.least = Some((first + origin.lane(), parent.to_vec()));
+                    if self.least.as_ref().is_none_or(|least| parent < least) {
+                        self.least = Some(parent.to_vec());
                     }
                 }
             });

@@ -1,11 +1,11 @@
 //! One thread's share of a level.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Context, Problem, Runner};
-use crate::Limit;
-use crate::crew::Queue;
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Level, Problem, Router, Runner};
 use crate::kernel::{Fault, LANES, Lanes, Tasks};
 use crate::store::{Batch, Lineage, Store, Writer};
 use crate::temporal::Survey;
@@ -13,37 +13,15 @@ use crate::temporal::Survey;
 /// How many batches a worker expands between two reports of progress.
 const PROGRESS_BATCHES: u32 = 64;
 
-/// The states at one distance from the start, as workers share them.
-pub struct Level {
-    pub queue: Queue,
-    pub depth: u64,
-    /// Asks the workers to come back, as the store must adapt or a limit is reached.
-    pub pause: AtomicBool,
-    /// Something is wrong in this level, so there is no need to store the next.
-    pub failed: AtomicBool,
-}
-
-impl Level {
-    /// Whether to give up. A level with a failure is finished in spite of limits, so that the
-    /// failure reported is always the same.
-    pub fn check_limits(&self, context: &Context, store: &Store) -> Result<(), Limit> {
-        match context.settings.max_states {
-            _ if self.failed.load(Relaxed) => context.cancelled(),
-            Some(most) if store.len() as u64 > most => Err(Limit::States),
-            _ => context.interrupted(),
-        }
-    }
-}
-
 /// A state at which something is wrong. The least in a level is the one to report.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
     pub rank: Rank,
     pub state: Vec<u64>,
 }
 
 /// Which problem of a level is reported first. A rule's fault comes last, as it takes one more step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Rank {
     Inspection,
     /// The code at this site depends on an order, so the state's orbit may hide anything.
@@ -68,9 +46,10 @@ impl Rank {
 }
 
 #[repr(align(128))]
-pub struct Worker<'a> {
+pub(crate) struct Worker<'a, R> {
     context: &'a Context<'a>,
     pub runner: Runner<'a>,
+    pub router: R,
     pub writer: Writer,
     parents: Batch,
     /// What is left of the piece of the queue that it took.
@@ -86,13 +65,14 @@ pub struct Worker<'a> {
     transitions_reported: u64,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(context: &'a Context<'a>, survey: Option<&'a Survey<'a>>) -> Worker<'a> {
+impl<'a, R: Router> Worker<'a, R> {
+    pub fn new(context: &'a Context<'a>, survey: Option<&'a Survey<'a>>, router: R) -> Self {
         let runner = context.runner();
         Worker {
             context,
             ever_true: vec![0; runner.truths.len()],
             runner,
+            router,
             writer: Writer::default(),
             parents: Batch::default(),
             piece: 0..0,
@@ -106,8 +86,11 @@ impl<'a> Worker<'a> {
 
     /// Stores the start states.
     pub fn start(&mut self, store: &Store) -> Option<Fault> {
-        let outcome =
-            self.runner.run(Tasks::START, &[], &mut |states, _| self.writer.add(store, states, None));
+        let outcome = self.runner.run(Tasks::START, &[], &mut |states, origins| {
+            if let (states @ [_, ..], _) = self.router.keep_own(states, origins) {
+                self.writer.add(store, states, None);
+            }
+        });
         self.writer.flush(store);
         self.note_truths();
         outcome.fault
@@ -125,7 +108,7 @@ impl<'a> Worker<'a> {
             self.expand(batch, store, level);
             self.report_progress(store, level);
             let blocked = self.writer.is_blocked() && !level.failed.load(Relaxed);
-            if blocked || level.check_limits(self.context, store).is_err() {
+            if blocked || self.router.is_full() || level.check_limits(self.context, store).is_err() {
                 level.pause.store(true, Relaxed);
             }
         }
@@ -146,7 +129,7 @@ impl<'a> Worker<'a> {
             if survey.is_some() {
                 terminal &= !origins.iter().fold(0, |lanes, origin| lanes | 1 << origin.lane());
             }
-            if storing {
+            if storing && let (states @ [_, ..], origins) = self.router.keep_own(states, origins) {
                 self.writer.add(store, states, Some(Lineage { parents, origins }));
             }
         });
@@ -189,7 +172,8 @@ impl<'a> Worker<'a> {
         if self.batches == 0 && self.context.settings.progress.is_some() {
             let transitions = self.runner.firings.iter().sum();
             let more = transitions - std::mem::replace(&mut self.transitions_reported, transitions);
-            self.context.report_progress(more, store.len(), level.queue.position(), level.depth);
+            let all = level.share(store).join(level.elsewhere);
+            self.context.report_progress(more, all.states, all.expanded, level.depth);
         }
     }
 }

@@ -1,0 +1,151 @@
+//! One process's part of a search, level by level.
+
+use std::ops::{Add, Range};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::path::Levels;
+use super::worker::{Finding, Rank, Worker};
+use super::{Context, Halt, IMPURE, Level, Problem, Replay, Share, Tally, Team, WORDS_PER_THREAD};
+use crate::store::Store;
+use crate::symmetry::Doubt;
+use crate::temporal::Survey;
+use crate::{Failure, Limit};
+
+pub(crate) struct Search<'a, T: Team> {
+    pub context: &'a Context<'a>,
+    pub team: &'a mut T,
+    pub store: Store,
+    pub workers: Vec<Worker<'a, T::Router>>,
+    pub(super) levels: Levels,
+    survey: Option<&'a Survey<'a>>,
+}
+
+impl<'a, T: Team> Search<'a, T> {
+    pub(super) fn new(
+        context: &'a Context<'a>,
+        survey: Option<&'a Survey<'a>>,
+        team: &'a mut T,
+    ) -> Result<Self, Limit> {
+        let mut store = Store::new(context.words(), &context.budget)?;
+        if survey.is_some() {
+            store.watch_layering();
+        }
+        Ok(Search { context, team, store, workers: Vec::new(), levels: Levels::new(&context.budget), survey })
+    }
+
+    pub(super) fn explore(&mut self) -> Result<Option<Failure>, Halt> {
+        let context = self.context;
+        self.hire(1)?;
+        // Every process makes all the start states, and so meets the same fault.
+        if let Some(fault) = self.workers[0].start(&self.store) {
+            return Ok(Some(Replay::new(context.subject, None).fail(Problem::Step(fault))));
+        }
+        self.store.adapt(&mut self.workers[0].writer, context.crew)?;
+        let mut expanded = 0;
+        loop {
+            let (states, depth) = (self.team.combine(self.store.len(), usize::add)?, self.levels.count());
+            if states == expanded {
+                return Ok(None);
+            } else if context.settings.max_depth.is_some_and(|most| depth as u64 > most) {
+                return Err(Limit::Depth.into());
+            }
+            let elsewhere =
+                Share { states: states - self.store.len(), expanded: expanded - self.levels.end() };
+            self.levels.push(self.store.len())?;
+            if let Some(finding) = self.expand(self.levels.get(depth), depth as u64, elsewhere)? {
+                return self.explain(finding, depth).map(Some);
+            }
+            expanded = states;
+        }
+    }
+
+    /// Makes sure of as many workers as are worth having for so many states, and returns that number.
+    pub fn hire(&mut self, states: usize) -> Result<usize, Limit> {
+        let (context, words) = (self.context, self.context.words());
+        let threads = context.crew.size(states.saturating_mul(words) / WORDS_PER_THREAD);
+        if self.workers.len() < threads {
+            self.workers.resize_with(threads, || Worker::new(context, self.survey, self.team.router(words)));
+            self.store.expect_writers(threads)?;
+        }
+        Ok(threads)
+    }
+
+    /// Checks the states at `positions`, and has their successors stored.
+    fn expand(
+        &mut self,
+        positions: Range<usize>,
+        depth: u64,
+        elsewhere: Share,
+    ) -> Result<Option<Finding>, Limit> {
+        let threads = self.hire(positions.len())?;
+        self.store.begin_level(positions.clone());
+        let mut level = Level::new(positions, depth, threads, self.workers[0].runner.lanes(), elsewhere);
+        T::expand(self, &mut level)?;
+        if !level.failed.into_inner() {
+            return Ok(None);
+        }
+        let own = self.workers.iter_mut().filter_map(|worker| worker.finding.take()).min();
+        Ok(Some(self.team.least(own)?.expect(IMPURE)))
+    }
+
+    /// Works on a level until a worker asks for a pause, and returns whether some of it is left.
+    pub fn advance(&mut self, level: &Level) -> Result<bool, Limit> {
+        self.context.crew.each(&mut self.workers[..level.threads], |worker| worker.work(&self.store, level));
+        if !level.failed.load(Relaxed) {
+            self.make_room(level.threads)?;
+        }
+        level.check_limits(self.context, &self.store)?;
+        level.pause.store(false, Relaxed);
+        Ok(!level.is_taken() || self.workers[..level.threads].iter().any(|worker| !worker.piece.is_empty()))
+    }
+
+    /// Lets the store adapt, if one of the first so many workers is waiting for that.
+    pub fn make_room(&mut self, threads: usize) -> Result<(), Limit> {
+        let workers = &mut self.workers[..threads];
+        if workers.iter().any(|worker| worker.writer.is_blocked()) {
+            workers
+                .iter_mut()
+                .try_for_each(|worker| self.store.adapt(&mut worker.writer, self.context.crew))?;
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, finding: Finding, depth: usize) -> Result<Failure, Halt> {
+        let context = self.context;
+        if let Rank::Disorder(site) = finding.rank {
+            return Err(Doubt::Disorder(site).into());
+        }
+        let mut replay = Replay::new(context.subject, context.reduction);
+        for state in self.levels.path(context, &self.store, self.team, depth, finding.state)? {
+            replay.step(&state, None)?;
+        }
+        let problem = replay
+            .diagnose(context.settings.deadlock)
+            .filter(|&problem| Rank::of(context, problem) == finding.rank);
+        let problem = problem.ok_or_else(|| replay.mismatch())?;
+        Ok(replay.fail(problem))
+    }
+
+    /// How far this process came. At the depth limit, the level beyond it is left out.
+    pub(super) fn tally(&self, at_depth_limit: bool) -> Tally {
+        let states = if at_depth_limit { self.levels.end() } else { self.store.len() };
+        let levels = self.levels.count() + usize::from(states > self.levels.end());
+        let description = &self.context.subject.description;
+        let firings = |rule: usize| self.workers.iter().map(|worker| worker.runner.firings[rule]).sum();
+        let ever_true = |slot: usize| self.workers.iter().any(|worker| worker.ever_true[slot] != 0);
+        Tally {
+            states: states as u64,
+            depth: levels.saturating_sub(1) as u64,
+            firings: (0..description.rules.len()).map(firings).collect(),
+            ever_true: (0..description.truth_slots).map(ever_true).collect(),
+        }
+    }
+
+    /// Whether the search alone has shown that the temporal properties hold.
+    pub(super) fn is_approved_by_survey(&self, tally: &Tally) -> bool {
+        self.store.len() > 0
+            && self.store.is_layered()
+            && self.workers.iter().all(|worker| worker.survey.is_some())
+            && self.survey.is_some_and(|survey| survey.approves_premises(|slot| tally.ever_true[slot]))
+    }
+}
