@@ -4,6 +4,7 @@
 mod browser;
 mod cache;
 mod check;
+mod cluster;
 mod files;
 mod graph;
 mod inspect;

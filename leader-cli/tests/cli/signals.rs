@@ -1,24 +1,13 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use rustix::pty;
 
-use crate::support::{COUNTER, Desk, ENDLESS, Ran, fake_rustc, run};
-
-fn wait_for<T>(mut event: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        match event() {
-            Some(value) => return value,
-            None if start.elapsed() > Duration::from_secs(60) => panic!("it never happened"),
-            None => thread::sleep(Duration::from_millis(10)),
-        }
-    }
-}
+use crate::support::{COUNTER, Desk, ENDLESS, Ran, fake_rustc, run, wait_for};
 
 fn interrupt(child: Child) -> Ran {
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();

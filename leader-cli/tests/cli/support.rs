@@ -1,6 +1,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -63,6 +65,17 @@ impl Desk {
 /// One of the scripts that stand in for rustc.
 pub fn fake_rustc(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/rustc").join(name)
+}
+
+pub fn wait_for<T>(mut event: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        match event() {
+            Some(value) => return value,
+            None if start.elapsed() > Duration::from_secs(60) => panic!("it never happened"),
+            None => thread::sleep(Duration::from_millis(10)),
+        }
+    }
 }
 
 pub fn run(command: &mut Command) -> Ran {
