@@ -122,3 +122,45 @@ fn stepless_code_reads_the_models_variables_when_its_step_is_taken() {
     assert_eq!(runs(model::Model), ["grow grow show(2, 2)", "grow show(1, 1) grow", "zero grow grow"]);
     assert_eq!(graph(&explore(model::Model)).size(), (6, 7));
 }
+
+#[test]
+fn members_of_a_union_are_told_apart_in_filters_and_indices() {
+    rules! {
+        mod model;
+        type Fruit: enum { Apple, Pear }; Nut: enum { Almond }; Food: union { Fruit, Nut };
+        system var c: port(Food); row: array [Food] of port(); begin
+          parallel out(c, Almond); out(row[Almond]);
+          and select in(c, Apple); action apple; or in(c, Almond); action almond; end;
+              select in(row[Apple]); action apple; or in(row[Almond]); action almond; end;
+          end;
+        end;
+    }
+    assert_eq!(runs(model::Model), ["tau almond tau almond"]);
+}
+
+#[test]
+fn records_multisets_and_functions_cross_a_rendezvous() {
+    rules! {
+        mod model;
+        type Seat: 0 .. 2; Note: record author: Seat; urgent: boolean; end;
+        function Next(seat: Seat): Seat; begin return (seat + 1) % 3; end;
+        process Write(post: port(Note); me: Seat); var note: Note; begin
+          alias it: note do it.author := me; it.urgent := me = 0; end;
+          out(post, note);
+        end;
+        process Read(post: array [Seat] of port(Note)); var tray: multiset [3] of Note; begin
+          while MultisetCount(n: tray, true) < 3 do
+            select s: Seat do
+              in(post[s], var note) where Next(note.author) = s;
+              MultisetAdd(note, tray);
+            end;
+          end;
+          action urgent(MultisetCount(n: tray, tray[n].urgent));
+        end;
+        system var post: array [Seat] of port(Note); begin
+          parallel Read(post); and parallel s: Seat do Write(post[Next(s)], s); end; end;
+        end;
+    }
+    assert_eq!(runs(model::Model), ["tau tau tau urgent(1)"]);
+    assert_eq!(explore(model::Model).states(), 8 + 1);
+}

@@ -80,6 +80,7 @@ fn compositions() {
     ]);
     let with_pair = |case: &str| format!("process Pair(x: Small); begin parallel Idle(); and Use(c, x) end end; {}", in_system(case));
     each_has_one_mistake(with_pair, &[
+        ("type U: union { Node, enum { One } }; begin parallel u: U do Pair(u = One ? 1 : 0) end", "u = One ? 1 : 0", "an argument of a composition must be known before the model runs"),
         ("Pair(n)", "n", "an argument of a composition must be known before the model runs"),
         ("parallel i: Small do Pair(i + 1) end", "i + 1", "this is not always in the range of `x`"),
     ]);
@@ -161,6 +162,10 @@ fn what_would_blow_up_is_refused() {
             "var long: port(array [1 .. 99] of 0 .. 0); system in(long, var x) end".to_owned(),
             "more than 64 parts",
         ),
+        (
+            in_system(&(0..9999).map(|n| format!("action a{n};")).collect::<String>()),
+            "more than 5000 actions",
+        ),
         ("var bag: port(multiset [2] of Small); system in(bag, var x) end".to_owned(), "holds a multiset"),
         (
             "var map: port(array [Node] of Small); system in(map, var x) end".to_owned(),
@@ -172,5 +177,20 @@ fn what_would_blow_up_is_refused() {
             analyze(&Source::from_bytes("model.m", format!("{PRELUDE}{case}").as_bytes()), &[]).err();
         let messages: Vec<_> = mistakes.iter().flatten().map(|mistake| &mistake.message).collect();
         assert!(matches!(messages[..], [only] if only.contains(limit)), "{case:.200} gave {messages:?}");
+    }
+}
+
+#[test]
+fn a_model_that_lacks_one_word_of_a_process_gets_a_few_messages_at_most() {
+    let lines = include_str!("../../leader-model/models/sieve.m").lines().filter(|line| !line.contains("--"));
+    let text = lines.collect::<Vec<_>>().join("\n");
+    let words: Vec<_> = text.split_inclusive([' ', '\n', '(', ')']).collect();
+    for missing in (0..words.len()).skip_while(|&word| words[word] != "process ") {
+        let source = Source::from_bytes(
+            "sieve.m",
+            [&words[..missing], &words[missing + 1..]].concat().concat().as_bytes(),
+        );
+        let mistakes = analyze(&source, &[]).err().unwrap_or_default();
+        assert!(mistakes.iter().len() <= 5, "{}", mistakes.render(&source, Style::Plain));
     }
 }

@@ -108,3 +108,16 @@ fn processes_over_a_scalarset_are_reduced_by_symmetry() {
     };
     assert_eq!([states(Symmetry::Off), states(Symmetry::Auto)], [16 + 4 * 8, 5 + 4]);
 }
+
+#[test]
+fn a_call_before_a_stop_or_in_a_loop_is_no_tail_call() {
+    rules! {
+        mod model;
+        process Helper(); begin action help; end;
+        process Stops(); begin Helper(); stop; end;
+        process Loops(); begin for i: 1 .. 2 do Helper(); end; end;
+        system parallel Stops(); and Loops(); end; end;
+        invariant IsIn(Stops, Stops) != IsEnded(Stops) & IsIn(Loops, Loops) != IsEnded(Loops);
+    }
+    Checker::new(model::Model).run().assert_holds();
+}

@@ -144,6 +144,7 @@ impl<'a> Checker<'a> {
         let actions = self.model.actions.items().iter().map(|action| action.name.as_str());
         let diagnostic = match label {
             _ if self.diagnostics.is_full() => return Err(Reported),
+            StepLabel::Action(_) if self.processes_failed() => return Err(Reported),
             StepLabel::Rule(name) if self.rule_names.contains(name.text.as_str()) => return Ok(()),
             StepLabel::Action(_) if actions.clone().any(|action| action == key(label).1) => return Ok(()),
             StepLabel::Rule(name) => Diagnostic::at(name.span, format!("no rule is named \"{}\"", name.text))

@@ -11,6 +11,30 @@ use crate::lexer::Token;
 /// The keywords that end a list of statements in a process.
 const SEPARATORS: [&str; 2] = ["or", "and"];
 
+/// A keyword that starts a statement of a process.
+#[derive(Clone, Copy)]
+pub(super) enum Word {
+    In,
+    Out,
+    Await,
+    Action,
+    Select,
+    Parallel,
+    Restrict,
+    Stop,
+}
+
+const WORDS: [(&str, Word); 8] = [
+    ("in", Word::In),
+    ("out", Word::Out),
+    ("await", Word::Await),
+    ("action", Word::Action),
+    ("select", Word::Select),
+    ("parallel", Word::Parallel),
+    ("restrict", Word::Restrict),
+    ("stop", Word::Stop),
+];
+
 impl Parser<'_> {
     pub(super) fn process(&mut self) -> Outcome<ItemKind> {
         self.only_at_top_level();
@@ -48,27 +72,29 @@ impl Parser<'_> {
         self.at_word(word) && self.peek(1) != Token::OpenParen
     }
 
+    pub(super) fn process_word(&self) -> Option<Word> {
+        let &(text, word) = WORDS.iter().find(|(text, _)| self.at_word(text))?;
+        let takes_brackets = matches!(word, Word::In | Word::Out | Word::Await);
+        ((takes_brackets || self.at_bare_word(text)) && self.in_process()).then_some(word)
+    }
+
     /// Parses a statement that only a process has, if one starts here.
     pub(super) fn process_statement(&mut self) -> Option<Outcome<StatementKind>> {
-        let statement = match () {
-            () if !self.in_process() => return None,
-            () if self.at_word("in") => self.input(),
-            () if self.at_word("out") => self.output(),
-            () if self.at_word("await") => self.test(),
-            () if self.at_bare_word("action") => self.action(),
-            () if self.at_bare_word("select") => self.branches("select", "or").map(ProcessStatement::Select),
-            () if self.at_bare_word("parallel") => {
-                self.branches("parallel", "and").map(ProcessStatement::Parallel)
-            }
-            () if self.at_bare_word("restrict") => self.block("restrict", |parser| {
+        let statement = match self.process_word()? {
+            Word::In => self.input(),
+            Word::Out => self.output(),
+            Word::Await => self.test(),
+            Word::Action => self.action(),
+            Word::Select => self.branches("select", "or").map(ProcessStatement::Select),
+            Word::Parallel => self.branches("parallel", "and").map(ProcessStatement::Parallel),
+            Word::Restrict => self.block("restrict", |parser| {
                 let ports = parser.header(DO, |parser| parser.commas(Self::name)).unwrap_or_default();
                 Ok(ProcessStatement::Restrict(ports, parser.statements()))
             }),
-            () if self.at_bare_word("stop") => {
+            Word::Stop => {
                 self.bump();
                 Ok(ProcessStatement::Stop)
             }
-            () => return None,
         };
         Some(statement.map(|statement| StatementKind::Process(Box::new(statement))))
     }

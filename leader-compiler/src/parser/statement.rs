@@ -12,7 +12,7 @@ const WORDS: &[&str] = &["assume", "cover", "multisetadd", "multisetremove", "mu
 
 impl Parser<'_> {
     pub(super) fn at_statement_word(&self) -> bool {
-        WORDS.iter().any(|word| self.at_word(word))
+        WORDS.iter().any(|word| self.at_word(word)) || self.process_word().is_some()
     }
 
     fn at_end_of_statements(&self) -> bool {

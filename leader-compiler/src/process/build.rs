@@ -1,5 +1,7 @@
 //! Short ways to make pieces of IR.
 
+use std::collections::HashMap;
+
 use crate::ir::fold::{compare, read};
 use crate::ir::{
     Binder, Comparison, Expr, ExprKind, Local, LocalId, Model, Place, Root, Selector, Statement,
@@ -79,7 +81,7 @@ pub(super) fn rulesets(model: &Model, parameters: &[LocalId]) -> Vec<Binder> {
 
 /// Hands out names, and numbers one that is asked for again: `cell`, `cell_2`.
 #[derive(Default)]
-pub(super) struct Names(std::collections::HashMap<String, usize>);
+pub(super) struct Names(HashMap<String, usize>);
 
 impl Names {
     pub(super) fn unique(&mut self, wanted: &str) -> String {

@@ -2,16 +2,17 @@
 
 use super::build::{Names, assign, assume, equal, local_place, new_local, rulesets};
 use super::control::Way;
-use super::fixed::{always_fits, is_integer};
+use super::fixed::{always_fits, numbered_alike};
 use super::matching::Matching;
+use super::narration::Text;
+use super::rules::Offer;
 use super::side::Side;
-use super::term::{Input, Pattern, PortUse};
+use super::term::{Input, Pattern, PortId, PortUse};
 use super::{Lowering, Refusal};
 use crate::diagnostic::Diagnostic;
-use crate::ir::fold::{boolean, compare, junction, not, number, read, value_of};
+use crate::ir::fold::{junction, read, value_of};
 use crate::ir::{
-    ActionId, Alias, Body, Comparison, Expr, ExprKind, Fairness, LocalId, Model, Place, Rule, Statement,
-    StatementKind, TypeId, TypeKind,
+    ActionId, Alias, Body, Expr, Fairness, LocalId, Model, Place, Rule, Statement, StatementKind, TypeId,
 };
 use crate::limits;
 use crate::span::Span;
@@ -33,7 +34,7 @@ pub(super) struct Draft<'f> {
 impl<'f> Draft<'f> {
     /// Starts with the processes at their steps. All tests come before any code that no test needs,
     /// so that such code cannot fail on a way that is closed.
-    pub(super) fn new(lowering: &mut Lowering, offers: &[super::rules::Offer<'f>]) -> Self {
+    pub(super) fn new(lowering: &mut Lowering, offers: &[Offer<'f>]) -> Self {
         let ways: Vec<_> = offers.iter().map(|offer| offer.way).collect();
         let mut sides: Vec<_> = offers.iter().map(|offer| Side::new(lowering.model, offer.family)).collect();
         let (mut guards, mut can_guard, mut code) = (Vec::new(), true, Vec::new());
@@ -84,15 +85,6 @@ impl<'f> Draft<'f> {
         self.sides.iter().flat_map(|side| &side.parameters).chain(&self.offered).copied().collect()
     }
 
-    /// Requires that two indices agree. A bad one is let through, to fail when it is checked.
-    pub(super) fn require_same_index(&mut self, model: &Model, indices: [&Expr; 2], ty: TypeId) {
-        let parameters = self.parameters();
-        let doubtful = indices.iter().filter(|index| !always_fits(model, index, ty, &parameters));
-        let mut cases: Vec<_> = doubtful.flat_map(|index| ways_to_be_bad(model, index, ty)).collect();
-        cases.push(equal(indices[0].clone(), indices[1].clone()));
-        self.require(junction(false, cases, indices[0].span));
-    }
-
     /// Fails if one of a port's indices is undefined or out of range.
     pub(super) fn check_indices(&mut self, lowering: &mut Lowering, port: &PortUse) {
         for (index, &ty) in port.indices.iter().zip(&lowering.ports[port.port].ty.dimensions) {
@@ -106,14 +98,42 @@ impl<'f> Draft<'f> {
         }
     }
 
+    /// Evaluates the first side's message, in the types of its port.
+    pub(super) fn compose(&mut self, lowering: &mut Lowering, port: PortId, values: &[Expr]) -> Vec<Expr> {
+        let typed = values.iter().zip(&lowering.ports[port].ty.payload);
+        typed.map(|(value, &ty)| self.keep(lowering.model, self.sides[0].value(value), ty)).collect()
+    }
+
+    /// A value in a form that can be compared with another, where both convert to `ty`. Two
+    /// members of a union meet only as values of that union.
+    pub(super) fn comparable(&mut self, model: &mut Model, value: &Expr, other: &Expr, ty: TypeId) -> Expr {
+        if numbered_alike(&model.types, value.ty, other.ty) || model.types.identical(value.ty, ty) {
+            return value.clone();
+        }
+        self.can_guard = false;
+        self.keep(model, value.clone(), ty)
+    }
+
     /// Requires that a message matches the last side's patterns.
-    pub(super) fn filter(&mut self, input: &Input, message: &[Expr]) {
-        for (pattern, value) in input.patterns.iter().zip(message) {
+    pub(super) fn filter(&mut self, lowering: &mut Lowering, input: &Input, message: &[Expr]) {
+        let typed = message.iter().zip(&lowering.ports[input.port.port].ty.payload);
+        for (pattern, (value, &ty)) in input.patterns.iter().zip(typed) {
             if let Pattern::Equal(wanted) = pattern {
                 let wanted = self.sides[self.sides.len() - 1].value(wanted);
-                self.require(equal(value.clone(), wanted));
+                let value = self.comparable(lowering.model, value, &wanted, ty);
+                self.require(equal(value, wanted));
             }
         }
+    }
+
+    /// Adds a line to what a trace shows with the step.
+    pub(super) fn tell(&mut self, line: Text) {
+        self.code.extend(line.text("\n").into_statements(StatementKind::Put));
+    }
+
+    /// Adds to the step's label.
+    pub(super) fn label(&mut self, rest: Text) {
+        self.code.extend(rest.into_statements(StatementKind::Label));
     }
 
     /// Gives a message to the last side.
@@ -170,27 +190,5 @@ impl<'f> Draft<'f> {
             span,
         });
         Ok(())
-    }
-}
-
-/// Tests of which one holds if an index is no value of its type, unless comparing it fails anyway.
-fn ways_to_be_bad(model: &Model, index: &Expr, ty: TypeId) -> Vec<Expr> {
-    let (types, span) = (&model.types, index.span);
-    if is_integer(types, ty) {
-        let ((least, most), (low, high)) =
-            (types.bounds(index.ty).unwrap_or_default(), types.bounds(ty).unwrap_or_default());
-        let beyond = |comparison, bound| compare(comparison, index.clone(), number(bound, span), span);
-        let (below, above) = (
-            (least < low).then(|| beyond(Comparison::Less, low)),
-            (most > high).then(|| beyond(Comparison::Greater, high)),
-        );
-        return below.into_iter().chain(above).collect();
-    }
-    match (&index.kind, &types[ty]) {
-        (_, TypeKind::Boolean) => Vec::new(),
-        (ExprKind::Read(place), _) if types.identical(index.ty, ty) => {
-            vec![boolean(ExprKind::IsUndefined(place.clone()), span)]
-        }
-        _ => vec![not(boolean(ExprKind::IsMember(Box::new(index.clone()), ty), span), span)],
     }
 }

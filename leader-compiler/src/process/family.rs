@@ -12,7 +12,7 @@ use super::term::Step;
 use super::unfold::unfold;
 use super::{Lowering, Refusal};
 use crate::ir::fold::{read, truth};
-use crate::ir::{Expr, Field, LocalId, Model, Place, Root, Selector, TypeId, TypeKind, Variable};
+use crate::ir::{Expr, Field, Local, LocalId, Model, Place, Root, Selector, TypeId, TypeKind, Variable};
 use crate::span::Span;
 
 /// The processes that one component stands for: one for each value of its indices.
@@ -46,7 +46,7 @@ impl Family {
         let mut graph = unfold(lowering, component)?;
         propagate(lowering, &mut graph, &indices);
         graph.require_steps_in_cycles(lowering.definitions)?;
-        let liveness = Liveness::new(lowering, &graph);
+        let liveness = Liveness::new(lowering, &graph)?;
         let in_order = rests(&graph, &liveness);
         let mut ways = Vec::new();
         for &rest in &in_order {
@@ -79,7 +79,7 @@ impl Family {
             names.unique(&match definition(rest) {
                 None => "end".to_owned(),
                 Some(id) if counts[&Some(id)] == 1 => lowering.definitions[id].name.clone(),
-                Some(id) => format!("{}@{}", lowering.definitions[id].name, self.graph.nodes[rest].span.line),
+                Some(_) => self.graph.title(lowering.definitions, rest),
             })
         };
         rests.iter().map(name).collect()
@@ -98,7 +98,7 @@ impl Family {
         }
         let mut by_name: BTreeMap<&str, Vec<(usize, BTreeSet<_>)>> = BTreeMap::new();
         for (variable, moments) in needs {
-            let crate::ir::Local { name, ty, .. } = &model.locals[variable];
+            let Local { name, ty, .. } = &model.locals[variable];
             let shared = by_name.entry(name).or_default();
             let fits = |(field, taken): &(usize, BTreeSet<_>)| {
                 model.types.identical(self.fields[*field].ty, *ty) && taken.is_disjoint(&moments)

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Lowering;
 use super::graph::{Graph, Kind, NodeId};
 use super::term::Step;
+use super::{Lowering, Refusal};
 use crate::ir::{Effects, Expr, LocalId, Place, Root, Statement, StatementKind, Storage};
 
 pub(super) type Locals = BTreeSet<LocalId>;
@@ -128,7 +128,7 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub(super) fn new(lowering: &Lowering, graph: &Graph) -> Liveness {
+    pub(super) fn new(lowering: &mut Lowering, graph: &Graph) -> Result<Liveness, Refusal> {
         let count = graph.nodes.items().len();
         let mut liveness = Liveness { flows: vec![Flow::default(); count], live: vec![Locals::new(); count] };
         let mut predecessors = vec![Vec::new(); count];
@@ -149,21 +149,24 @@ impl Liveness {
         }
         for &id in &graph.order {
             for variable in liveness.flow(id).reads.clone() {
-                liveness.spread(variable, id, &predecessors);
+                lowering.spend_bytes(liveness.spread(variable, id, &predecessors), graph.nodes[id].span)?;
             }
         }
-        liveness
+        Ok(liveness)
     }
 
-    /// Makes a variable live from a node that reads it back to those that overwrite it.
-    fn spread(&mut self, variable: LocalId, reader: NodeId, predecessors: &[Vec<NodeId>]) {
-        let mut pending = vec![reader];
+    /// Makes a variable live from a node that reads it back to those that overwrite it, and
+    /// says at how many nodes that is news.
+    fn spread(&mut self, variable: LocalId, reader: NodeId, predecessors: &[Vec<NodeId>]) -> usize {
+        let (mut pending, mut reached) = (vec![reader], 0);
         while let Some(node) = pending.pop() {
             if self.live[node.index()].insert(variable) {
                 let keeps = |earlier: &&NodeId| !self.flow(**earlier).kills.contains(&variable);
                 pending.extend(predecessors[node.index()].iter().filter(keeps));
+                reached += 1;
             }
         }
+        reached
     }
 
     pub(super) fn flow(&self, node: NodeId) -> &Flow {

@@ -41,7 +41,7 @@ pub(super) enum Kind {
         /// The callee, unless it comes back to the caller.
         tail: Option<DefinitionId>,
     },
-    Compute(Statement),
+    Compute(Box<Statement>),
     Await(Expr),
     /// Goes to its first successor if a condition holds, and else to its second.
     Branch(Expr),
@@ -121,6 +121,12 @@ impl Graph {
         let Node { kind, frame, .. } = &self.nodes[node];
         let Frame { callers, definition, .. } = &self.frames[*frame];
         if let Kind::End = kind { Vec::new() } else { callers.iter().chain([definition]).copied().collect() }
+    }
+
+    /// A node's definition and line: `Relay@47`.
+    pub(super) fn title(&self, definitions: &Arena<Definition>, node: NodeId) -> String {
+        let Node { frame, span, .. } = self.nodes[node];
+        format!("{}@{}", definitions[self.frames[frame].definition].name, span.line)
     }
 
     pub(super) fn require_steps_in_cycles(&self, definitions: &Arena<Definition>) -> Result<(), Refusal> {

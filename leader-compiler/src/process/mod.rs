@@ -14,6 +14,7 @@ mod build;
 mod control;
 mod draft;
 mod ending;
+mod environment;
 mod family;
 mod fixed;
 mod flow;
@@ -23,6 +24,7 @@ mod narration;
 mod network;
 mod propagate;
 mod recursion;
+mod rendezvous;
 mod rules;
 mod side;
 mod substitute;
@@ -82,7 +84,11 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     /// Counts one more copy of a piece of source.
     fn spend(&mut self, span: Span) -> Result<(), Refusal> {
-        self.bytes += LEAST_BYTES.max((span.end - span.start) as usize);
+        self.spend_bytes(LEAST_BYTES.max((span.end - span.start) as usize), span)
+    }
+
+    fn spend_bytes(&mut self, bytes: usize, span: Span) -> Result<(), Refusal> {
+        self.bytes += bytes;
         if self.bytes <= limits::PROCESS_BYTES {
             return Ok(());
         }

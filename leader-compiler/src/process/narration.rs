@@ -37,6 +37,10 @@ impl Text {
         self.text(&side.family.name).indices(&side.indices)
     }
 
+    pub(super) fn on(self, port: &str, indices: &[Expr]) -> Text {
+        self.text(" on ").text(port).indices(indices)
+    }
+
     /// `[a][b]`.
     pub(super) fn indices(self, indices: &[Expr]) -> Text {
         indices.iter().fold(self, |text, index| text.text("[").value(index).text("]"))

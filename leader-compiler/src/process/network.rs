@@ -13,7 +13,7 @@ use super::term::{Call, DefinitionId, PortId, PortUse, Term, TermKind, all_terms
 use super::{Lowering, Refusal};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
-use crate::ir::{Expr, LocalId};
+use crate::ir::{Expr, LocalId, Types};
 use crate::limits;
 use crate::span::Span;
 
@@ -48,6 +48,14 @@ pub(super) struct Component<'a> {
 }
 
 impl Scope {
+    /// One of the owner's expressions in terms of the indices, if it is fixed.
+    fn fixed(&self, types: &Types, expr: &Expr) -> Option<Expr> {
+        let names: Vec<_> = self.values.0.keys().copied().collect();
+        is_fixed(types, expr, &names)
+            .then(|| self.values.of(expr))
+            .filter(|value| is_fixed(types, value, &self.indices))
+    }
+
     pub(super) fn resolve(&self, used: &PortUse) -> PortUse {
         self.ports.get(&used.port).map_or_else(|| used.clone(), |meant| meant.extended(used))
     }
@@ -121,7 +129,7 @@ impl<'a> Network<'_, 'a> {
                 self.expand(&self.lowering.definitions[call.callee].body, scope)
             }
             [Term { kind: TermKind::If(arms, otherwise), .. }] => {
-                self.expand(chosen_arm(arms, &scope.values)?.unwrap_or(otherwise), scope)
+                self.expand(chosen_arm(&self.lowering.model.types, arms, &scope)?.unwrap_or(otherwise), scope)
             }
             _ => Err(self.misplaced(composition, &scope)),
         }
@@ -181,8 +189,7 @@ impl<'a> Network<'_, 'a> {
     }
 
     fn fixed(&self, argument: &Expr, scope: &Scope) -> Result<Expr, Refusal> {
-        let value = scope.values.of(argument);
-        if is_fixed(&self.lowering.model.types, &value, &scope.indices) {
+        if let Some(value) = scope.fixed(&self.lowering.model.types, argument) {
             return Ok(value);
         }
         let note = "use constants, operators and the indices of `parallel`";
@@ -218,11 +225,12 @@ impl<'a> Network<'_, 'a> {
 }
 
 fn chosen_arm<'a>(
+    types: &Types,
     arms: &'a [(Expr, Vec<Term>)],
-    values: &Substitution,
+    scope: &Scope,
 ) -> Result<Option<&'a [Term]>, Refusal> {
     for (condition, block) in arms {
-        match value_of(&values.of(condition)) {
+        match scope.fixed(types, condition).as_ref().and_then(value_of) {
             Some(0) => {}
             Some(_) => return Ok(Some(block)),
             None => {

@@ -1,5 +1,6 @@
 //! Cycles of calls, and how a message shows one.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::term::{Definition, DefinitionId, Term, TermKind, all_terms};
@@ -41,7 +42,7 @@ pub(super) fn chain_to(
     let mut reached: BTreeMap<DefinitionId, (Link, Option<DefinitionId>)> = BTreeMap::new();
     let mut queue: VecDeque<_> = calls_in(block).map(|link| (link, None)).collect();
     while let Some((link, caller)) = queue.pop_front() {
-        if let std::collections::btree_map::Entry::Vacant(entry) = reached.entry(link.callee) {
+        if let Entry::Vacant(entry) = reached.entry(link.callee) {
             entry.insert((link, caller));
             queue.extend(calls_in(&definitions[link.callee].body).map(|next| (next, Some(link.callee))));
         }

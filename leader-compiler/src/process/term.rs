@@ -78,7 +78,7 @@ pub(crate) enum TermKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
     /// A statement that may write the model's variables.
-    Write(Statement),
+    Write(Box<Statement>),
     Action(ActionId, Vec<Expr>),
     Out(PortUse, Vec<Expr>),
     In(Input),

@@ -149,24 +149,34 @@ impl<'a> Checker<'a> {
     }
 
     fn lower(&mut self, id: DefinitionId, span: Span) -> Outcome<System> {
-        let first = (self.model.variables.items().len(), self.model.rules.len());
+        if !self.diagnostics.is_empty() {
+            // A statement that a mistake has dropped could make a cycle look stepless.
+            return Err(Reported);
+        }
+        let (variables, rules) = (self.model.variables.items().len(), self.model.rules.len());
         let Processes { library, effects, .. } = &self.processes;
         let lowered =
             process::lower(&mut self.model, library, id, effects, &|span| super::quote(self.source, span));
         self.measure_new_types();
         let system = lowered.map_err(|refusal| self.report(*refusal))?;
-        for variable in self.model.variables.items()[first.0..].to_vec() {
-            self.count_state(&Name { text: variable.name, span: variable.span }, variable.ty);
-        }
-        for position in first.1..self.model.rules.len() {
-            self.context = self.model.rules[position].context.clone();
-            let _ = self.instantiate(self.model.rules[position].span, false);
-        }
-        self.context.clear();
+        self.count_lowered(variables, rules);
         if system.groups.is_empty() {
             return self.fail(span, "the system has no process");
         }
         Ok(system)
+    }
+
+    /// Holds the variables and rules from these positions on to the limits on any model.
+    fn count_lowered(&mut self, first_variable: usize, first_rule: usize) {
+        for position in first_variable..self.model.variables.items().len() {
+            let ir::Variable { name, ty, span } = self.model.variables.items()[position].clone();
+            self.count_state(&Name { text: name, span }, ty);
+        }
+        for position in first_rule..self.model.rules.len() {
+            self.context = self.model.rules[position].context.clone();
+            let _ = self.instantiate(self.model.rules[position].span, false);
+        }
+        self.context.clear();
     }
 
     /// Makes every start state start the processes. A model with no variables needs none of its own.
@@ -206,7 +216,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether a mistake in processes may be all that leaves the model with no start state.
+    /// Whether the model has processes, but lacks the start state and the steps that they would give.
     pub(super) fn processes_failed(&self) -> bool {
         !self.processes.library.definitions.items().is_empty()
             && !matches!(self.processes.system, Some(Ok(_)))

@@ -76,7 +76,10 @@ impl<'a> Checker<'a> {
         let groups = self.groups();
         let mut named = groups.iter().enumerate().filter(|(_, group)| group.name == name);
         let mistake = match (&self.processes.system, named.next(), named.next()) {
-            (None, ..) => Diagnostic::at(span, "a process can be asked about only after the `system`"),
+            (None, ..) => {
+                let message = "a process can be asked about only after the `system`".to_owned();
+                return Err(self.report_once(span, message, |_, mistake| mistake));
+            }
             (Some(Err(_)), ..) => return Err(Reported),
             (_, Some((position, _)), None) => return Ok(position),
             (_, Some((_, first)), Some((_, second))) => {

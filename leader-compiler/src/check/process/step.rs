@@ -5,6 +5,7 @@ use crate::check::Checker;
 use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::{Comparison, Expr, LocalId, TypeId};
+use crate::limits;
 use crate::process::term::{Call, DefinitionId, Input, Parameter, Pattern, PortUse, Step};
 use crate::process::{self, TAU};
 use crate::span::Span;
@@ -97,14 +98,12 @@ impl<'a> Checker<'a> {
         let checked = self.port(written).and_then(|(port, ty)| {
             let (name, wanted) = (self.quote(written.span), ty.payload.len());
             let plural = if wanted == 1 { "" } else { "s" };
-            let message = match () {
-                () if !ty.dimensions.is_empty() => {
-                    format!("`{name}` is an array of ports; index it to get one")
-                }
-                () if given != wanted => {
-                    format!("`{name}` carries {wanted} value{plural}, but this has {given}")
-                }
-                () => return Ok((port, ty.payload)),
+            let message = if !ty.dimensions.is_empty() {
+                format!("`{name}` is an array of ports; index it to get one")
+            } else if given != wanted {
+                format!("`{name}` carries {wanted} value{plural}, but this has {given}")
+            } else {
+                return Ok((port, ty.payload));
             };
             let note = format!("its type is `{}`", self.port_type_name(&ty));
             Err(self.report(Diagnostic::at(written.span, message).note(note)))
@@ -116,6 +115,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn action(&mut self, name: &Name, values: &'a [ast::Expr]) -> Outcome<Step> {
+        if self.model.actions.items().len() > limits::PROCESS_RULES {
+            let message = format!("the processes have more than {} actions", limits::PROCESS_RULES);
+            return Err(self.report_once(name.span, message, |_, mistake| mistake));
+        }
         let action = process::action(&mut self.model, &name.text);
         if name.text.eq_ignore_ascii_case(TAU) && !values.is_empty() {
             return self.fail(name.span, "`tau` is an internal step, and shows no values");

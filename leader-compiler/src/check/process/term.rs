@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::fold::{compare, junction};
-use crate::ir::{Comparison, Expr, LocalId, Statement, StatementKind, Storage};
+use crate::ir::{Comparison, Expr, ExprKind, LocalId, Statement, StatementKind, Storage, TypeKind};
 use crate::process::term::{Step, Term, TermKind};
 use crate::span::Span;
 
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         let statement = Statement { kind: self.statement(written)?, span: written.span };
         let effects = self.processes.effects.of_statement(&self.model, &statement);
         if effects.writes.iter().any(|storage| matches!(storage, Storage::Variable(_))) {
-            return Ok(TermKind::Step(Step::Write(statement)));
+            return Ok(TermKind::Step(Step::Write(Box::new(statement))));
         }
         if effects.covers { Err(self.stepless_cover(written.span)) } else { Ok(TermKind::Compute(statement)) }
     }
@@ -140,7 +140,6 @@ impl<'a> Checker<'a> {
 
     /// An arm that fails as `switch` does if its subject is undefined.
     fn undefined_subject(&self, subject: Expr) -> Option<(Expr, Vec<Term>)> {
-        use crate::ir::{ExprKind, TypeKind};
         matches!(self.model.types[subject.ty], TypeKind::Scalarset(_) | TypeKind::Union(_)).then(|| {
             let (span, undefined) = (subject.span, Expr { kind: ExprKind::Undefined, ..subject });
             let failure = compute(StatementKind::Switch(subject.clone(), Vec::new(), Vec::new()), span);

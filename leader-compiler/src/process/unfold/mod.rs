@@ -4,18 +4,19 @@
 //! keeps its caller's place, so it finds the same copy again and closes a cycle. Any other
 //! recursion is refused, so a definition is never active twice and its copies share its locals.
 
+mod call;
+
 use std::collections::{BTreeMap, HashMap};
 
-use super::build::{as_local, constant, local, new_local};
+use super::build::constant;
 use super::graph::{Frame, FrameId, Graph, Kind, Node, NodeId};
 use super::network::Component;
-use super::recursion::{Link, show_cycle};
 use super::substitute::Substitution;
-use super::term::{Call, DefinitionId, Input, PortId, PortUse, Step, Term, TermKind};
-use super::{Lowering, Refusal};
+use super::term::{DefinitionId, Input, PortId, Step, Term, TermKind};
+use super::{LEAST_BYTES, Lowering, Refusal};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
-use crate::ir::{Arena, Expr, ExprKind, LocalId, Quantifier, Statement, StatementKind, TypeKind};
+use crate::ir::{Arena, Expr, Local, Quantifier, Statement, StatementKind, TypeKind};
 use crate::span::Span;
 
 const ROOT: FrameId = FrameId::new(0);
@@ -62,6 +63,9 @@ pub(super) fn unfold<'a>(lowering: &mut Lowering<'a>, component: &Component<'a>)
 impl Unfolder<'_, '_> {
     fn add(&mut self, mut kind: Kind, next: Vec<NodeId>, span: Span) -> Result<NodeId, Refusal> {
         self.lowering.spend(span)?;
+        if let Kind::Call { bindings, .. } = &kind {
+            self.lowering.spend_bytes(bindings.len() * LEAST_BYTES, span)?;
+        }
         kind.substitute(&self.counters);
         Ok(self.graph.nodes.add(Node { kind, next, frame: self.frame, span }))
     }
@@ -75,9 +79,11 @@ impl Unfolder<'_, '_> {
         let span = term.span;
         match &term.kind {
             TermKind::Compute(failure @ Statement { kind: StatementKind::Error(_), .. }) => {
-                self.add(Kind::Compute(failure.clone()), vec![END], span)
+                self.add(Kind::Compute(Box::new(failure.clone())), vec![END], span)
             }
-            TermKind::Compute(statement) => self.add(Kind::Compute(statement.clone()), vec![next], span),
+            TermKind::Compute(statement) => {
+                self.add(Kind::Compute(Box::new(statement.clone())), vec![next], span)
+            }
             TermKind::Await(condition) => self.add(Kind::Await(condition.clone()), vec![next], span),
             TermKind::Step(step) => {
                 let mut step = step.clone();
@@ -97,7 +103,10 @@ impl Unfolder<'_, '_> {
                 self.graph.nodes[top].next = vec![self.branch(condition, block, top, next)?];
                 Ok(top)
             }
-            TermKind::For(quantifier, block) => self.unroll(quantifier, block, next, span),
+            TermKind::For(quantifier, block) => {
+                let after = self.barrier(next, span)?;
+                self.unroll(quantifier, block, after, span)
+            }
             TermKind::Select(indices, blocks) => {
                 let branches =
                     blocks.iter().map(|block| self.block(block, next)).collect::<Result<_, _>>()?;
@@ -105,9 +114,14 @@ impl Unfolder<'_, '_> {
             }
             TermKind::Call(call) => self.call(call, term, next),
             TermKind::Return => Ok(self.graph.frames[self.frame].exit),
-            TermKind::Stop => Ok(END),
+            TermKind::Stop => self.barrier(END, span),
             TermKind::Parallel(..) | TermKind::Restrict(..) => unreachable!("a component is sequential"),
         }
+    }
+
+    /// A node that only goes on. A call before it is no tail call.
+    fn barrier(&mut self, next: NodeId, span: Span) -> Result<NodeId, Refusal> {
+        self.add(Kind::Jump, vec![next], Span { end: span.start, ..span })
     }
 
     fn branch(
@@ -124,7 +138,7 @@ impl Unfolder<'_, '_> {
                 let mut first = self.block(block, next)?;
                 if first == otherwise {
                     // A way tells by its next node how the condition came out.
-                    first = self.add(Kind::Jump, vec![first], condition.span)?;
+                    first = self.barrier(first, condition.span)?;
                 }
                 self.add(Kind::Branch(condition.clone()), vec![first, otherwise], condition.span)
             }
@@ -139,7 +153,7 @@ impl Unfolder<'_, '_> {
         next: NodeId,
         span: Span,
     ) -> Result<NodeId, Refusal> {
-        let crate::ir::Local { ty, span: counter, .. } = self.lowering.model.locals[quantifier.local];
+        let Local { ty, span: counter, .. } = self.lowering.model.locals[quantifier.local];
         let (first, last, step) = self.rounds(quantifier).ok_or_else(|| {
             let message = "a `for` loop with steps in it needs constant bounds, a range or an enum";
             Diagnostic::at(Span { end: counter.end, ..span }, message)
@@ -169,106 +183,5 @@ impl Unfolder<'_, '_> {
             (None, TypeKind::Scalarset(_) | TypeKind::Union(_)) => None,
             (None, _) => model.types.bounds(ty).map(|(low, high)| (low, high, 1)),
         }
-    }
-
-    fn resolve(&self, used: &PortUse) -> PortUse {
-        match self.graph.frames[self.frame].ports.get(&used.port) {
-            Some(meant) => meant.extended(used),
-            None => self.component.scope.resolve(used),
-        }
-    }
-
-    fn call(&mut self, call: &Call, term: &Term, next: NodeId) -> Result<NodeId, Refusal> {
-        let is_whole = matches!(self.component.body, [only] if std::ptr::eq(only, term));
-        if let Some((_, label)) = call.label.as_ref().filter(|_| !is_whole) {
-            let note = "it belongs on a call that is a whole branch of `parallel`";
-            return Err(Diagnostic::at(*label, "this call starts no process for `as` to name")
-                .note(note)
-                .into());
-        }
-        let ports: Vec<_> =
-            call.ports.iter().map(|(parameter, port)| (*parameter, self.resolve(port))).collect();
-        let callee = self.copy(call.callee, &ports, next, term.span)?;
-        let mut bindings = call.values.clone();
-        for (parameter, argument) in ports {
-            let holders = self.graph.frames[callee].ports[&parameter].indices.iter().filter_map(as_local);
-            bindings.extend(holders.zip(argument.indices));
-        }
-        bindings.retain(|(parameter, value)| as_local(value) != Some(*parameter));
-        bindings.extend(self.undefined_variables(call.callee));
-        let tail = self.is_tail(next).then_some(call.callee);
-        self.add(Kind::Call { bindings, tail }, vec![self.graph.frames[callee].entry], term.span)
-    }
-
-    fn is_tail(&self, next: NodeId) -> bool {
-        next == END || next == self.graph.frames[self.frame].exit
-    }
-
-    /// The frame for a call. A port's indices are passed like values, in locals of their own.
-    fn copy(
-        &mut self,
-        callee: DefinitionId,
-        ports: &[(PortId, PortUse)],
-        exit: NodeId,
-        span: Span,
-    ) -> Result<FrameId, Refusal> {
-        let key = (callee, ports.iter().map(|(_, argument)| argument.port).collect(), exit);
-        if let Some(&frame) = self.copies.get(&key) {
-            return Ok(frame);
-        }
-        let current = &self.graph.frames[self.frame];
-        let mut callers = if exit == END { Vec::new() } else { current.callers.clone() };
-        callers.extend((!self.is_tail(exit)).then_some(current.definition));
-        if callers.contains(&callee) {
-            return Err(self.growth(Link { callee, span }));
-        }
-        let ports = ports
-            .iter()
-            .map(|(parameter, argument)| (*parameter, self.holder(*parameter, argument)))
-            .collect();
-        let frame = self.new_frame(callee, ports, exit, span)?;
-        self.graph.frames[frame].callers = callers;
-        self.graph.frames[frame].origin = Some((self.frame, span));
-        self.copies.insert(key, frame);
-        Ok(frame)
-    }
-
-    fn holder(&mut self, parameter: PortId, argument: &PortUse) -> PortUse {
-        let Lowering { model, ports, .. } = self.lowering;
-        let name = format!("{}_index", ports[parameter].name);
-        let dimensions = &ports[argument.port].ty.dimensions[..argument.indices.len()];
-        let holders: Vec<_> =
-            dimensions.iter().map(|&ty| new_local(model, &name, ty, argument.span)).collect();
-        PortUse { indices: holders.into_iter().map(|holder| local(model, holder)).collect(), ..*argument }
-    }
-
-    fn new_frame(
-        &mut self,
-        definition: DefinitionId,
-        ports: BTreeMap<PortId, PortUse>,
-        exit: NodeId,
-        span: Span,
-    ) -> Result<FrameId, Refusal> {
-        let entry = self.add(Kind::Jump, Vec::new(), span)?;
-        Ok(self.graph.frames.add(Frame { definition, callers: Vec::new(), ports, origin: None, entry, exit }))
-    }
-
-    fn undefined_variables(&self, definition: DefinitionId) -> Vec<(LocalId, Expr)> {
-        let undefined = |&variable| {
-            (variable, Expr { kind: ExprKind::Undefined, ..local(self.lowering.model, variable) })
-        };
-        self.lowering.definitions[definition].variables.iter().map(undefined).collect()
-    }
-
-    fn growth(&self, last: Link) -> Refusal {
-        let (mut cycle, mut frame) = (vec![last], &self.graph.frames[self.frame]);
-        while let Some((caller, span)) = frame.origin.filter(|_| frame.definition != last.callee) {
-            cycle.push(Link { callee: frame.definition, span });
-            frame = &self.graph.frames[caller];
-        }
-        cycle.reverse();
-        show_cycle(self.lowering.definitions, &cycle, "would grow without bound")
-            .note("each call in a cycle must be the last thing that its process does")
-            .into()
     }
 }

@@ -1,20 +1,20 @@
 //! One process's share of a rule: the stepless code before the step, and what follows it.
 
+mod settle;
+
 use std::collections::BTreeSet;
 
-use super::build::{as_local, assign, assume, copy_of, local, local_place, undefine};
-use super::control::{Way, goes_on};
+use super::Lowering;
+use super::build::{as_local, assign, assume, copy_of, local, local_place};
+use super::control::Way;
 use super::family::Family;
 use super::fixed::always_fits;
 use super::flow::{Flow, Locals};
 use super::graph::{Kind, NodeId};
 use super::substitute::Substitution;
 use super::term::Step;
-use super::{Lowering, Refusal};
-use crate::diagnostic::Diagnostic;
 use crate::ir::fold::{not, read};
-use crate::ir::{Expr, ExprKind, LocalId, Model, Place, Statement, StatementKind};
-use crate::limits;
+use crate::ir::{Expr, ExprKind, LocalId, Model, Place, Statement};
 
 pub(super) struct Side<'f> {
     pub family: &'f Family,
@@ -185,55 +185,6 @@ impl<'f> Side<'f> {
         }
         code.extend(stores);
         code
-    }
-
-    /// The code that takes the process from a node to where it next waits, and forgets what is
-    /// dead there.
-    pub(super) fn settle(
-        &mut self,
-        lowering: &mut Lowering,
-        mut id: NodeId,
-        depth: usize,
-    ) -> Result<Vec<Statement>, Refusal> {
-        let Family { graph, liveness, homes, .. } = self.family;
-        let mut code = Vec::new();
-        while goes_on(graph, liveness, id) {
-            let node = &graph.nodes[id];
-            lowering.spend(node.span)?;
-            self.provide(lowering.model, id);
-            if let (Kind::Branch(condition), [_, _]) = (&node.kind, node.possible()) {
-                code.push(self.settle_either(lowering, id, condition, depth)?);
-                return Ok(code);
-            }
-            code.extend(self.run(lowering, id));
-            id = node.possible()[0];
-        }
-        let kept: BTreeSet<usize> = liveness.at(id).iter().map(|variable| homes[variable]).collect();
-        code.extend(
-            self.occupied.difference(&kept).map(|&field| undefine(self.family.field(&self.indices, field))),
-        );
-        code.extend(self.family.counter(&self.indices, id).map(|(counter, value)| assign(counter, value)));
-        Ok(code)
-    }
-
-    fn settle_either(
-        &mut self,
-        lowering: &mut Lowering,
-        id: NodeId,
-        condition: &Expr,
-        depth: usize,
-    ) -> Result<Statement, Refusal> {
-        let (node, span) = (&self.family.graph.nodes[id], condition.span);
-        if depth >= limits::NESTING {
-            let message =
-                format!("more than {} conditions come in a row, with no step between", limits::NESTING);
-            return Err(Diagnostic::at(span, message).into());
-        }
-        let (condition, occupied) = (self.value(condition), self.occupied.clone());
-        let first = self.settle(lowering, node.next[0], depth + 1)?;
-        self.occupied = occupied;
-        let second = self.settle(lowering, node.next[1], depth + 1)?;
-        Ok(Statement { kind: StatementKind::If(vec![(condition, first)], second), span })
     }
 
     /// Where to write a variable.
