@@ -18,8 +18,9 @@ impl Witness {
 
     /// The run `stem cycle cycle …`, written in the fewest steps.
     pub(super) fn lasso(start: Node, mut stem: Vec<Edge>, mut cycle: Vec<Edge>) -> Witness {
-        let repeats =
-            |period: &usize| cycle.len() % period == 0 && cycle[*period..] == cycle[..cycle.len() - period];
+        let repeats = |period: &usize| {
+            cycle.len().is_multiple_of(*period) && cycle[*period..] == cycle[..cycle.len() - period]
+        };
         if let Some(period) = (1..cycle.len()).find(repeats) {
             cycle.truncate(period);
         }
