@@ -1,13 +1,41 @@
 //! The compiler's stages, in order.
 
+use proc_macro2::TokenStream;
+
 use crate::codegen::{self, Generated};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{Override, Source, check, ir, limits, parser};
+use crate::{Override, Source, check, ir, limits, parser, typed};
 
-/// Turns a model into Rust, or reports every independent mistake in it.
+/// A model that is compiled into a crate.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Its kernel and description.
+    pub generated: Generated,
+    /// Its types and constants, `State`, `Rule`, `Start` and `externs()`. They expect a type `Model`.
+    pub types: TokenStream,
+}
+
+/// Turns a model into Rust that stands alone, or reports every independent mistake in it.
 pub fn compile(source: &Source, overrides: &[Override]) -> Result<Generated, Diagnostics> {
     let model = analyze(source, overrides)?;
-    Ok(codegen::generate(&model, source.path(), &|span| source.excerpt(span).to_owned()))
+    let mut diagnostics = Diagnostics::default();
+    for (_, function) in model.externs() {
+        let message =
+            format!("`{}` is written in Rust, so this model needs the `rules!` macro", function.name);
+        let note = "check it from a crate that depends on `leader-core` and implements the function";
+        diagnostics.report(Diagnostic::at(function.span, message).note(note));
+    }
+    if diagnostics.is_empty() { Ok(generate(&model, source)) } else { Err(diagnostics) }
+}
+
+/// Like [`compile`], for `rules!`: the model may call Rust, and gets types that Rust can use.
+pub fn compile_module(source: &Source, overrides: &[Override]) -> Result<Module, Diagnostics> {
+    let model = analyze(source, overrides)?;
+    Ok(Module { generated: generate(&model, source), types: typed::generate(&model) })
+}
+
+fn generate(model: &ir::Model, source: &Source) -> Generated {
+    codegen::generate(model, source.path(), &|span| source.excerpt(span).to_owned())
 }
 
 /// Parses and checks a model, or reports every independent mistake in it.

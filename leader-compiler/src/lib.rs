@@ -25,8 +25,9 @@ mod process;
 mod source;
 pub mod span;
 mod symmetry;
+mod typed;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Style};
-pub use driver::{analyze, compile};
+pub use driver::{Module, analyze, compile, compile_module};
 pub use overrides::Override;
 pub use source::Source;

@@ -49,6 +49,7 @@ pub mod cluster;
 pub mod description;
 pub mod graph;
 pub mod kernel;
+pub mod typed;
 
 mod checker;
 mod crew;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use leader_compiler::codegen::Generated;
-use leader_compiler::{Override, Source, compile};
+use leader_compiler::{Module, Override, Source, compile_module};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
@@ -22,7 +22,7 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         }
         Some(path) => {
             let source = read(path)?;
-            let generated = compile(&source, &overrides);
+            let generated = compile_module(&source, &overrides);
             (
                 generated.map_err(|mistakes| errors::in_file(&mistakes, &source, path, &header))?,
                 depend_on(path),
@@ -31,7 +31,7 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
         None => {
             let inline = Inline::new(body)?;
             let source = inline.source(Span::call_site().file());
-            let generated = compile(&source, &overrides);
+            let generated = compile_module(&source, &overrides);
             (generated.map_err(|mistakes| errors::inline(&mistakes, &inline, &header))?, TokenStream::new())
         }
     };
@@ -62,9 +62,9 @@ fn depend_on(path: &LitStr) -> TokenStream {
     )
 }
 
-fn module(header: &Header, generated: &Generated, dependency: &TokenStream) -> TokenStream {
+fn module(header: &Header, compiled: &Module, dependency: &TokenStream) -> TokenStream {
     let Header { attributes, visibility, name, .. } = header;
-    let Generated { kernel, description } = generated;
+    let Module { generated: Generated { kernel, description }, types } = compiled;
     let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
     let documentation = (!is_documented).then(|| quote!(#[doc = "A model that `rules!` compiled."]));
     quote! {
@@ -78,14 +78,21 @@ fn module(header: &Header, generated: &Generated, dependency: &TokenStream) -> T
             pub struct Model;
 
             impl ::leader_core::Model for Model {
-                type State = ();
+                type State = State;
 
-                fn define(&self) -> ::leader_core::Definition<'_, ()> {
+                fn define(&self) -> ::leader_core::Definition<'_, State> {
                     static DESCRIPTION: ::leader_core::description::Embedded =
                         ::leader_core::description::Embedded::new(#description);
-                    ::leader_core::Definition::compiled(&compiled::Kernel, DESCRIPTION.get())
+                    ::leader_core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
                 }
             }
+
+            impl ::leader_core::typed::Typed for Model {
+                type Rule = Rule;
+                type Start = Start;
+            }
+
+            #types
 
             mod compiled {
                 use ::leader_core::kernel as rt;

@@ -24,6 +24,9 @@ use proc_macro::TokenStream;
 /// rules! { pub mod ring9(NumNodes = 9) = "models/ring.m"; }
 /// ```
 ///
+/// The module also has the model's types and constants as plain Rust, a `State`, a `Rule` and a
+/// `Start`, and a trait `Externs` if the model has `EXTERN` functions. `cargo doc` shows them.
+///
 /// A path is relative to the crate's manifest, and editing the file rebuilds the crate.
 ///
 /// An inline model must be made of Rust tokens. `//`, `///` and `/* */` are comments, and so is `--`

@@ -109,9 +109,11 @@ pub(crate) struct Routine {
     pub parameters: Option<Vec<Parameters>>,
     pub result: Option<Type>,
     pub body: Body,
+    /// Whether it is an `EXTERN` function, whose body is empty.
+    pub external: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Body {
     pub declarations: Vec<Declaration>,
     pub statements: Vec<Statement>,

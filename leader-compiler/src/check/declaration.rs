@@ -109,6 +109,18 @@ impl<'a> Checker<'a> {
         variables
     }
 
+    /// Rust code is pure, so all that it can do is give a result.
+    fn require_pure_signature(&mut self, function: &ast::Routine) {
+        if function.result.is_none() {
+            self.report(Diagnostic::at(function.name.span, "an EXTERN function needs a result type"));
+        }
+        for group in function.parameters.iter().flatten().filter(|group| group.writable) {
+            let mistake =
+                Diagnostic::at(group.typed.names[0].span, "an EXTERN function cannot have a `var` parameter");
+            self.report(mistake.note("return the new value, which may be a record"));
+        }
+    }
+
     pub(super) fn routine(&mut self, routine: &'a ast::Routine, span: Span) {
         // The types are resolved before any parameter's name is in scope.
         let mut parameters = Vec::new();
@@ -128,10 +140,15 @@ impl<'a> Checker<'a> {
                 parameters,
                 result: result.transpose()?,
                 body,
+                external: routine.external,
                 span,
             }))
         });
         self.declare_outcome(&routine.name, signature.map(Symbol::Routine));
+
+        if routine.external {
+            self.require_pure_signature(routine);
+        }
 
         self.result = result;
         let body = self.scoped(|this| {

@@ -12,13 +12,16 @@ use super::expression::Operand;
 use super::integer::Condition;
 use super::location::{Location, Memory, Owner};
 use super::routine::{Passing, Variant, routine_name};
-use crate::ir::{Call, Effects, LocalId, Parameter, Routine, Storage, TypeId, Types};
+use crate::ir::{Call, Effects, LocalId, Parameter, Routine, RoutineId, Storage, TypeId, Types};
 use crate::span::Span;
 
 impl Emitter<'_> {
     /// Calls a routine, and gives its result if it has one.
     pub fn call(&mut self, call: &Call, span: Span) -> Operand {
         let arguments = self.arguments(call);
+        if self.plan.model.routines[call.routine].external {
+            return self.call_rust(call.routine, &arguments);
+        }
         let (variant, passed) = self.pass(call, &arguments);
         if self.heavy {
             self.burn_fuel(span);
@@ -29,6 +32,19 @@ impl Emitter<'_> {
         let status = self.bind(quote!(#name(cx, s, #passed #(#out)*)));
         self.when(Condition::Code(quote!(#status != rt::DONE)), |this| this.leave(quote!(#status)));
         result.map_or(Operand::Undefined(Types::BOOLEAN), Operand::Packed)
+    }
+
+    /// Calls an `EXTERN` function, with each value in a memory of its own.
+    fn call_rust(&mut self, function: RoutineId, arguments: &[Location]) -> Operand {
+        let model = self.plan.model;
+        let number = model.externs().take_while(|&(id, _)| id != function).count() as u32;
+        let copies: Vec<Location> = arguments.iter().map(|at| self.allocate(at.ty, Owner::Fixed)).collect();
+        copies.iter().zip(arguments).for_each(|(copy, at)| self.copy(copy, at));
+        let result = self.allocate(model.routines[function].result.unwrap_or(Types::BOOLEAN), Owner::Fixed);
+        let (copies, out) = (copies.iter().map(|copy| copy.memory.borrow(false)), result.memory.borrow(true));
+        let status = self.bind(quote!(cx.call(#number, &[#(#copies),*], #out)));
+        self.when(Condition::Code(quote!(#status != rt::DONE)), |this| this.leave(quote!(#status)));
+        Operand::Packed(result)
     }
 
     /// The variant that these arguments need, and the Rust arguments for it.

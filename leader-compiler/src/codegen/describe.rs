@@ -82,6 +82,15 @@ struct Description<'a> {
     equations: &'a [ir::Equation],
     checks: &'a [ir::Check],
     scalarsets: Vec<Scalarset>,
+    externs: Vec<Extern<'a>>,
+}
+
+#[derive(Serialize)]
+struct Extern<'a> {
+    name: &'a str,
+    line: u32,
+    parameters: Vec<TypeId>,
+    result: Option<TypeId>,
 }
 
 #[derive(Serialize)]
@@ -189,8 +198,14 @@ pub fn describe(plan: &Plan, unit: &Unit, file: &str) -> String {
         equations: model.equations.items(),
         checks: &model.checks,
         scalarsets: describe_scalarsets(plan, unit),
+        externs: model.externs().map(|(_, function)| describe_extern(model, function)).collect(),
     };
     serde_json::to_string(&description).expect("a description has no maps, whose keys alone can fail")
+}
+
+fn describe_extern<'a>(model: &ir::Model, function: &'a ir::Routine) -> Extern<'a> {
+    let parameters = function.parameters.iter().map(|parameter| model.locals[parameter.local].ty).collect();
+    Extern { name: &function.name, line: function.span.line, parameters, result: function.result }
 }
 
 fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {

@@ -52,6 +52,13 @@ pub struct Model {
     pub checks: Vec<Check>,
 }
 
+impl Model {
+    /// The `EXTERN` functions, in source order.
+    pub fn externs(&self) -> impl Iterator<Item = (RoutineId, &Routine)> {
+        self.routines.iter().filter(|(_, routine)| routine.external)
+    }
+}
+
 /// A top-level constant.
 #[derive(Clone, Debug)]
 pub struct Constant {
@@ -105,6 +112,8 @@ pub struct Routine {
     pub result: Option<TypeId>,
     /// Its code.
     pub body: Body,
+    /// Whether it is an `EXTERN` function: pure Rust code, with no body here and no `var` parameter.
+    pub external: bool,
     /// The whole declaration.
     pub span: Span,
 }

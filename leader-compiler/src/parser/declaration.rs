@@ -66,20 +66,35 @@ impl Parser<'_> {
 
     pub(super) fn routine(&mut self, keyword: &'static str) -> Outcome<Routine> {
         let routine = self.block(keyword, |parser| {
-            let name = parser.name().unwrap_or(Name { text: String::new(), span: parser.span() });
-            let start = parser.position;
-            let parameters = parser.between(PARENS, Self::parameters).ok();
-            if parameters.is_none() {
-                parser.skip_to(start, &[Token::CloseParen]);
-                parser.eat(Token::CloseParen);
-            }
-            let result = parser.result_type();
-            parser.declare([&name]);
-            parser.declare(parameters.iter().flatten().flat_map(|group| &group.typed.names));
-            Ok(Routine { name, parameters, result, body: parser.body() })
+            let signature = parser.signature();
+            parser.declare([&signature.name]);
+            parser.declare(signature.parameters.iter().flatten().flat_map(|group| &group.typed.names));
+            Ok(Routine { body: parser.body(), ..signature })
         })?;
         self.declare([&routine.name]);
         Ok(routine)
+    }
+
+    /// `EXTERN FUNCTION name(parameters): result`, which has no body.
+    pub(super) fn extern_function(&mut self) -> Outcome<Routine> {
+        self.bump();
+        if !self.eat(Token::Procedure) {
+            self.expect(Token::Function)?;
+        }
+        let routine = Routine { external: true, ..self.signature() };
+        self.declare([&routine.name]);
+        Ok(routine)
+    }
+
+    fn signature(&mut self) -> Routine {
+        let name = self.name().unwrap_or(Name { text: String::new(), span: self.span() });
+        let start = self.position;
+        let parameters = self.between(PARENS, Self::parameters).ok();
+        if parameters.is_none() {
+            self.skip_to(start, &[Token::CloseParen]);
+            self.eat(Token::CloseParen);
+        }
+        Routine { name, parameters, result: self.result_type(), body: Body::default(), external: false }
     }
 
     fn result_type(&mut self) -> Option<Type> {

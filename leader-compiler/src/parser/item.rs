@@ -20,6 +20,7 @@ const WORDS: &[&str] = &[
     "check",
     "process",
     "system",
+    "extern",
     "externfun",
     "externproc",
 ];
@@ -85,6 +86,10 @@ impl Parser<'_> {
             }
             _ if self.at_word("process") => self.process(),
             _ if self.at_word("system") => self.system(),
+            _ if self.at_word("extern") => {
+                self.only_at_top_level();
+                Ok(ItemKind::Routine(Box::new(self.extern_function()?)))
+            }
             _ if self.at_word("externfun") || self.at_word("externproc") => {
                 Err(self
                     .report(Diagnostic::at(self.span(), "extern functions written in C are not supported")))

@@ -46,7 +46,13 @@ impl Parser<'_> {
         self.only_at_top_level();
         let name = Name { text: self.text().to_owned(), span: self.span() };
         let body = self.block("system", |parser| Ok(parser.body()))?;
-        Ok(ItemKind::System(Box::new(Routine { name, parameters: Some(Vec::new()), result: None, body })))
+        Ok(ItemKind::System(Box::new(Routine {
+            name,
+            parameters: Some(Vec::new()),
+            result: None,
+            body,
+            external: false,
+        })))
     }
 
     pub(super) fn port_type(&mut self) -> Outcome<TypeKind> {

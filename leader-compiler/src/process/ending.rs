@@ -79,6 +79,7 @@ fn is_open(lowering: &mut Lowering, family: &Family, way: &Way, indices: &[Expr]
     let picks: Vec<_> = side.parameters[indices.len()..].iter().map(|&pick| copy_of(model, pick)).collect();
     let arguments = indices.iter().cloned().chain(picks.iter().map(|&pick| local(model, pick))).collect();
     let routine = model.routines.add(Routine {
+        external: false,
         name: family.name.clone(),
         parameters: side.parameters.iter().map(|&local| Parameter { local, writable: false }).collect(),
         result: Some(Types::BOOLEAN),

@@ -29,6 +29,10 @@ impl Walk<'_> {
 
     pub fn call(&mut self, call: &Call) {
         let routine = &self.model.routines[call.routine];
+        if routine.external {
+            // It only reads its arguments. The checker knows which scalarsets it can see in them.
+            return call.arguments.iter().for_each(|argument| _ = self.value(argument));
+        }
         let pass = |(parameter, argument): (&ir::Parameter, &Expr)| {
             let same = self.model.types.identical(self.model.locals[parameter.local].ty, argument.ty);
             (

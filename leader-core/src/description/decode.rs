@@ -1,47 +1,25 @@
-//! Reading values out of packed words.
+//! Packed values as [`Value`] trees.
 
-use super::{Description, Field, Parameter, Shape};
+use super::{Description, Fields, Parameter, Reader, Shape};
 use crate::Value;
 
 impl Description {
     /// A packed state, as a record of its variables.
     pub fn state(&self, words: &[u64]) -> Value {
-        self.record(&self.variables, words, 0)
+        self.record(self.read_state(words))
     }
 
     /// The value of type `ty` that starts at bit `offset` of `words`.
     pub fn value(&self, ty: usize, words: &[u64], offset: usize) -> Value {
-        let bits = self.types[ty].bits;
-        match &self.types[ty].shape {
-            Shape::Record(fields) => self.record(fields, words, offset),
-            &Shape::Array { index, element, cells } => {
-                let entry =
-                    |at| (self.nth(index, at as u128), self.value(element, words, offset + cells.offset(at)));
-                Value::Array((0..cells.count).map(entry).collect())
-            }
-            &Shape::Multiset { element, cells, empty_bit } => {
-                let slots = (0..cells.count).map(|slot| offset + cells.offset(slot));
-                let occupied = slots.filter(|slot| read(words, slot + empty_bit, 1) == 0);
-                Value::Multiset(occupied.map(|slot| self.value(element, words, slot)).collect())
-            }
-            Shape::Integer => Value::Integer(read(words, offset, bits) as i128),
-            _ => match read(words, offset, bits) {
-                stored if stored.count_ones() as usize == bits => Value::Undefined,
-                stored => self.nth(ty, stored),
-            },
-        }
+        self.tree(self.read(ty, words, offset))
     }
 
     /// The names and values of `parameters` in one instance of their rule or property.
-    pub fn arguments(&self, parameters: &[Parameter], mut instance: u32) -> Vec<(String, Value)> {
-        let argument = |parameter: &Parameter| {
-            let number = parameter.first + i128::from(instance % parameter.count) * parameter.step;
-            instance /= parameter.count;
+    pub fn arguments(&self, parameters: &[Parameter], instance: u32) -> Vec<(String, Value)> {
+        let argument = |(parameter, number): (&Parameter, _)| {
             (parameter.name.clone(), self.simple(parameter.ty, number))
         };
-        let mut arguments: Vec<_> = parameters.iter().rev().map(argument).collect();
-        arguments.reverse();
-        arguments
+        parameters.iter().zip(Parameter::numbers(parameters, instance)).map(argument).collect()
     }
 
     /// The value of a simple type that `number` stands for: an integer itself, else an ordinal.
@@ -52,9 +30,21 @@ impl Description {
         }
     }
 
-    fn record(&self, fields: &[Field], words: &[u64], offset: usize) -> Value {
-        let field = |field: &Field| (field.name.clone(), self.value(field.ty, words, offset + field.offset));
-        Value::Record(fields.iter().map(field).collect())
+    fn tree(&self, from: Reader<'_>) -> Value {
+        let elements = from.elements().map(|element| self.tree(element));
+        match *from.spot.shape() {
+            Shape::Record(_) => self.record(from.fields()),
+            Shape::Array { index, .. } => {
+                Value::Array((0..).map(|at| self.nth(index, at)).zip(elements).collect())
+            }
+            Shape::Multiset { .. } => Value::Multiset(elements.collect()),
+            _ => from.number().map_or(Value::Undefined, |number| self.simple(from.spot.ty, number)),
+        }
+    }
+
+    fn record(&self, from: Fields<'_>) -> Value {
+        let fields = from.fields.iter().enumerate();
+        Value::Record(fields.map(|(at, field)| (field.name.clone(), self.tree(from.at(at)))).collect())
     }
 
     /// The value at `ordinal` in a simple type.
@@ -82,7 +72,7 @@ impl Description {
     }
 
     /// How many values a simple type has.
-    fn size(&self, ty: usize) -> u128 {
+    pub(crate) fn size(&self, ty: usize) -> u128 {
         match &self.types[ty].shape {
             Shape::Boolean => 2,
             Shape::Range { low, high } => high.abs_diff(*low) + 1,
@@ -94,11 +84,14 @@ impl Description {
     }
 }
 
-/// A simple value's bits, which lie within one word or fill two.
-fn read(words: &[u64], offset: usize, bits: usize) -> u128 {
-    let low = u128::from(words[offset / 64]);
-    match bits {
-        ..=64 => low >> (offset % 64) & ((1 << bits) - 1),
-        _ => u128::from(words[offset / 64 + 1]) << 64 | low,
+impl Parameter {
+    /// The values of `parameters` in one instance: integers themselves, else ordinals.
+    pub(crate) fn numbers(parameters: &[Parameter], mut instance: u32) -> Vec<i128> {
+        let mut numbers = vec![0; parameters.len()];
+        for (number, parameter) in numbers.iter_mut().zip(parameters).rev() {
+            *number = parameter.first + i128::from(instance % parameter.count) * parameter.step;
+            instance /= parameter.count;
+        }
+        numbers
     }
 }

@@ -34,7 +34,10 @@ impl Embedded {
     /// # Panics
     /// If the text did not come from the compiler.
     pub fn get(&self) -> Arc<Description> {
-        let parse = || Arc::new(Description::from_json(self.json).expect("the compiler writes descriptions"));
+        let parse = || {
+            let description = Description::from_json(self.json).expect("the compiler writes descriptions");
+            Arc::new(Description { identity: std::ptr::from_ref(self).addr(), ..description })
+        };
         self.parsed.get_or_init(parse).clone()
     }
 }

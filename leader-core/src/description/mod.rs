@@ -6,12 +6,16 @@ mod decode;
 mod embedded;
 mod layout;
 mod property;
+mod reader;
 mod rule;
 mod symmetry;
 
 pub use embedded::Embedded;
 pub use layout::*;
 pub use property::*;
+pub(crate) use reader::Spot;
+#[doc(hidden)]
+pub use reader::{Fields, Reader};
 pub use rule::*;
 pub use symmetry::*;
 
@@ -54,6 +58,24 @@ pub struct Description {
     pub checks: Vec<Check>,
     /// The scalarsets that a search could reduce by.
     pub scalarsets: Vec<Scalarset>,
+    /// The functions that are written in Rust.
+    pub externs: Vec<Extern>,
+    /// Tells apart the models that `rules!` put in a program; 0 for any other.
+    #[serde(skip)]
+    pub identity: usize,
+}
+
+/// An `EXTERN` function.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Extern {
+    /// Its name in the model.
+    pub name: String,
+    /// The line that declares it, from 1.
+    pub line: u32,
+    /// The types of its parameters.
+    pub parameters: Vec<usize>,
+    /// The type of its result.
+    pub result: usize,
 }
 
 /// A place where a model's code can fault.

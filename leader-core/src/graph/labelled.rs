@@ -32,7 +32,8 @@ const MAX_SHOWN: usize = 1000;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub struct StateGraph {
-    starts: Node,
+    /// The packed start states.
+    pub(crate) starts: Vec<Vec<u64>>,
     steps: Adjacency,
     labels: Vec<String>,
     shown: Vec<Value>,
@@ -70,7 +71,8 @@ impl StateGraph {
         }
         let shown =
             order.iter().filter(|_| order.len() <= MAX_SHOWN).map(|&node| explored.value(node)).collect();
-        Ok(StateGraph { starts: graph.starts, steps, labels: labels.into_values(), shown })
+        let starts = (0..graph.starts).map(|node| explored.state(node)).collect();
+        Ok(StateGraph { starts, steps, labels: labels.into_values(), shown })
     }
 
     /// All the states.
@@ -80,7 +82,7 @@ impl StateGraph {
 
     /// The start states.
     pub fn starts(&self) -> Range<Node> {
-        0..self.starts
+        0..self.starts.len() as Node
     }
 
     /// The number of edges. Unlike the report's count, it leaves out steps to states that an
@@ -89,7 +91,7 @@ impl StateGraph {
         self.steps.edges.len()
     }
 
-    /// The steps from a state, one for each enabled rule instance.
+    /// The steps from a state, one for each enabled rule instance, in the model's order.
     ///
     /// # Panics
     /// If there is no such state.

@@ -40,6 +40,11 @@ impl Context<'_> {
         self.truths[slot] |= 1 << self.origin.lane();
     }
 
+    /// Calls an `EXTERN` function.
+    pub fn call(&mut self, function: u32, arguments: &[&[u64]], result: &mut [u64]) -> Status {
+        self.sink.call(function, arguments, result).map_or_else(|site| FAULT + site, |()| DONE)
+    }
+
     /// Sends a note of the current step.
     #[cold]
     #[inline(never)]

@@ -85,6 +85,12 @@ pub trait Sink {
     /// Takes a note of a step, before that step's successor: its position in the description's
     /// list, and its value packed from bit 0. The step may still fault or be abandoned.
     fn note(&mut self, _origin: Origin, _note: u32, _value: &[u64]) {}
+
+    /// Calls the `EXTERN` function at this position in the description's list. Each value is packed
+    /// from bit 0, and `result` starts as zeros. A failure gives its site.
+    fn call(&mut self, _function: u32, _arguments: &[&[u64]], _result: &mut [u64]) -> Result<(), u32> {
+        unreachable!("only `rules!` compiles a model with EXTERN functions, and it supplies them")
+    }
 }
 
 /// Where a successor came from: a lane, a rule and an instance of that rule.

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Packed, Written};
+use super::{Packed, Written, panic_text};
 use crate::Value;
 use crate::description::{Description, FailureKind, Role, Site};
 use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Tasks};
@@ -144,8 +144,7 @@ impl Run<'_> {
         if self.in_sink {
             std::panic::resume_unwind(payload);
         }
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        self.fault(PANIC_SITE, text.unwrap_or("a panic with no message").to_owned());
+        self.fault(PANIC_SITE, panic_text(&*payload));
     }
 }
 

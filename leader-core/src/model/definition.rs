@@ -5,6 +5,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::closures::{self, Closures};
+use super::link::Link;
 use super::{Code, Packed, Steps, Subject, Written};
 use crate::Value;
 use crate::description::{Description, Fairness, Parameter, Rule, Shape, Type};
@@ -49,10 +50,11 @@ use crate::kernel::Kernel;
 pub struct Definition<'a, S> {
     pub(super) description: Description,
     pub(super) closures: Closures<'a, S>,
-    source: Source<'a, S>,
+    pub(super) source: Source<'a, S>,
 }
 
-enum Source<'a, S> {
+pub(super) enum Source<'a, S> {
+    Generated(Link<'a, S>),
     Compiled(&'a dyn Kernel, Arc<Description>),
     Written(fn(Closures<'a, S>, Arc<Description>) -> Box<dyn Written + 'a>),
 }
@@ -71,21 +73,27 @@ impl RuleOptions<'_> {
 impl<'a> Definition<'a, ()> {
     /// The definition of a model that the compiler made.
     pub fn compiled(kernel: &'a dyn Kernel, description: Arc<Description>) -> Self {
-        let source = Source::Compiled(kernel, description);
-        Definition { description: Description::default(), closures: Closures::default(), source }
+        Definition::from_source(Source::Compiled(kernel, description))
     }
 }
 
-impl<'a, S> Definition<'a, S> {
+impl<'a, S: 'a> Definition<'a, S> {
     pub(super) fn description_mut(&mut self) -> &mut Description {
         match &mut self.source {
-            Source::Compiled(_, description) => Arc::make_mut(description),
+            Source::Compiled(_, description) | Source::Generated(Link { description, .. }) => {
+                Arc::make_mut(description)
+            }
             Source::Written(_) => &mut self.description,
         }
     }
 
+    pub(super) fn from_source(source: Source<'a, S>) -> Self {
+        Definition { description: Description::default(), closures: Closures::default(), source }
+    }
+
     pub(crate) fn into_subject(self) -> Subject<'a> {
         match self.source {
+            Source::Generated(link) => link.into_subject(),
             Source::Compiled(kernel, description) => Subject { description, code: Code::Compiled(kernel) },
             Source::Written(seal) => {
                 let description = Arc::new(self.description);

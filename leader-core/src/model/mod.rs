@@ -2,13 +2,18 @@
 
 mod closures;
 mod definition;
+mod link;
+mod linked;
 mod packed;
+mod panics;
 mod properties;
 mod revised;
 
 pub use closures::Steps;
 pub use definition::{Definition, RuleOptions};
+pub use link::{ExternCall, WithInvariant};
 pub use packed::Packed;
+pub(crate) use panics::panic_text;
 pub use revised::revised;
 
 use std::fmt::Debug;
@@ -17,7 +22,7 @@ use std::sync::Arc;
 
 use crate::Value;
 use crate::description::Description;
-use crate::kernel::Kernel;
+use crate::kernel::{Fault, Kernel};
 
 /// A state machine with properties. `rules!` implements it; to write one by hand, see
 /// [`Definition`].
@@ -96,6 +101,12 @@ pub(crate) trait Written: Kernel {
     fn complaint(&self) -> String;
 }
 
+/// A compiled kernel that calls Rust code.
+trait Calling: Kernel {
+    /// What the Rust code had to say, if the fault is its own.
+    fn detail(&self, fault: &Fault) -> Option<String>;
+}
+
 /// A model with its types erased, as the algorithms take it.
 pub(crate) struct Subject<'a> {
     pub description: Arc<Description>,
@@ -104,6 +115,7 @@ pub(crate) struct Subject<'a> {
 
 enum Code<'a> {
     Compiled(&'a dyn Kernel),
+    Calling(Box<dyn Calling + 'a>),
     Written(Box<dyn Written + 'a>),
 }
 
@@ -111,14 +123,20 @@ impl Subject<'_> {
     pub fn kernel(&self) -> &dyn Kernel {
         match &self.code {
             Code::Compiled(kernel) => *kernel,
+            Code::Calling(calling) => &**calling,
             Code::Written(written) => &**written,
         }
     }
 
     pub fn written(&self) -> Option<&dyn Written> {
         match &self.code {
-            Code::Compiled(_) => None,
+            Code::Compiled(_) | Code::Calling(_) => None,
             Code::Written(written) => Some(&**written),
         }
+    }
+
+    /// What a closure or an `EXTERN` function had to say, if the fault is its own.
+    pub fn detail(&self, fault: &Fault) -> Option<String> {
+        if let Code::Calling(calling) = &self.code { calling.detail(fault) } else { None }
     }
 }

@@ -55,6 +55,8 @@ pub struct Step {
     pub state: Vec<u64>,
     /// The state, if the description cannot decode it.
     pub(crate) shown: Option<Value>,
+    /// The items that `choose` bound: each parameter's position, its type and its words.
+    pub(crate) items: Vec<(usize, usize, Vec<u64>)>,
 }
 
 impl Step {
@@ -75,6 +77,9 @@ impl Step {
                 Content::Value(_) if words.is_empty() => Value::Undefined,
                 Content::Value(ty) => description.value(*ty, words, 0),
             };
+            if let (Purpose::Item(position), Content::Value(ty)) = (note.purpose, &note.content) {
+                step.items.push((position, *ty, words.to_vec()));
+            }
             match note.purpose {
                 Purpose::Output => step.output += &value.to_string(),
                 Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::Runner;
+use super::{Runner, hint};
 use crate::checker::Settings;
 use crate::crew::Crew;
 use crate::memory::Budget;
@@ -58,6 +58,10 @@ impl<'a> Context<'a> {
 
     /// Whether the check was cancelled, or is out of time.
     pub fn interrupted(&self) -> Result<(), Limit> {
+        // Whoever watches the progress has a display of their own, which the hint would garble.
+        if cfg!(unoptimised) && self.settings.progress.is_none() {
+            hint::if_slow(self.began.elapsed());
+        }
         match self.settings.max_time {
             Some(time) if self.began.elapsed() >= time => Err(Limit::Time),
             _ => self.cancelled(),

@@ -12,6 +12,7 @@
 mod context;
 mod explored;
 mod explorer;
+mod hint;
 mod level;
 mod path;
 mod replay;

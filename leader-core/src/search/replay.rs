@@ -127,6 +127,9 @@ impl<'a> Replay<'a> {
         if let Some(ty) = site.value_type {
             message = format!("{message}: {}", description.simple(ty, fault.value));
         }
+        if let Some(detail) = self.subject.detail(&fault) {
+            message = format!("{message}: {detail}");
+        }
         if let Some(written) = self.subject.written().filter(|_| message.is_empty()) {
             name = Some(written.complaint());
             let is_error = site.kind == FailureKind::Error;

@@ -5,7 +5,7 @@
 //! order, and the first round of a simulation has the simulation's own seed: the seed of a round
 //! that fails reproduces the failure at once.
 
-mod dice;
+pub(crate) mod dice;
 mod shorten;
 mod walkers;
 

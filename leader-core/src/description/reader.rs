@@ -1,0 +1,121 @@
+//! Finding values in packed words, for both [`Value`](crate::Value) trees and typed states.
+
+use super::{Description, Field, Shape};
+
+/// Where a value lies, and its type.
+#[derive(Clone, Copy)]
+pub(crate) struct Spot<'a> {
+    pub description: &'a Description,
+    pub ty: usize,
+    pub offset: usize,
+}
+
+/// A packed value.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub(crate) spot: Spot<'a>,
+    pub(crate) words: &'a [u64],
+}
+
+/// The packed fields of a record, or the variables of a state.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    description: &'a Description,
+    pub(crate) fields: &'a [Field],
+    words: &'a [u64],
+    offset: usize,
+}
+
+impl Description {
+    /// The variables of a packed state.
+    pub(crate) fn read_state<'a>(&'a self, words: &'a [u64]) -> Fields<'a> {
+        Fields { description: self, fields: &self.variables, words, offset: 0 }
+    }
+
+    /// The value of type `ty` that starts at bit `offset` of `words`.
+    pub(crate) fn read<'a>(&'a self, ty: usize, words: &'a [u64], offset: usize) -> Reader<'a> {
+        Reader { spot: Spot { description: self, ty, offset }, words }
+    }
+}
+
+impl<'a> Spot<'a> {
+    pub fn shape(self) -> &'a Shape {
+        &self.description.types[self.ty].shape
+    }
+
+    pub fn bits(self) -> usize {
+        self.description.types[self.ty].bits
+    }
+
+    pub fn part(self, ty: usize, offset: usize) -> Spot<'a> {
+        Spot { ty, offset: self.offset + offset, ..self }
+    }
+
+    /// A record's fields. Any other type has none.
+    pub fn fields(self) -> &'a [Field] {
+        if let Shape::Record(fields) = self.shape() { fields } else { &[] }
+    }
+
+    /// An array's elements or a multiset's slots. Any other type has none.
+    pub fn cells(self) -> impl ExactSizeIterator<Item = Spot<'a>> {
+        let (element, cells) = match *self.shape() {
+            Shape::Array { element, cells, .. } | Shape::Multiset { element, cells, .. } => (element, cells),
+            _ => (self.ty, super::Cells { count: 0, bits: 1 }),
+        };
+        (0..cells.count).map(move |at| self.part(element, cells.offset(at)))
+    }
+
+    /// The bit that is set if `cell` is an empty slot of this multiset.
+    pub fn empty_flag(self, cell: Spot<'_>) -> Option<usize> {
+        if let Shape::Multiset { empty_bit, .. } = self.shape() {
+            Some(cell.offset + empty_bit)
+        } else {
+            None
+        }
+    }
+
+    /// The number of a simple type's least value.
+    pub fn low(self) -> i128 {
+        if let Shape::Range { low, .. } = self.shape() { *low } else { 0 }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// A record's fields.
+    pub fn fields(self) -> Fields<'a> {
+        let Spot { description, offset, .. } = self.spot;
+        Fields { description, fields: self.spot.fields(), words: self.words, offset }
+    }
+
+    /// An array's elements, or a multiset's items.
+    pub(crate) fn elements(self) -> impl Iterator<Item = Reader<'a>> {
+        let is_there = move |cell: &Spot| self.spot.empty_flag(*cell).is_none_or(|at| self.bits(at, 1) == 0);
+        self.spot.cells().filter(is_there).map(move |spot| Reader { spot, ..self })
+    }
+
+    /// A simple value, unless it is undefined: an integer itself, else an ordinal.
+    pub(crate) fn number(self) -> Option<i128> {
+        let stored = self.bits(self.spot.offset, self.spot.bits());
+        match self.spot.shape() {
+            Shape::Integer => Some(stored as i128),
+            _ if stored.count_ones() as usize == self.spot.bits() => None,
+            _ => Some(self.spot.low() + stored as i128),
+        }
+    }
+
+    /// Bits that lie within one word or fill two.
+    fn bits(self, offset: usize, bits: usize) -> u128 {
+        let low = u128::from(self.words[offset / 64]);
+        match bits {
+            ..=64 => low >> (offset % 64) & ((1 << bits) - 1),
+            _ => u128::from(self.words[offset / 64 + 1]) << 64 | low,
+        }
+    }
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn at(self, position: usize) -> Reader<'a> {
+        let field = &self.fields[position];
+        self.description.read(field.ty, self.words, self.offset + field.offset)
+    }
+}

@@ -1,0 +1,185 @@
+//! Stepping through a model by hand.
+
+use std::fmt::{self, Debug, Display, Formatter};
+use std::sync::Arc;
+
+use super::Typed;
+use super::support::{Variables, instance};
+use crate::crew::Crew;
+use crate::kernel::{Fault, Tasks};
+use crate::model::Subject;
+use crate::search::{Problem, Replay, Runner};
+use crate::{Failure, Limit, Step, Trace};
+
+/// A run of a model that is made by hand, one rule at a time. Clone it to try two ways on.
+///
+/// ```
+/// use leader_core::typed::{Run, StepError};
+///
+/// leader_core::rules! {
+///     mod door;
+///     var open: boolean;
+///     startstate open := false; end;
+///     rule "push" !open ==> open := true; end;
+///     rule "pull" open ==> open := false; end;
+/// }
+///
+/// let mut run = Run::start(&door::Model)?;
+/// assert_eq!(run.enabled()?, [door::Rule::Push]);
+/// assert!(run.fire(door::Rule::Push)?.open);
+/// assert!(matches!(run.fire(door::Rule::Push), Err(StepError::Disabled(_))));
+/// assert_eq!(run.trace().len(), 1);
+/// # Ok::<(), StepError>(())
+/// ```
+pub struct Run<'m, M: Typed> {
+    subject: Arc<Subject<'m>>,
+    trace: Trace,
+    state: M::State,
+}
+
+/// Why a [`Run`] cannot go on. It shows the same under `Debug` as under `Display`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum StepError {
+    /// The rule, shown here, is not enabled, or an assumption drops the state that it leads to.
+    Disabled(String),
+    /// Assumptions drop every start state.
+    NoStart,
+    /// The model fails.
+    Failed(Box<Failure>),
+    /// The checker reached a limit.
+    Incomplete(Limit),
+}
+
+impl<'m, M: Typed> Run<'m, M> {
+    /// A run from the model's first start state.
+    pub fn start(model: &'m M) -> Result<Self, StepError> {
+        Self::starts(model)?.into_iter().next().ok_or(StepError::NoStart)
+    }
+
+    /// A run from each instance of each `startstate`, in the model's order.
+    pub fn starts(model: &'m M) -> Result<Vec<Self>, StepError> {
+        let subject = Arc::new(model.define().into_subject());
+        let empty = Trace::empty(&subject.description);
+        let begin = |step: Step| Run {
+            subject: subject.clone(),
+            state: Variables::read(subject.description.read_state(&step.state)),
+            trace: Trace { steps: vec![step], ..empty.clone() },
+        };
+        Ok(attempt(&subject, &empty, Tasks::START, Problem::Step)?.into_iter().map(begin).collect())
+    }
+
+    /// The state that the run has reached.
+    pub fn state(&self) -> &M::State {
+        &self.state
+    }
+
+    /// The run so far.
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    /// The rules that can fire now, in the model's order. It is an error if any rule fails here.
+    pub fn enabled(&self) -> Result<Vec<M::Rule>, StepError> {
+        Ok(self.steps()?.iter().map(|step| self.rule(step)).collect())
+    }
+
+    /// Fires a rule, and gives the new state. An error leaves the run as it was, and it is an error
+    /// if any rule fails here. Invariants are left to [`check`](Self::check).
+    pub fn fire(&mut self, rule: M::Rule) -> Result<&M::State, StepError> {
+        let step = self.steps()?.into_iter().find(|step| self.rule(step) == rule);
+        self.take(step.ok_or_else(|| StepError::Disabled(format!("{rule:?}")))?);
+        Ok(&self.state)
+    }
+
+    /// Checks the model's invariants in the current state.
+    pub fn check(&self) -> Result<(), StepError> {
+        attempt(&self.subject, &self.trace, Tasks::INSPECT, Problem::Inspection).map(drop)
+    }
+
+    /// The steps that can come next, in the order of their rules and instances.
+    pub(super) fn steps(&self) -> Result<Vec<Step>, StepError> {
+        attempt(&self.subject, &self.trace, Tasks::FIRE | Tasks::SELF_LOOPS, Problem::Step)
+    }
+
+    pub(super) fn rule(&self, step: &Step) -> M::Rule {
+        let description = &self.subject.description;
+        instance(description, &description.rules, step).expect("a step that ends has noted its items")
+    }
+
+    pub(super) fn take(&mut self, step: Step) {
+        self.state = Variables::read(self.subject.description.read_state(&step.state));
+        self.trace.steps.push(step);
+    }
+}
+
+/// Does `tasks` at the end of a trace, and gives the entries that could be added to it.
+fn attempt(
+    subject: &Subject,
+    trace: &Trace,
+    tasks: Tasks,
+    problem: fn(Fault) -> Problem,
+) -> Result<Vec<Step>, StepError> {
+    let description = &subject.description;
+    let (rules, state) = match trace.steps.last() {
+        Some(last) => (&description.rules, &last.state[..]),
+        None => (&description.starts, &[][..]),
+    };
+    let work = || {
+        let (mut runner, mut found) = (Runner::new(subject, None), Vec::new());
+        let outcome = runner.run(tasks | Tasks::NOTES, state, &mut |states, origins| {
+            found.extend(
+                origins.iter().copied().zip(states.chunks_exact(description.words).map(<[u64]>::to_vec)),
+            );
+        });
+        if let Some(fault) = outcome.fault {
+            let mut replay = Replay::new(subject, None);
+            replay.trace = trace.clone();
+            return Err(StepError::Failed(Box::new(replay.fail(problem(fault)))));
+        }
+        found.sort();
+        let steps = found.into_iter().map(|(origin, state)| {
+            let notes =
+                runner.notes.iter().filter(|raw| raw.origin == origin).map(|raw| (raw.note, &raw.value[..]));
+            Step {
+                origin,
+                state,
+                ..Step::new(description, &rules[origin.rule() as usize], origin.instance(), notes)
+            }
+        });
+        Ok(steps.collect())
+    };
+    Crew::new(1, description.stack_bytes).host(work).ok_or(StepError::Incomplete(Limit::Memory))?
+}
+
+impl<M: Typed> Clone for Run<'_, M> {
+    fn clone(&self) -> Self {
+        Run { subject: self.subject.clone(), trace: self.trace.clone(), state: self.state.clone() }
+    }
+}
+
+impl<M: Typed> Debug for Run<'_, M> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run").field("steps", &self.trace.len()).field("state", &self.state).finish()
+    }
+}
+
+impl Display for StepError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            StepError::Disabled(rule) => write!(f, "{rule} is not enabled"),
+            StepError::NoStart => f.write_str("the model has no start state"),
+            StepError::Failed(failure) => write!(f, "the model fails\n\n{failure}"),
+            StepError::Incomplete(limit) => Display::fmt(limit, f),
+        }
+    }
+}
+
+// `unwrap` and `?` in a test print `Debug`, and a trace is unreadable as a derived one.
+impl Debug for StepError {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for StepError {}
