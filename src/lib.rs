@@ -31,3 +31,11 @@ mod processes {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/symmetry.md")]
 mod symmetry {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+mod tutorial {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding {}
