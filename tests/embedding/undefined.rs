@@ -102,5 +102,5 @@ fn every_state_of_the_classic_models_unpacks() {
             assert!(checker.invariant("unpacks", |_| true).max_states(5_000).run().failure().is_none());
         )*};
     }
-    unpack!(ring, peterson, philosophers, two_phase, queue_lock, directory, alternating_bit);
+    unpack!(ring, ring_ccs, sieve, peterson, philosophers, two_phase, queue_lock, directory, alternating_bit);
 }

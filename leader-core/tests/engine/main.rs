@@ -1,6 +1,7 @@
 //! The engine, tested through models that are written by hand.
 
 mod failures;
+mod hint;
 mod limits;
 mod random;
 mod reports;
