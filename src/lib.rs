@@ -39,3 +39,7 @@ mod tutorial {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/cluster.md")]
+mod cluster {}

@@ -2,7 +2,7 @@
 //! timely's frontier says when all of a round has arrived.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use timely::communication::Allocator;
 use timely::container::CapacityContainerBuilder;
@@ -31,7 +31,8 @@ impl Dataflow {
     ) -> Dataflow {
         // The search needs the cores, and it needs to hear of a round's end soon.
         let config = Config::default().idle_spin(Duration::ZERO).progress_mode(ProgressMode::Eager);
-        let mut worker = Worker::new(config, allocator, None);
+        // A worker with no clock never sleeps.
+        let mut worker = Worker::new(config, allocator, Some(Instant::now()));
         let (mut rounds, mut signals) = (Input::new(), Input::new());
         worker.dataflow(|scope| {
             signals.to_stream(scope).sink(Exchange::new(address), "Signals", move |(input, _)| {

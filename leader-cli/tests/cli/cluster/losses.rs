@@ -12,7 +12,7 @@ use crate::support::{ENDLESS, fake_rustc, wait_for};
 
 /// Three processes that have all joined.
 fn searching(rack: &Rack, arguments: &str) -> Vec<Member> {
-    let members = rack.start_all(&format!("model.m --threads 1 {arguments}"));
+    let members = rack.start_all(&format!("model.m --threads 1 --max-time 60s {arguments}"));
     for member in &members {
         let threads =
             || fs::read_dir(format!("/proc/{}/task", member.pid().as_raw_nonzero())).unwrap().flatten();
