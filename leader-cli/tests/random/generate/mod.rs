@@ -92,6 +92,12 @@ impl Generator {
         self.flavour != Flavour::Portable && self.chance(percent)
     }
 
+    /// Whether to avoid what depends on a scalarset's order. One such piece of code stops the
+    /// reduction and hides all others, so a symmetric model has them only in its last rules.
+    fn is_careful(&self) -> bool {
+        self.flavour == Flavour::Symmetric && self.model.rules.len() < 5
+    }
+
     fn pick<T: Clone>(&mut self, options: &[T]) -> T {
         options[self.rng.usize(..options.len())].clone()
     }

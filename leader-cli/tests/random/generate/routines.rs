@@ -46,7 +46,7 @@ impl Generator {
     }
 
     fn routine(&mut self, result: Option<&Type>, pure: bool) -> Option<Signature> {
-        let recursive = self.chance(25);
+        let recursive = (pure || !self.is_careful()) && self.chance(25);
         let signature = Signature {
             name: self.name(),
             parameters: self.parameters(pure, recursive),

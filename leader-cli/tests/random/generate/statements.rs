@@ -67,6 +67,7 @@ impl Generator {
                 Statement::If(arms.collect::<Option<_>>()?, self.perhaps_block(depth - 1))
             }
             23 | 24 => self.switch(depth - 1)?,
+            25..28 if self.is_careful() => self.sweep(depth - 1)?,
             25..28 => self.scoped(|this| Some(Statement::For(this.quantifier(1)?, this.block(depth - 1))))?,
             28 | 29 => return self.counted_while(depth - 1),
             30..33 => self.scoped(|this| {
@@ -84,7 +85,7 @@ impl Generator {
 
     fn reset(&mut self) -> Option<Statement> {
         // `clear` singles out a scalarset's first member, which rules out reduction.
-        if self.chance(if self.flavour == Flavour::Symmetric { 8 } else { 40 }) {
+        if self.chance(if self.flavour == Flavour::Symmetric { 3 } else { 40 }) {
             return self.place(Purpose::Write, 1, &|_| true).map(Statement::Clear);
         }
         let place = self.place(Purpose::Erase, 1, &|_| true)?;
@@ -103,6 +104,7 @@ impl Generator {
             1 | 2 if !self.context.pure => return self.condition(1).map(Statement::Assume),
             3 if self.flavour != Flavour::Portable => return self.integer(2).map(Statement::Put),
             4 => Statement::Error(self.name()),
+            _ if self.is_careful() => return None,
             _ => self.return_statement()?,
         };
         Some(Statement::If(vec![(self.condition(1)?, vec![conditional])], Block::new()))

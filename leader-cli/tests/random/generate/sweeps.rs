@@ -10,12 +10,14 @@ use crate::syntax::{
 impl Generator {
     /// A loop over an array whose turns write only their own element.
     pub(super) fn sweep(&mut self, depth: u32) -> Option<Statement> {
-        self.over_array(|this, array, own| {
-            if this.chance(80) {
+        self.over_array(|this, array, mut own| {
+            if this.is_careful() || this.chance(50) {
                 this.context.visible.retain(|it| it.place.root != array.place.root);
             }
             let writable = this.context.visible.iter_mut().filter(|it| it.access > Access::ReadOnly);
             writable.for_each(|it| it.access = Access::ReadOnly);
+            // Pure code calls nothing that could write another element.
+            (this.context.pure, own.access) = (true, Access::Local);
             this.context.visible.push(own);
             Some(this.block(depth))
         })
@@ -24,7 +26,8 @@ impl Generator {
     /// A loop that sums up an array, or searches it.
     pub(super) fn survey(&mut self) -> Option<Statement> {
         self.over_array(|this, _, own| {
-            (0..this.rng.u32(1..=2)).map(|_| this.persist(|this| this.accumulation(&own))).collect()
+            let length = if this.is_careful() { 1 } else { this.rng.u32(1..=2) };
+            (0..length).map(|_| this.persist(|this| this.accumulation(&own))).collect()
         })
     }
 
@@ -47,7 +50,7 @@ impl Generator {
         let test = self.purely(|this| this.test_of(own, 0))?;
         let only_if = |test, statement| Statement::If(vec![(test, vec![statement])], Block::new());
         let is_boolean = |ty: &Declared| ty.shape == Shape::Boolean;
-        Some(match self.rng.u32(..7) {
+        Some(match self.rng.u32(..if self.is_careful() { 5 } else { 8 }) {
             0 | 1 => {
                 let count = self.place(Purpose::Write, 0, &Declared::is_integer)?;
                 let next =
@@ -63,7 +66,8 @@ impl Generator {
                 let flag = self.place(Purpose::Write, 0, &is_boolean)?;
                 only_if(test, Statement::Assign(flag, Expr::Literal(Value::Boolean(self.rng.bool()))))
             }
-            4 if own.place.ty.contains(&Declared::is_integer) => {
+            4 if !own.place.ty.contains(&Declared::is_integer) => return None,
+            4 => {
                 let best = self.place(Purpose::Write, 0, &Declared::is_integer)?;
                 let candidate = self.descend(own.place.clone(), 0, &Declared::is_integer)?.read();
                 let better =
