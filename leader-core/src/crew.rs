@@ -12,6 +12,7 @@ use std::thread::{Builder, available_parallelism, scope};
 const BASE_STACK: usize = 2 << 20;
 /// What any caller's stack is taken to have to spare.
 const SPARE_STACK: usize = 64 << 10;
+const LONGEST_PIECE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crew {
@@ -74,16 +75,33 @@ pub(crate) struct Queue {
     next: AtomicUsize,
     end: usize,
     piece: usize,
+    /// A piece is lengthened to what is left divided by this.
+    shares: usize,
 }
 
 impl Queue {
     pub fn new(range: Range<usize>, piece: usize) -> Queue {
-        Queue { next: range.start.into(), end: range.end, piece }
+        Queue { next: range.start.into(), end: range.end, piece, shares: usize::MAX }
+    }
+
+    /// Makes the first pieces long, as neighbours share work, and the last ones short, so that
+    /// `threads` finish together.
+    pub fn tapered(self, threads: usize) -> Queue {
+        Queue { shares: 2 * threads, ..self }
     }
 
     pub fn take(&self) -> Option<Range<usize>> {
-        let start = self.next.fetch_add(self.piece, Relaxed);
-        (start < self.end).then(|| start..self.end.min(start + self.piece))
+        let left = self.end - self.position();
+        if left == 0 {
+            return None;
+        }
+        let piece = if left <= self.piece {
+            left
+        } else {
+            (left / self.shares).clamp(1, LONGEST_PIECE).next_multiple_of(self.piece)
+        };
+        let start = self.next.fetch_add(piece, Relaxed);
+        (start < self.end).then(|| start..self.end.min(start + piece))
     }
 
     /// Where the pieces that nobody has taken begin.

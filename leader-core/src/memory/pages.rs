@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 
 use crate::Limit;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
 
 /// A type that may live in [`Pages`].
@@ -87,4 +87,17 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
+}
+
+/// Like [`prefetch`], and also takes the item from the caches of other cores.
+#[inline(always)]
+pub fn prefetch_to_write<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch accesses nothing, whatever the address.
+    unsafe {
+        let address = items.as_ptr().wrapping_add(index);
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    prefetch(items, index);
 }

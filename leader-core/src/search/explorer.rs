@@ -26,7 +26,7 @@ impl<'a, T: Team> Search<'a, T> {
         survey: Option<&'a Survey<'a>>,
         team: &'a mut T,
     ) -> Result<Self, Limit> {
-        let mut store = Store::new(context.words(), &context.budget)?;
+        let mut store = Store::new(&context.subject.description, &context.budget)?;
         if survey.is_some() {
             store.watch_layering();
         }
@@ -65,7 +65,7 @@ impl<'a, T: Team> Search<'a, T> {
         let threads = context.crew.size(states.saturating_mul(words) / WORDS_PER_THREAD);
         if self.workers.len() < threads {
             self.workers.resize_with(threads, || Worker::new(context, self.survey, self.team.router(words)));
-            self.store.expect_writers(threads)?;
+            self.store.expect_writers(threads, context.crew)?;
         }
         Ok(threads)
     }

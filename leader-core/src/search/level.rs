@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, MAX_PIECE};
+use super::Context;
 use crate::Limit;
 use crate::crew::Queue;
 use crate::store::Store;
@@ -39,8 +39,7 @@ impl Share {
 
 impl Level {
     pub fn new(positions: Range<usize>, depth: u64, threads: usize, lanes: usize, elsewhere: Share) -> Level {
-        let piece = (positions.len() / (16 * threads)).clamp(1, MAX_PIECE).next_multiple_of(lanes);
-        let (end, queue) = (positions.end, Queue::new(positions, piece));
+        let (end, queue) = (positions.end, Queue::new(positions, lanes).tapered(threads));
         Level { queue, end, depth, threads, pause: false.into(), failed: false.into(), elsewhere }
     }
 

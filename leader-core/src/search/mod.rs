@@ -43,7 +43,6 @@ pub(crate) const IMPURE: &str =
     "the model gave two answers for one state: its rules and properties must be pure";
 /// So many words of states in a level are worth another thread.
 const WORDS_PER_THREAD: usize = 1024;
-const MAX_PIECE: usize = 4096;
 
 /// Why a search ended with no verdict.
 pub(crate) enum Halt {

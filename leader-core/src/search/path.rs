@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::{Context, IMPURE, MAX_PIECE, Runner, Team, WORDS_PER_THREAD};
+use super::{Context, IMPURE, Runner, Team, WORDS_PER_THREAD};
 use crate::Limit;
 use crate::crew::Queue;
-use crate::kernel::Tasks;
+use crate::kernel::{LANES, Tasks};
 use crate::memory::{Budget, Reservation};
 use crate::store::{Batch, Store};
 
@@ -59,7 +59,7 @@ impl Levels {
             let threads = context.crew.size(level.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
             let hire = || Scout { runner: context.runner(), batch: Batch::default(), least: None };
             scouts.resize_with(threads.max(scouts.len()), hire);
-            let (queue, child) = (Queue::new(level, MAX_PIECE / 8), &path[path.len() - 1]);
+            let (queue, child) = (Queue::new(level, 8 * LANES), &path[path.len() - 1]);
             context.crew.each(&mut scouts[..threads], |scout| {
                 while let (Ok(()), Some(piece)) = (context.cancelled(), queue.take()) {
                     scout.search(store, piece, child);

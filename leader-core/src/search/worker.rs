@@ -118,7 +118,7 @@ impl<'a, R: Router> Worker<'a, R> {
     fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) {
         let count = batch.len();
         store.read(batch, &mut self.parents);
-        store.retire(&self.parents);
+        self.writer.retire(store, &self.parents);
         // A self-loop is a cycle, so the watch for layering must see it.
         let tasks =
             Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };

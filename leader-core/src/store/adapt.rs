@@ -1,31 +1,26 @@
-//! Making room: wider keys, another codec, a larger table.
+//! Making room: wider keys, and a larger table.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::codec::{Batch, Codec, Encoder};
-use super::gather::Gather;
+use super::codec::Gather;
 use super::log::Log;
-use super::plan::Plan;
-use super::table::{Geometry, Insertions, Table, Tag};
+use super::table::{Geometry, Insertions, Table};
 use super::writer::{OVERSHOOT, Writer};
-use super::{KEY_BITS, MAX_ADD, Store, batch_size};
+use super::{KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
 use crate::Limit;
 use crate::crew::{Crew, Queue};
 
-const FIRST_LIMIT: usize = 1 << 10;
-/// Below this many states, memory matters less than the time to rebuild.
-const SMALL: usize = 1 << 21;
-/// So many keys are worth another thread.
-const KEYS_PER_THREAD: usize = 1 << 14;
+const FIRST_LIMIT: usize = 800;
+/// Up to this size of table, memory matters less than the time to rebuild it.
+const SMALL_BYTES: u64 = 32 << 20;
+/// How many keys have their homes fetched at once in a rebuild.
+const REFILL_BATCH: usize = 64;
 
 impl Store {
     /// Makes room for so many writers to add at once.
-    pub fn expect_writers(&mut self, writers: usize) -> Result<(), Limit> {
-        if writers > self.writers {
-            self.writers = writers;
-            self.fit_log()?;
-        }
-        Ok(())
+    pub fn expect_writers(&mut self, writers: usize, crew: Crew) -> Result<(), Limit> {
+        self.writers = self.writers.max(writers);
+        self.fit_log().or_else(|_| self.rebuild(self.limit, crew))
     }
 
     /// Stores the states that `writer` had to keep, and lets it go on. After an error, only `len`
@@ -38,7 +33,7 @@ impl Store {
         if self.len() > self.limit {
             self.grow(crew)?;
         }
-        writer.unblock();
+        writer.over_limit = false;
         Ok(())
     }
 
@@ -49,21 +44,21 @@ impl Store {
         }
         writer.catch_up(self);
         if self.codec.admit(states, &mut writer.encoder)?.is_err() {
-            self.recode(self.codec.plan.tightened(self.codec.words))?;
+            self.shorten_keys(states, crew)?;
             self.rebuild(self.limit, crew)?;
             return Ok(false);
         }
-        self.fit_log()?;
-        if self.codec.gather.bits() > self.table.geometry.key_bits() {
+        if self.codec.gather.bits() > self.table.geometry.key_bits() || self.fit_log().is_err() {
             self.rebuild(self.limit, crew)?;
             return Ok(false);
         }
-        let keys = std::mem::take(&mut writer.encoder.keys);
-        let stored = writer.add_encoded(self, &keys).is_ok();
-        if !stored {
+        writer.add_encoded(self);
+        writer.flush(self);
+        let crowded = !std::mem::take(&mut writer.waiting).is_empty();
+        if crowded {
             self.grow(crew)?;
         }
-        Ok(stored)
+        Ok(!crowded)
     }
 
     fn log_room(&self, limit: usize) -> usize {
@@ -71,7 +66,7 @@ impl Store {
     }
 
     fn geometry(&self, limit: usize) -> Geometry {
-        Geometry::new(limit / 3 * 4, self.codec.gather.bits())
+        Geometry::new(limit, self.codec.gather.bits())
     }
 
     fn reserve(&mut self, limit: usize, geometry: Geometry) -> Result<(), Limit> {
@@ -83,31 +78,53 @@ impl Store {
         self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())
     }
 
-    /// Raises the limit by the usual factor, or by as much as the budget allows.
+    /// How many more states to make room for, beyond `held`.
+    fn wanted(&self, held: usize) -> usize {
+        let small = |more: &usize| self.geometry(held + more).bytes() <= SMALL_BYTES;
+        if let Some(more) = [7 * held, 3 * held].into_iter().find(small) {
+            return more.max(FIRST_LIMIT);
+        }
+        // Once levels shrink, the rest is seldom more than the sum of their geometric series.
+        let (level, before) = (self.layering.level.len(), self.level_before);
+        let rest = (level as f64 * level as f64 / before.saturating_sub(level) as f64) as usize;
+        rest.clamp(held / 4, held - held / 4)
+    }
+
     fn grow(&mut self, crew: Crew) -> Result<(), Limit> {
+        self.review_plan(crew)?;
         let held = self.len().max(self.limit);
-        let mut more = if held < SMALL { (3 * held).max(FIRST_LIMIT) } else { held };
-        while let Err(limit) = self.reserve(held + more, self.geometry(held + more)) {
-            more -= more.div_ceil(8);
-            if more <= held / 32 {
+        let limit = self.afford(held + self.wanted(held), held)?;
+        self.rebuild(limit, crew)
+    }
+
+    /// Reserves for a limit of `wanted`, or for the most that the budget allows, as long as that
+    /// is enough beyond `held` to be worth a rebuild.
+    fn afford(&mut self, mut wanted: usize, held: usize) -> Result<usize, Limit> {
+        while let Err(limit) = self.reserve(wanted, self.geometry(wanted)) {
+            wanted -= wanted.saturating_sub(held).div_ceil(8);
+            if wanted <= held + held / 32 {
                 return Err(limit);
             }
         }
-        self.rebuild(held + more, crew)
+        Ok(wanted)
     }
 
-    /// Makes a table for `limit` states from the log. The old one goes first, so that the two
-    /// never take memory at once.
-    fn rebuild(&mut self, limit: usize, crew: Crew) -> Result<(), Limit> {
-        let geometry = self.geometry(limit);
+    pub(super) fn drop_table(&mut self) -> Result<(), Limit> {
         self.table = Table::new(Geometry::new(0, 0))?;
-        self.limit = limit;
-        self.fit_log()?;
-        self.reserve(limit, geometry)?;
-        self.table = Table::new(geometry)?;
+        Ok(())
+    }
+
+    /// Makes a table for up to `limit` states from the log. The old one goes first, so that the
+    /// two never take memory at once.
+    fn rebuild(&mut self, limit: usize, crew: Crew) -> Result<(), Limit> {
+        self.drop_table()?;
+        self.limit = self.afford(limit, self.len())?;
+        self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())?;
+        self.table = Table::new(self.geometry(self.limit))?;
+        self.table.touch(crew);
         self.epoch += 1;
         let compact = (self.codec.gather.fragments() > 0).then(|| self.codec.gather.compacted());
-        let (queue, crowded) = (Queue::new(0..self.len(), MAX_ADD), AtomicBool::new(false));
+        let (queue, crowded) = (Queue::new(0..self.len(), 4 * MAX_ADD), AtomicBool::new(false));
         crew.share(self.len() / KEYS_PER_THREAD, &|| {
             crowded.fetch_or(!self.refill(&queue, compact.as_ref()), Relaxed);
         });
@@ -120,49 +137,30 @@ impl Store {
     /// Copies keys from the log to the table, after changing them to those of `compact`. Returns
     /// whether they all fitted.
     fn refill(&self, queue: &Queue, compact: Option<&Gather>) -> bool {
-        let (mut keys, mut rows, mut out, mut fitted) = (Vec::new(), Vec::new(), Insertions::default(), true);
+        let (mut keys, mut rows) = (Vec::new(), Vec::new());
+        // One batch is inserted while the homes of the other are on their way.
+        let [mut earlier, mut later] = <[Insertions; 2]>::default();
         while let Some(positions) = queue.take() {
             self.log.read(positions.clone(), &mut keys);
             if let Some(compact) = compact {
-                self.codec.gather.decode(&keys, &mut rows);
-                compact.encode(&rows, &mut keys).expect("both have the same live bits");
+                for keys in keys.chunks_mut(batch_size(compact.width(), MAX_ADD)) {
+                    self.codec.gather.decode(keys, &mut rows);
+                    compact.encode(&rows, keys).expect("both have the same live bits");
+                }
                 self.log.write(positions.start, &keys);
             }
             let (old, next) =
                 keys.split_at(self.layering.level.end.saturating_sub(positions.start).min(keys.len()));
-            fitted &= self.table.insert(old, Tag::Retired, &mut out).is_ok();
-            fitted &= self.table.insert(next, self.layering.tag(), &mut out).is_ok();
-            out.new.clear();
-        }
-        fitted
-    }
-
-    /// Changes to a codec for `plan`, or for a tighter one if keys would be too long. The table
-    /// must be rebuilt afterwards.
-    fn recode(&mut self, mut plan: Plan) -> Result<(), Limit> {
-        self.table = Table::new(Geometry::new(0, 0))?;
-        self.reservation.resize(2 * Log::bytes(self.len(), KEY_BITS))?;
-        loop {
-            if let Some(recoded) = self.try_recode(&plan)? {
-                (self.codec, self.log) = recoded;
-                return Ok(());
+            for (keys, tag) in [(old, self.layering.old_tag()), (next, self.layering.tag())] {
+                for keys in keys.chunks(REFILL_BATCH) {
+                    self.table.announce(keys, tag, &mut later);
+                    self.table.insert(&mut earlier);
+                    earlier.new.clear();
+                    std::mem::swap(&mut earlier, &mut later);
+                }
             }
-            plan = plan.tightened(self.codec.words);
         }
-    }
-
-    fn try_recode(&self, plan: &Plan) -> Result<Option<(Codec, Log)>, Limit> {
-        let mut codec = Codec::new(self.codec.words, plan.clone(), &self.budget)?;
-        let (mut log, mut batch, mut encoder) = (Log::default(), Batch::default(), Encoder::default());
-        let queue = Queue::new(0..self.len(), batch_size(codec.words, MAX_ADD));
-        while let Some(positions) = queue.take() {
-            self.read(positions, &mut batch);
-            if codec.admit(batch.states(), &mut encoder)?.is_err() {
-                return Ok(None);
-            }
-            log.make_room(self.len(), codec.gather.bits())?;
-            log.append(&encoder.keys);
-        }
-        Ok(Some((codec, log)))
+        self.table.insert(&mut earlier);
+        earlier.crowded.is_empty() && later.crowded.is_empty()
     }
 }

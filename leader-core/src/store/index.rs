@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::codec::{Encoder, Lineage};
-use super::table::{Geometry, Table};
+use super::codec::{Encoder, Lineage, hash};
 use super::{Key, MAX_ADD, Store};
 use crate::Limit;
 use crate::crew::{Crew, Queue};
@@ -25,7 +24,7 @@ impl Index {
     pub fn new(mut store: Store, crew: Crew) -> Result<Index, Limit> {
         let len = u32::try_from(store.len()).map_err(|_| Limit::Capacity)?;
         let slots = store.len() + store.len() / 2 + 1;
-        store.table = Table::new(Geometry::new(0, 0))?;
+        store.drop_table()?;
         store
             .reservation
             .resize(4 * slots as u64 + super::Log::bytes(store.len(), store.codec.gather.bits()))?;
@@ -39,7 +38,7 @@ impl Index {
     /// A key's first slot, and its bits of hash.
     #[inline]
     fn locate(&self, key: Key) -> (usize, u32) {
-        let hash = super::interner::hash([key].into_iter());
+        let hash = hash([key].into_iter());
         (((hash as u128 * self.slots.len() as u128) >> 64) as usize, hash as u32 & !self.position_mask)
     }
 

@@ -8,8 +8,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::Store;
 use super::table::Tag;
-use super::{Batch, Store};
 
 #[derive(Default)]
 pub struct Layering {
@@ -21,9 +21,20 @@ pub struct Layering {
 }
 
 impl Layering {
+    pub fn begin(&mut self, level: Range<usize>) {
+        self.level = level;
+        // The table finds a key fastest when the tags match, so they change only during the watch.
+        self.odd ^= *self.holds.get_mut();
+    }
+
     /// The tag for keys that are found now.
     pub fn tag(&self) -> Tag {
         if self.odd { Tag::Odd } else { Tag::Even }
+    }
+
+    /// The tag for keys of the level being expanded, and earlier ones.
+    pub fn old_tag(&self) -> Tag {
+        if self.holds.load(Relaxed) { Tag::Retired } else { self.tag() }
     }
 
     pub fn refute(&self) {
@@ -43,18 +54,5 @@ impl Store {
     /// Whether the watch is on, and every state added so far was in the level after its parent's.
     pub fn is_layered(&self) -> bool {
         self.layering.holds.load(Relaxed)
-    }
-
-    /// Says that the states added from now on are the successors of `level`.
-    pub fn begin_level(&mut self, level: Range<usize>) {
-        self.layering.level = level;
-        self.layering.odd ^= true;
-    }
-
-    /// Says that the states of `batch` are being expanded.
-    pub fn retire(&self, batch: &Batch) {
-        if self.is_layered() {
-            self.table.retire(&batch.keys);
-        }
     }
 }

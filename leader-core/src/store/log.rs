@@ -29,6 +29,11 @@ impl Log {
         keys as u64 * u64::from(key_bits.div_ceil(u16::BITS)) * 2
     }
 
+    /// A log whose keys are still to be written.
+    pub fn with_len(len: usize) -> Log {
+        Log { planes: Vec::new(), len: Isolated(len.into()) }
+    }
+
     pub fn len(&self) -> usize {
         self.len.0.load(Relaxed)
     }
@@ -66,12 +71,20 @@ impl Log {
     /// Replaces `keys` by those at `positions`.
     pub fn read(&self, positions: Range<usize>, keys: &mut Vec<Key>) {
         keys.clear();
-        keys.resize(positions.len(), 0);
-        for (index, plane) in self.planes.iter().enumerate() {
-            for (cell, key) in plane[positions.clone()].iter().zip(keys.iter_mut()) {
-                *key |= Key::from(cell.load(Relaxed)) << (16 * index);
-            }
+        match self.planes.len() {
+            2 => self.read_planes::<2>(positions, keys),
+            3 => self.read_planes::<3>(positions, keys),
+            4 => self.read_planes::<4>(positions, keys),
+            _ => keys.extend(positions.map(|position| self.get(position))),
         }
+    }
+
+    fn read_planes<const PLANES: usize>(&self, positions: Range<usize>, keys: &mut Vec<Key>) {
+        let planes: [_; PLANES] = std::array::from_fn(|plane| &self.planes[plane][positions.clone()]);
+        let key = |at: usize| {
+            planes.iter().rev().fold(0, |key, plane| key << 16 | Key::from(plane[at].load(Relaxed)))
+        };
+        keys.extend((0..positions.len()).map(key));
     }
 
     #[inline]

@@ -9,15 +9,12 @@
 //! no harm, so a batch that was only partly stored is simply kept whole.
 
 mod adapt;
-mod bits;
 mod codec;
-mod gather;
 mod index;
-mod interner;
 mod layering;
 mod log;
-mod part;
-mod plan;
+mod recode;
+mod slot;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,12 +27,12 @@ pub(crate) use writer::Writer;
 use std::ops::Range;
 
 use crate::Limit;
+use crate::description::Description;
 use crate::memory::{Budget, Reservation};
-use codec::Codec;
+use codec::{Codec, Plan, Planner};
 use layering::Layering;
 use log::Log;
-use plan::Plan;
-use table::{Geometry, Insertions, Table};
+use table::{Geometry, Table};
 
 /// What stands for a state in the store.
 type Key = u64;
@@ -44,22 +41,17 @@ const KEY_BITS: u32 = 62;
 /// The most states that a writer takes at once.
 pub const MAX_ADD: usize = 1024;
 
-/// Why some states cannot be stored as things are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Misfit {
-    /// A bit varies that never did before.
-    NewBits,
-    /// A part has no room for another value.
-    PartFull,
-    /// The table or the log is too full.
-    Crowded,
-}
+/// So many keys are worth another thread in a pass over the log.
+const KEYS_PER_THREAD: usize = 1 << 13;
 
 pub(crate) struct Store {
+    planner: Planner,
     codec: Codec,
     table: Table,
     log: Log,
     layering: Layering,
+    /// The size of the level before the one being expanded.
+    level_before: usize,
     /// The number of states at which the table and the log must grow.
     limit: usize,
     /// How many writers may add at once.
@@ -72,12 +64,14 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub fn new(words: usize, budget: &Budget) -> Result<Store, Limit> {
+    pub fn new(description: &Description, budget: &Budget) -> Result<Store, Limit> {
         Ok(Store {
-            codec: Codec::new(words, Plan::default(), budget)?,
+            planner: Planner::new(description),
+            codec: Codec::new(description.words, Plan::default(), budget)?,
             table: Table::new(Geometry::new(0, 0))?,
             log: Log::default(),
             layering: Layering::default(),
+            level_before: 0,
             limit: 0,
             writers: 1,
             epoch: 1,
@@ -97,12 +91,11 @@ impl Store {
         self.codec.decode(batch);
     }
 
-    fn insert(&self, keys: &[Key], out: &mut Insertions) -> Result<(), Misfit> {
-        let inserted = self.table.insert(keys, self.layering.tag(), out);
-        if out.met_other_tag {
-            self.layering.refute();
-        }
-        inserted
+    /// Says that the states added from now on are the successors of `level`.
+    pub fn begin_level(&mut self, level: Range<usize>) {
+        self.level_before = self.layering.level.len();
+        self.layering.begin(level);
+        self.codec.settle();
     }
 
     /// Like `read`, for scattered positions.

@@ -10,20 +10,18 @@
 //! key, which it then always will. So they meet at one slot, where just one of them wins. A slot
 //! publishes nothing but itself, so relaxed ordering is enough.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::{KEY_BITS, Key, Misfit};
+use super::slot::{Slot, TAG_BITS, TAG_MASK};
+use super::{KEY_BITS, Key};
 use crate::Limit;
-use crate::memory::{Pages, prefetch};
+use crate::crew::{Crew, Queue};
+use crate::memory::{HUGE_PAGE, Pages, prefetch, prefetch_to_write};
 
-/// How far from its home a key may lie.
+/// How far from its home a key may lie. A home is the first slot of a cache line.
 const WINDOW: usize = 1024;
-/// How many keys ahead slots are fetched.
-const LOOKAHEAD: usize = 16;
-const TAG_BITS: u32 = 2;
-const TAG_MASK: u64 = (1 << TAG_BITS) - 1;
 
-/// A mark on a key, which is never zero.
+/// A mark on a key.
 #[derive(Clone, Copy, Debug)]
 pub enum Tag {
     Even = 1,
@@ -31,49 +29,28 @@ pub enum Tag {
     Retired = 3,
 }
 
-/// Where [`Table::insert`] tells what it found.
+/// A key on its way into the table.
+#[derive(Clone, Copy)]
+struct Probe {
+    key: Key,
+    entry: u64,
+    home: usize,
+    /// No slot of the window before this one can take or hold the key.
+    next: usize,
+}
+
+/// One thread's keys on their way into the table, and what became of them.
 #[derive(Default)]
 pub struct Insertions {
-    /// The keys that were not there.
+    /// Keys whose homes are being fetched.
+    probes: Vec<Probe>,
+    /// Keys that were not there before.
     pub new: Vec<Key>,
+    /// Keys whose windows were full.
+    pub crowded: Vec<Key>,
     /// Whether a key was there with another tag.
     pub met_other_tag: bool,
 }
-
-/// An atomic integer that serves as a slot. Zero is empty.
-pub trait Slot {
-    const BITS: u32;
-    fn get(&self) -> u64;
-    fn set(&self, entry: u64);
-    /// Fills the slot if it is empty, and returns what it held before.
-    fn fill(&self, entry: u64) -> u64;
-}
-
-macro_rules! slot {
-    ($atomic:ty, $integer:ty) => {
-        impl Slot for $atomic {
-            const BITS: u32 = <$integer>::BITS;
-
-            #[inline(always)]
-            fn get(&self) -> u64 {
-                self.load(Relaxed).into()
-            }
-
-            #[inline(always)]
-            fn set(&self, entry: u64) {
-                self.store(entry as $integer, Relaxed);
-            }
-
-            #[inline(always)]
-            fn fill(&self, entry: u64) -> u64 {
-                let (Ok(old) | Err(old)) = self.compare_exchange(0, entry as $integer, Relaxed, Relaxed);
-                old.into()
-            }
-        }
-    };
-}
-slot!(AtomicU32, u32);
-slot!(AtomicU64, u64);
 
 /// The size of a table, and the keys that it can tell apart.
 #[derive(Clone, Copy, Debug)]
@@ -84,8 +61,9 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// The table with the narrowest slots that can hold keys of `key_bits`.
-    pub fn new(homes: usize, key_bits: u32) -> Geometry {
+    /// The table with the narrowest slots that can hold so many keys of `key_bits`.
+    pub fn new(keys: usize, key_bits: u32) -> Geometry {
+        let homes = (keys + keys / 4).next_multiple_of(WINDOW);
         let narrow_bits = (u32::BITS - TAG_BITS + (homes / WINDOW).max(1).ilog2()).min(KEY_BITS);
         match key_bits <= narrow_bits {
             true => Geometry { homes, slot_bits: u32::BITS, key_bits: narrow_bits },
@@ -97,70 +75,79 @@ impl Geometry {
         self.key_bits
     }
 
-    pub fn bytes(self) -> u64 {
-        (self.homes + WINDOW) as u64 * u64::from(self.slot_bits / 8)
+    pub fn slots(self) -> usize {
+        self.homes + WINDOW
     }
 
-    /// A key's home, and what its slot holds but for the tag.
+    pub fn bytes(self) -> u64 {
+        self.slots() as u64 * u64::from(self.slot_bits / 8)
+    }
+
     #[inline(always)]
-    fn locate<S: Slot>(self, key: Key) -> (usize, u64) {
+    fn probe<S: Slot>(self, key: Key, tag: Tag) -> Probe {
         // The key sits in the high bits, where multiplying by an odd number permutes it.
         let spare = u64::BITS - self.key_bits;
         let mut hash = (key << spare).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        hash ^= (hash >> (self.key_bits / 2)) & (u64::MAX << spare);
+        hash ^= (hash >> 24) & (u64::MAX << spare);
         hash = hash.wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let home = (hash as u128 * self.homes as u128) >> u64::BITS;
-        (home as usize, (hash >> spare << TAG_BITS) & (u64::MAX >> (u64::BITS - S::BITS)))
+        let home = ((hash as u128 * self.homes as u128) >> u64::BITS) as usize & !(S::BUCKET - 1);
+        let entry = (hash >> spare << TAG_BITS | tag as u64) & (u64::MAX >> (u64::BITS - S::BITS));
+        Probe { key, entry, home, next: home }
     }
 
-    fn insert<S: Slot>(
-        self,
-        slots: &[S],
-        keys: &[Key],
-        tag: Tag,
-        out: &mut Insertions,
-    ) -> Result<(), Misfit> {
-        for &key in keys.iter().take(LOOKAHEAD) {
-            prefetch(slots, self.locate::<S>(key).0);
-        }
-        for (index, &key) in keys.iter().enumerate() {
-            if let Some(&ahead) = keys.get(index + LOOKAHEAD) {
-                prefetch(slots, self.locate::<S>(ahead).0);
-            }
-            let (home, entry) = self.locate::<S>(key);
-            match claim(&slots[home..home + WINDOW], entry | tag as u64)? {
-                0 => out.new.push(key),
-                held => out.met_other_tag |= held & TAG_MASK != tag as u64,
-            }
-        }
-        Ok(())
+    pub(super) fn announce<S: Slot>(self, slots: &[S], keys: &[Key], tag: Tag, out: &mut Insertions) {
+        out.probes.extend(keys.iter().map(|&key| {
+            let probe = self.probe::<S>(key, tag);
+            prefetch(slots, probe.home);
+            probe
+        }));
     }
+}
 
-    fn retire<S: Slot>(self, slots: &[S], keys: &[Key]) {
-        keys.iter().for_each(|&key| prefetch(slots, self.locate::<S>(key).0));
-        for (home, entry) in keys.iter().map(|&key| self.locate::<S>(key)) {
-            let slot = slots[home..home + WINDOW].iter().find(|slot| slot.get() & !TAG_MASK == entry);
-            slot.expect("a logged key is in the table").set(entry | Tag::Retired as u64);
+/// Inserts the announced keys. The first loop drops most duplicates, with no branch to mispredict.
+pub(super) fn insert<S: Slot>(slots: &[S], out: &mut Insertions) {
+    let (probes, mut kept) = (out.probes.as_mut_slice(), 0);
+    for index in 0..probes.len() {
+        let probe = probes[index];
+        let next = probe.home + S::skip(&slots[probe.home..][..S::BUCKET], probe.entry);
+        probes[kept] = Probe { next, ..probe };
+        kept += usize::from(slots[next].get() != probe.entry);
+    }
+    for probe in &probes[..kept] {
+        prefetch_to_write(slots, probe.next);
+        prefetch_to_write(slots, probe.next + 1);
+    }
+    for probe in &probes[..kept] {
+        match claim(&slots[probe.next..probe.home + WINDOW], probe.entry) {
+            Some(0) => out.new.push(probe.key),
+            Some(held) => out.met_other_tag |= held != probe.entry,
+            None => out.crowded.push(probe.key),
         }
     }
+    out.probes.clear();
 }
 
 /// Puts `entry` in `window` and returns zero, or returns the entry that has its key.
 #[inline(always)]
-fn claim<S: Slot>(window: &[S], entry: u64) -> Result<u64, Misfit> {
+fn claim<S: Slot>(window: &[S], entry: u64) -> Option<u64> {
     for slot in window {
         let mut held = slot.get();
         if held == 0 {
             held = slot.fill(entry);
-            if held == 0 {
-                return Ok(0);
-            }
         }
-        if held ^ entry <= TAG_MASK {
-            return Ok(held);
+        if held == 0 || held ^ entry <= TAG_MASK {
+            return Some(held);
         }
     }
-    Err(Misfit::Crowded)
+    None
+}
+
+/// Gives the announced keys, which are in the table, their announced tags.
+fn retag<S: Slot>(slots: &[S], out: &mut Insertions) {
+    for Probe { entry, home, .. } in out.probes.drain(..) {
+        let window = &slots[home + S::skip(&slots[home..][..S::BUCKET], entry)..home + WINDOW];
+        window.iter().find(|slot| slot.get() ^ entry <= TAG_MASK).expect("the key was inserted").set(entry);
+    }
 }
 
 /// A set of keys of a fixed size.
@@ -176,26 +163,49 @@ enum Slots {
 
 impl Table {
     pub fn new(geometry: Geometry) -> Result<Table, Limit> {
-        let len = geometry.homes + WINDOW;
         let slots = match geometry.slot_bits {
-            u32::BITS => Slots::Narrow(Pages::new(len)?),
-            _ => Slots::Wide(Pages::new(len)?),
+            u32::BITS => Slots::Narrow(Pages::new(geometry.slots())?),
+            _ => Slots::Wide(Pages::new(geometry.slots())?),
         };
         Ok(Table { geometry, slots })
     }
 
-    pub fn retire(&self, keys: &[Key]) {
+    /// Has the system make the table's pages now, each for one thread. Threads that meet at a new
+    /// page would each have it cleared.
+    pub fn touch(&self, crew: Crew) {
+        let slots_per_page = HUGE_PAGE / (self.geometry.slot_bits / 8) as usize;
+        let pages = Queue::new(0..self.geometry.slots(), slots_per_page);
+        crew.share(self.geometry.slots() / slots_per_page, &|| {
+            while let Some(page) = pages.take() {
+                match &self.slots {
+                    Slots::Narrow(slots) => slots[page.start].set(0),
+                    Slots::Wide(slots) => slots[page.start].set(0),
+                }
+            }
+        });
+    }
+
+    /// Starts to fetch the homes of `keys`, which is best done well before they are inserted.
+    pub fn announce(&self, keys: &[Key], tag: Tag, out: &mut Insertions) {
         match &self.slots {
-            Slots::Narrow(slots) => self.geometry.retire(slots, keys),
-            Slots::Wide(slots) => self.geometry.retire(slots, keys),
+            Slots::Narrow(slots) => self.geometry.announce(slots, keys, tag, out),
+            Slots::Wide(slots) => self.geometry.announce(slots, keys, tag, out),
         }
     }
 
-    /// Inserts `keys`, and adds to `out`, also on an error.
-    pub fn insert(&self, keys: &[Key], tag: Tag, out: &mut Insertions) -> Result<(), Misfit> {
+    /// Inserts the announced keys.
+    pub fn insert(&self, out: &mut Insertions) {
         match &self.slots {
-            Slots::Narrow(slots) => self.geometry.insert(slots, keys, tag, out),
-            Slots::Wide(slots) => self.geometry.insert(slots, keys, tag, out),
+            Slots::Narrow(slots) => insert(slots, out),
+            Slots::Wide(slots) => insert(slots, out),
+        }
+    }
+
+    /// Gives the announced keys, which are in the table, their announced tags.
+    pub fn retag(&self, out: &mut Insertions) {
+        match &self.slots {
+            Slots::Narrow(slots) => retag(slots, out),
+            Slots::Wide(slots) => retag(slots, out),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The last step from a state to its key: keep only the bits that have ever varied.
 
+use super::Misfit;
 use super::bits::{Shuffle, Shuffling, dispatch};
-use super::{KEY_BITS, Key, Misfit};
+use crate::store::{KEY_BITS, Key};
 
 /// Maps rows of words to keys. A key's bit says whether a live bit differs from the base row's, so
 /// keys stay valid when more bits come alive.
@@ -31,6 +32,10 @@ pub struct Overflow;
 impl Gather {
     pub fn bits(&self) -> u32 {
         self.bits
+    }
+
+    pub fn width(&self) -> usize {
+        self.base.len()
     }
 
     /// How many more groups it has than [`Gather::compacted`] would.
@@ -70,14 +75,11 @@ impl Gather {
         Ok(())
     }
 
-    /// Replaces `keys` by those of `rows`.
-    pub fn encode(&self, rows: &[u64], keys: &mut Vec<Key>) -> Result<(), Misfit> {
-        keys.clear();
-        keys.resize(rows.len().checked_div(self.base.len()).ok_or(Misfit::NewBits)?, 0);
-        match dispatch(Encode { gather: self, rows, keys }) {
-            0 => Ok(()),
-            _ => Err(Misfit::NewBits),
-        }
+    /// Writes the key of each of `rows`.
+    pub fn encode(&self, rows: &[u64], keys: &mut [Key]) -> Result<(), Misfit> {
+        keys.fill(0);
+        let fits = !self.base.is_empty() && dispatch(Encode { gather: self, rows, keys }) == 0;
+        if fits { Ok(()) } else { Err(Misfit::NewBits) }
     }
 
     /// Replaces `rows` by those of `keys`.

@@ -8,7 +8,8 @@ pub trait Shuffle: Copy {
     fn deposit(self, bits: u64, mask: u64) -> u64;
 }
 
-/// Work that is compiled once for each [`Shuffle`]. Its `run` must be `#[inline(always)]`.
+/// Work that is compiled once for each [`Shuffle`], with the vectors of the processors that have it.
+/// Its `run` must be `#[inline(always)]`.
 pub trait Shuffling {
     type Output;
     fn run(self, shuffle: impl Shuffle) -> Self::Output;
@@ -17,8 +18,8 @@ pub trait Shuffling {
 /// Does `work` in the fastest way that this processor has.
 pub fn dispatch<W: Shuffling>(work: W) -> W::Output {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") {
-        // SAFETY: the feature was just detected.
+    if is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("avx2") {
+        // SAFETY: the features were just detected.
         return unsafe { bmi2::run(work) };
     }
     work.run(ByRuns)
@@ -68,7 +69,7 @@ mod bmi2 {
     #[derive(Clone, Copy)]
     struct Bmi2;
 
-    #[target_feature(enable = "bmi2")]
+    #[target_feature(enable = "bmi2,avx2")]
     pub fn run<W: Shuffling>(work: W) -> W::Output {
         work.run(Bmi2)
     }
