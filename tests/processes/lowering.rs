@@ -59,8 +59,8 @@ fn the_new_words_are_still_names_where_a_model_declares_them() {
         "type port: enum { select, parallel }; var system, process, stop, or: port; in: port;
          procedure out(action: port); begin in := action end;
          startstate system := select; stop := system; out(stop) end;
-         PROCESS Talk(); begin SELECT out(or); OR await stop = parallel; action done; STOP; end; end;
-         SYSTEM Talk() end;",
+         PROCESS Talk(); begin SELECT out(or); OR await stop = parallel; action done; STOP; endselect; EndProcess;
+         SYSTEM Talk() endsystem;",
     );
     assert_eq!(model.rules.len(), 2);
 }

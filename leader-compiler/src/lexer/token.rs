@@ -75,7 +75,7 @@ pub(super) const SYMBOLS: &[(&str, Token)] = &[
 
 impl Token {
     /// The token for a word.
-    pub(crate) fn of_word(word: &str) -> Token {
+    pub(super) fn of_word(word: &str) -> Token {
         let is_closer = word.split_at_checked(3).is_some_and(|(end, block)| {
             end.eq_ignore_ascii_case("end") && BLOCKS.iter().any(|known| known.eq_ignore_ascii_case(block))
         });

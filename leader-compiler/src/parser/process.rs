@@ -11,6 +11,8 @@ use crate::lexer::Token;
 /// The keywords that end a list of statements in a process.
 const SEPARATORS: [&str; 2] = ["or", "and"];
 
+const CLOSERS: [&str; 5] = ["endprocess", "endsystem", "endselect", "endparallel", "endrestrict"];
+
 /// A keyword that starts a statement of a process.
 #[derive(Clone, Copy)]
 pub(super) enum Word {
@@ -68,9 +70,13 @@ impl Parser<'_> {
         SEPARATORS.iter().any(|word| self.at_word(word))
     }
 
+    pub(super) fn at_process_closer(&self) -> bool {
+        CLOSERS.iter().any(|word| self.at_word(word))
+    }
+
     pub(super) fn at_end_of_branch(&self) -> bool {
-        (self.at_separator() || self.at_bare_word("process") || self.at_bare_word("system"))
-            && self.in_process()
+        let at_next_item = || self.at_bare_word("process") || self.at_bare_word("system");
+        (self.at_separator() || self.at_process_closer() || at_next_item()) && self.in_process()
     }
 
     /// With a bracket after it, the word may name a process that is defined further on.

@@ -92,11 +92,9 @@ impl Parser<'_> {
         let named = self.text().get(3..).unwrap_or_default().to_ascii_lowercase();
         let is_routine = |word: &str| matches!(word, "function" | "procedure");
         let closes = |block: &str| named == block || (is_routine(&named) && is_routine(block));
-        let at_end = self.at(Token::End);
+        let at_end = self.at(Token::End) || self.at_process_closer();
         if !(at_end && (named.is_empty() || closes(keyword))) {
-            let has_closer = Token::of_word(&format!("end{keyword}")) == Token::End;
-            let closer = if has_closer { format!(" or `end{keyword}`") } else { String::new() };
-            let mistake = self.unexpected(&format!("`end`{closer}"));
+            let mistake = self.unexpected(&format!("`end` or `end{keyword}`"));
             let is_group = self.blocks.iter().chain([&keyword]).all(|block| GROUPS.contains(block));
             if !(self.unbalanced || (is_group && self.groups_unclear)) {
                 self.report(mistake.label(opener, format!("to close this `{keyword}`")));
