@@ -17,6 +17,7 @@ pub const FLAGS: &[&str] = &[
     "--crate-name=model",
     "--crate-type=cdylib",
     "--cap-lints=allow",
+    // Level 3 builds more slowly, and searches no faster.
     "-Copt-level=2",
     "-Clto=off",
     "-Cembed-bitcode=no",
