@@ -73,7 +73,7 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
 
             /// A module of their own lets rustc optimise them on another core.
             mod sieves {
-                use super::rt;
+                use super::*;
 
                 #(#sieves)*
             }
