@@ -20,15 +20,16 @@ struct Parameter<'a> {
 impl Catalogue<'_> {
     pub fn instances(&self, name: &str, noun: &str, rules: &[Rule]) -> TokenStream {
         // A rule with no name goes by its place, as in `Rule3`.
-        let titles =
-            (1..).zip(rules).map(|(place, rule)| self.title(rule).map_or(place.to_string(), str::to_owned));
+        let titles = (1..)
+            .zip(rules)
+            .map(|(place, rule)| rule.name.as_deref().map_or(place.to_string(), str::to_owned));
         let (mut variants, mut arms, mut is_copy) = (quote!(), quote!(), true);
         for ((position, rule), variant) in (0u32..).zip(rules).zip(distinct(titles, Case::Type, name)) {
             let parameters: Vec<_> =
                 rule.context.iter().filter_map(|binder| self.parameter(binder)).collect();
             is_copy &= parameters.iter().all(|parameter| parameter.is_copy);
             let (declarations, values) = fields(&parameters);
-            variants.extend(match self.title(rule) {
+            variants.extend(match rule.name.as_deref() {
                 Some(title) => doc(&format!("The {noun}"), title),
                 None => quote!(#[doc = "It has no name in the model."]),
             });
@@ -49,10 +50,6 @@ impl Catalogue<'_> {
                 }
             }
         }
-    }
-
-    fn title<'r>(&'r self, rule: &'r Rule) -> Option<&'r str> {
-        rule.name.as_deref().or(rule.action.map(|action| &*self.model.actions[action].name))
     }
 
     fn parameter(&self, binder: &Binder) -> Option<Parameter<'_>> {

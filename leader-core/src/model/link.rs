@@ -14,12 +14,14 @@ use crate::typed::support::{Variables, Writer};
 /// Calls an `EXTERN` function. A result that does not fit its type comes back as text.
 pub type ExternCall = fn(&[Reader<'_>], Writer<'_>) -> Result<(), String>;
 
+type Condition<'a, S> = dyn Fn(&S) -> bool + Sync + 'a;
+
 pub(super) struct Link<'a, S> {
     pub kernel: &'a dyn Kernel,
     pub description: Arc<Description>,
     pub externs: &'a [ExternCall],
     pub read: fn(Fields<'_>) -> S,
-    pub invariants: Vec<&'a Invariant<dyn Fn(&S) -> bool + Sync + 'a>>,
+    pub invariants: Vec<&'a Invariant<Condition<'a, S>>>,
 }
 
 pub(super) struct Invariant<F: ?Sized> {

@@ -1,7 +1,7 @@
 //! Stepping through a model by hand.
 
 use std::fmt::{self, Debug, Display, Formatter};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use super::Typed;
 use super::support::{Variables, instance};
@@ -32,7 +32,7 @@ use crate::{Failure, Limit, Step, Trace};
 /// # Ok::<(), StepError>(())
 /// ```
 pub struct Run<'m, M: Typed> {
-    subject: Arc<Subject<'m>>,
+    subject: Rc<Subject<'m>>,
     trace: Trace,
     state: M::State,
 }
@@ -59,7 +59,7 @@ impl<'m, M: Typed> Run<'m, M> {
 
     /// A run from each instance of each `startstate`, in the model's order.
     pub fn starts(model: &'m M) -> Result<Vec<Self>, StepError> {
-        let subject = Arc::new(model.define().into_subject());
+        let subject = Rc::new(model.define().into_subject());
         let empty = Trace::empty(&subject.description);
         let begin = |step: Step| Run {
             subject: subject.clone(),
