@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::MOST_MEMBERS;
 use super::lanes::{self, Column, Vectorised, WIDTH, ZERO, mix};
-use super::table::{Mention, Table};
+use super::table::{Mention, Row, Table};
 
 /// A key holds a member's colour from this bit up, then a hash, then whether it is mentioned.
 const COLOUR_SHIFT: u32 = u32::BITS - MOST_MEMBERS.ilog2();
@@ -88,26 +88,32 @@ impl<'a> Block<'a> {
     #[inline(always)]
     fn unpack(&mut self, states: &[u64], lanes: &[usize]) {
         lanes::load(&mut self.words, states, lanes);
-        for (row, column) in self.table.rows.iter().zip(&mut self.rows) {
-            let (word, shift, mask) = (self.words[row.word], row.shift, u32::MAX >> (u32::BITS - row.bits));
-            *column = column!(|l| (word.0[l] >> shift) as u32 & mask);
-        }
         self.live.clear();
-        for mention in &self.table.mentions {
-            let (member, size) = (mention.read(&self.rows[mention.row]), mention.set.len() as u32);
-            if any!(|l| member.0[l] < size) {
-                self.live.push(mention);
+        for (row, column) in self.table.rows.iter().zip(&mut self.rows) {
+            let (bits, undefined) = (row.extract(&self.words), row.undefined);
+            *column = bits;
+            if undefined == 0 || !any!(|l| bits.0[l] & undefined != undefined) {
+                continue;
+            }
+            for mention in &self.table.mentions[row.mentions.clone()] {
+                let (member, size) = (mention.read(&bits), mention.set.len() as u32);
+                if any!(|l| member.0[l] < size) {
+                    self.live.push(mention);
+                }
             }
         }
     }
 
     #[inline(always)]
     fn pack(&mut self, states: &mut [u64], lanes: &[usize]) {
-        for (row, &column) in self.table.rows.iter().zip(&self.rows) {
-            let (shift, others) = (row.shift, !(u64::MAX >> (u64::BITS - row.bits) << row.shift));
-            let mut word = self.words[row.word];
-            each!(|l| word.0[l] = word.0[l] & others | (column.0[l] as u64) << shift);
-            self.words[row.word] = word;
+        let mut columns = self.rows.iter();
+        for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
+            let mut word = self.words[rows[0].word];
+            for (&Row { shift, bits, .. }, column) in rows.iter().zip(&mut columns) {
+                let others = !(u64::MAX >> (u64::BITS - bits) << shift);
+                each!(|l| word.0[l] = word.0[l] & others | (column.0[l] as u64) << shift);
+            }
+            self.words[rows[0].word] = word;
         }
         lanes::store(&self.words, states, lanes);
     }
@@ -117,8 +123,8 @@ impl<'a> Block<'a> {
     fn compare(&mut self) {
         let mut changed = ZERO;
         for (row, column) in self.table.rows.iter().zip(&self.rows) {
-            let (word, shift, mask) = (self.words[row.word], row.shift, u32::MAX >> (u32::BITS - row.bits));
-            each!(|l| changed.0[l] |= (word.0[l] >> shift) as u32 & mask ^ column.0[l]);
+            let old = row.extract(&self.words);
+            each!(|l| changed.0[l] |= old.0[l] ^ column.0[l]);
         }
         self.open = changed;
     }
@@ -200,9 +206,7 @@ impl<'a> Block<'a> {
                 for shuffle in self.table.shuffles.iter().filter(|shuffle| shuffle.set.as_ref() == Some(set))
                 {
                     let (left, right) = self.rows.split_at(shuffle.rows.start + place * shuffle.stride);
-                    for (a, b) in left[left.len() - shuffle.stride..].iter().zip(right) {
-                        each!(|l| difference.0[l] |= a.0[l] ^ b.0[l]);
-                    }
+                    difference = lanes::differ(difference, &left[left.len() - shuffle.stride..], right);
                 }
             }
             differs[place] = column!(|l| difference.0[l] & tied.0[l]);
@@ -214,6 +218,14 @@ impl<'a> Block<'a> {
             colours[place] = column!(|l| if stays.0[l] == 0 { place as u32 } else { colour.0[l] });
             each!(|l| self.open.0[l] |= stays.0[l]);
         }
+    }
+}
+
+impl Row {
+    #[inline(always)]
+    fn extract(&self, words: &[Column<u64>]) -> Column {
+        let (word, shift, mask) = (&words[self.word], self.shift, u32::MAX >> (u32::BITS - self.bits));
+        column!(|l| (word.0[l] >> shift) as u32 & mask)
     }
 }
 

@@ -55,7 +55,7 @@ pub const fn mix(number: u32) -> u32 {
 
 /// Turns some of `states` on their side, a word to a column. Any lanes to spare repeat the first,
 /// so that they cause no work of their own.
-#[inline(always)]
+#[inline(never)]
 pub fn load(columns: &mut [Column<u64>], states: &[u64], lanes: &[usize]) {
     let words = columns.len();
     if lanes.len() < WIDTH {
@@ -74,7 +74,7 @@ pub fn load(columns: &mut [Column<u64>], states: &[u64], lanes: &[usize]) {
 }
 
 /// The reverse of [`load`].
-#[inline(always)]
+#[inline(never)]
 pub fn store(columns: &[Column<u64>], states: &mut [u64], lanes: &[usize]) {
     let words = columns.len();
     for (lane, &state) in lanes.iter().enumerate().take(WIDTH) {
@@ -109,6 +109,22 @@ pub fn add_at(entries: &mut [Column], index: &Column, amount: &Column) {
         let added = column!(|l| if index.0[l] == number as u32 { amount.0[l] } else { 0 });
         *entry = column!(|l| entry.0[l].wrapping_add(added.0[l]));
     }
+}
+
+/// Adds to `difference` the bits in which the rows of two cells differ.
+#[inline(always)]
+pub fn differ(mut difference: Column, left: &[Column], right: &[Column]) -> Column {
+    for (a, b) in left.iter().zip(right) {
+        each!(|l| difference.0[l] |= a.0[l] ^ b.0[l]);
+        stay_in_lanes();
+    }
+    difference
+}
+
+/// Keeps the compiler from vectorising a loop across its rows, which takes slow gathers.
+#[inline(always)]
+fn stay_in_lanes() {
+    std::hint::black_box(());
 }
 
 /// In each lane, the place of each key in a stable sort.

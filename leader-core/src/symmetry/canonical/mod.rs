@@ -46,12 +46,17 @@ impl<'a> Canonicalizer<'a> {
         let Table { words, members, .. } = *self.refiner.table;
         self.colours.resize(self.colours.len().max(states.len() / words * members), 0);
         let stuck = self.refiner.settle(&mut Coloured { states, colours: &mut self.colours }, true);
+        let colours = |at: usize| &self.colours[at * members..][..members];
         for stuck in stuck.chunks(MOST_CHILDREN.div_ceil(members)) {
-            let node =
-                |&at: &usize| (&states[at * words..][..words], &self.colours[at * members..][..members]);
-            let children = Children::of(&mut self.refiner, stuck.iter().map(node));
-            for (family, at) in stuck.iter().enumerate() {
-                children.least_leaf(&mut self.refiner, family, &mut states[at * words..][..words]);
+            let nodes = stuck.iter().map(|&at| (&states[at * words..][..words], colours(at)));
+            let children = Children::of(&mut self.refiner, nodes);
+            for (family, &at) in stuck.iter().enumerate() {
+                children.least_leaf(
+                    &mut self.refiner,
+                    family,
+                    colours(at),
+                    &mut states[at * words..][..words],
+                );
             }
         }
     }

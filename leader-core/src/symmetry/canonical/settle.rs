@@ -96,8 +96,8 @@ impl<'a> Refiner<'a> {
         let members = self.table.members;
         self.questions.clear();
         for &Tied { state, .. } in &self.tied {
-            let ask = |class| Question { state, class, moved: 2, passed: false };
-            self.questions.extend(self.table.ties(&batch.colours[state * members..][..members]).map(ask));
+            let ties = self.table.ties(&batch.colours[state * members..][..members]);
+            ties.for_each(|class| self.questions.push(Question { state, class, moved: 2, passed: false }));
         }
         while !self.questions.is_empty() {
             for questions in self.questions.chunks_mut(WIDTH) {

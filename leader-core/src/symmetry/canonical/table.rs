@@ -33,6 +33,9 @@ pub struct Row {
     pub word: usize,
     pub shift: u32,
     pub bits: u32,
+    pub mentions: Range<usize>,
+    /// Its bits that are all set if all its mentions are undefined.
+    pub undefined: u32,
 }
 
 /// A value that may be a member of one scalarset.
@@ -205,16 +208,20 @@ impl Cutter<'_> {
     fn leaf(&mut self, ty: usize, at: Position) {
         let bits = self.description.types[ty].bits;
         let shift = self.take(at, bits);
+        let (row, mask, role) =
+            (self.table.rows.len() - 1, u32::MAX >> (ROW_BITS - bits), mix(at.home as u32 + 1) | 1);
         for (set, codes) in self.parts(ty) {
             self.table.mentions.extend(set.map(|set| Mention {
-                row: self.table.rows.len() - 1,
+                row,
                 shift,
-                mask: u32::MAX >> (ROW_BITS - bits),
+                mask,
                 base: codes.start as u32,
                 set,
-                role: mix(at.home as u32 + 1) | 1,
+                role,
             }));
         }
+        self.table.rows[row].mentions.end = self.table.mentions.len();
+        self.table.rows[row].undefined |= mask << shift;
     }
 
     /// Bits that mention no member matter only if they can move.
@@ -228,7 +235,7 @@ impl Cutter<'_> {
 
     /// Puts bits in the last row or in a new one, and gives their position there.
     fn take(&mut self, at: Position, bits: usize) -> u32 {
-        let Table { rows, facts, .. } = &mut self.table;
+        let Table { rows, facts, mentions, .. } = &mut self.table;
         let (word, shift, bits) = (at.bit / 64, at.bit as u32 % 64, bits as u32);
         if !self.open {
             // Whether two indices are the same member is a fact that no permutation changes.
@@ -244,7 +251,7 @@ impl Cutter<'_> {
             return shift - row.shift;
         }
         self.open = true;
-        rows.push(Row { word, shift, bits });
+        rows.push(Row { word, shift, bits, mentions: mentions.len()..mentions.len(), undefined: 0 });
         facts.last_mut().into_iter().for_each(|fact| fact.rows.end += 1);
         0
     }

@@ -1,46 +1,77 @@
 //! Breaks the ties that refinement cannot, by singling out each member of a class in turn.
 //!
-//! This is the search tree of McKay, "Practical graph isomorphism" (1981). Its shape depends only
-//! on the orbit, so its least leaf is canonical.
+//! This is the individualisation and refinement of graph canonisers such as nauty. The shape of the
+//! tree depends only on the orbit, so its least leaf is canonical.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use super::settle::{Coloured, Refiner};
+use super::table::Table;
 
-/// Coloured states: the children of one or more nodes.
-#[derive(Default)]
-pub struct Children {
+/// A state, and the colours of its members.
+pub type Node<'n> = (&'n [u64], &'n [u32]);
+
+/// The children of one or more nodes.
+pub struct Children<'a> {
+    table: &'a Table,
     states: Vec<u64>,
     colours: Vec<u32>,
     /// For each parent, which children are its own, and where the member that they single out lies.
     families: Vec<(Range<usize>, usize)>,
 }
 
-impl Children {
+impl<'a> Children<'a> {
     /// The settled children of nodes that have a tie.
-    pub fn of<'n>(refiner: &mut Refiner, nodes: impl Iterator<Item = (&'n [u64], &'n [u32])>) -> Children {
-        let (mut all, mut count) = (Children::default(), 0);
-        for (state, colours) in nodes {
-            let class = refiner.table.ties(colours).next().unwrap_or_default();
+    pub fn of<'n>(refiner: &mut Refiner<'a>, nodes: impl IntoIterator<Item = Node<'n>>) -> Children<'a> {
+        let (table, mut count) = (refiner.table, 0);
+        let (mut states, mut colours, mut families) = (Vec::new(), Vec::new(), Vec::new());
+        for (state, old) in nodes {
+            let class = table.ties(old).next().unwrap_or_default();
             for chosen in class.clone() {
-                all.states.extend(state);
+                states.extend(state);
                 let rest = |member| u32::from(class.contains(&member) && member != chosen);
-                all.colours.extend(colours.iter().enumerate().map(|(member, colour)| colour + rest(member)));
+                colours.extend(old.iter().enumerate().map(|(member, colour)| colour + rest(member)));
             }
-            all.families.push((count..count + class.len(), class.start));
+            families.push((count..count + class.len(), class.start));
             count += class.len();
         }
-        refiner.settle(&mut Coloured { states: &mut all.states, colours: &mut all.colours }, false);
-        all
+        refiner.settle(&mut Coloured { states: &mut states, colours: &mut colours }, false);
+        Children { table, states, colours, families }
     }
 
-    /// Writes the least leaf below one parent.
-    pub fn least_leaf(&self, refiner: &mut Refiner, family: usize, least: &mut [u64]) {
-        least.fill(u64::MAX);
-        Walk { refiner, least, path: Vec::new(), singled: Vec::new(), leaves: HashMap::new() }
-            .visit(self, family);
+    /// The distinct states of the children that split best, and their colours. Colours depend only
+    /// on the orbit too, so these children stand for all.
+    fn best(&self, family: usize) -> (Vec<&[u64]>, &[u32]) {
+        let (own, &Table { words, members, .. }) = (&self.families[family].0, self.table);
+        let colours = |child| &self.colours[child * members..][..members];
+        let best = own.clone().map(colours).max().unwrap_or_default();
+        let chosen = own.clone().filter(|&child| colours(child) == best);
+        let mut states: Vec<&[u64]> = chosen.map(|child| &self.states[child * words..][..words]).collect();
+        states.sort_unstable();
+        states.dedup();
+        (states, best)
+    }
+
+    /// Writes the least leaf below the parent that has these colours.
+    pub fn least_leaf(&self, refiner: &mut Refiner<'a>, family: usize, colours: &[u32], least: &mut [u64]) {
+        if self.descend(refiner, family, least) > 1 {
+            // In the order of a leaf, parts that are alike line up, and so most siblings are equal.
+            let children = Children::of(refiner, [(&*least, colours)]);
+            Walk { refiner, least, path: Vec::new(), singled: Vec::new(), leaves: HashMap::new() }
+                .visit(&children);
+        }
+    }
+
+    /// Writes the leaf that the least child at each depth leads to, and gives its depth.
+    fn descend(&self, refiner: &mut Refiner<'a>, family: usize, leaf: &mut [u64]) -> usize {
+        let (states, colours) = self.best(family);
+        if self.table.ties(colours).next().is_none() {
+            leaf.copy_from_slice(states[0]);
+            return 1;
+        }
+        1 + Children::of(refiner, [(states[0], colours)]).descend(refiner, 0, leaf)
     }
 }
 
@@ -55,29 +86,18 @@ struct Walk<'w, 'a> {
 }
 
 impl Walk<'_, '_> {
-    /// Visits a family, and returns the depth at which the walk goes on.
-    fn visit(&mut self, children: &Children, family: usize) -> usize {
-        let (table, depth) = (self.refiner.table, self.path.len());
-        let (ref own, place) = children.families[family];
-        let state = |child| &children.states[child * table.words..][..table.words];
-        let colours = |child| &children.colours[child * table.members..][..table.members];
-        // Colours depend only on the orbit too, so the children that split best stand for all.
-        let best = own.clone().map(colours).max().unwrap_or_default();
-        let are_leaves = table.ties(best).next().is_none();
-        for child in own.clone().filter(|&child| colours(child) == best) {
-            if are_leaves && *state(child) < *self.least {
-                self.least.copy_from_slice(state(child));
-            }
-            if are_leaves && depth == 0 {
-                continue;
-            }
+    /// Visits the children of one node, and returns the depth at which the walk goes on.
+    fn visit(&mut self, children: &Children) -> usize {
+        let ((states, colours), depth) = (children.best(0), self.path.len());
+        let are_leaves = children.table.ties(colours).next().is_none();
+        for (child, state) in states.into_iter().enumerate() {
             self.path.push(child);
-            self.singled.push(place);
+            self.singled.push(children.families[0].1);
             let resume = if are_leaves {
-                self.reach(state(child))
+                self.reach(state)
             } else {
-                let below = Children::of(self.refiner, [(state(child), best)].into_iter());
-                self.visit(&below, 0)
+                let below = Children::of(self.refiner, [(state, colours)]);
+                self.visit(&below)
             };
             self.path.pop();
             self.singled.pop();
@@ -91,6 +111,9 @@ impl Walk<'_, '_> {
     /// A leaf that was seen before shows an automorphism. It maps the branch where the two paths
     /// part to one that is finished, so the rest of this branch holds nothing new.
     fn reach(&mut self, state: &[u64]) -> usize {
+        if *state < *self.least {
+            self.least.copy_from_slice(state);
+        }
         match self.leaves.entry((state.to_vec(), self.singled.clone())) {
             Entry::Occupied(seen) => seen.get().iter().zip(&self.path).take_while(|(a, b)| a == b).count(),
             Entry::Vacant(new) => new.insert(self.path.clone()).len(),

@@ -60,7 +60,7 @@ fn each_orbit_has_one_form_which_lies_in_it() {
     }
 }
 
-/// The counts are those of unlabelled structures: A001372, A000273 and A028657 in the OEIS.
+/// The unlabelled functions on 5 points, digraphs on 4, and 3 by 4 matrices of bits.
 #[test]
 fn all_states_fall_into_the_known_number_of_orbits() {
     let count = |declarations: &str, states: usize, code: &dyn Fn(usize, &mut usize, usize) -> usize| {
