@@ -8,7 +8,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The model's code is in the user's crate and the search in this one, so both need the setting.
 const HINT: &str = "\
-hint: this search runs unoptimised. To make it many times faster, add this to the workspace's Cargo.toml:
+hint: this search runs unoptimised. To make it several times faster, add this to the workspace's Cargo.toml:
 
     [profile.dev]
     opt-level = 2
