@@ -19,9 +19,10 @@ pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
 }
 
-/// Round 0 has `seed` itself. Only the low 32 bits vary.
+/// Round 0 has `seed` itself. A later one has 32 bits, of which the lowest count the rounds.
 pub fn round_seed(seed: u64, round: u64) -> u64 {
-    seed ^ (round.wrapping_mul(GOLDEN) >> 32)
+    let counter = (1 << DOUBLINGS) - 1;
+    if round == 0 { seed } else { (draw(!seed, round) >> 32 & !counter) | (round & counter) }
 }
 
 /// The output at `position` of the SplitMix64 generator (Steele, Lea and Flood, 2014).
@@ -43,8 +44,9 @@ pub struct Round {
 
 impl Round {
     pub fn new(seed: u64, rules: usize, length: Option<u64>) -> Round {
-        // A round of twice the length is half as likely, so every scale of depth gets equal time.
-        let length = length.unwrap_or(SHORTEST << draw(seed, 0).trailing_zeros().min(DOUBLINGS));
+        // A round of twice the length comes half as often, and first comes twice as late, so every
+        // scale of depth gets equal time from the outset (after Luby, Sinclair and Zuckerman, 1993).
+        let length = length.unwrap_or(SHORTEST << seed.trailing_ones().min(DOUBLINGS));
         // Even odds keep a walk near the start, as one rule undoes another. So most rounds hold
         // some rules back, as in swarm testing (Groce and others, 2012).
         let (bias, severity) = (draw(seed, 1), draw(seed, 2) % 4);
