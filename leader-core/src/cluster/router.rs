@@ -18,6 +18,9 @@ pub struct Sorter {
     /// One for each process, and a last for duplicates. That and this process's own hold only the
     /// latest successors.
     bins: Vec<Vec<u64>>,
+    /// The bin of each of the latest successors.
+    choices: Vec<usize>,
+    /// The origins of those that are kept.
     origins: Vec<Origin>,
     /// Whole states that were sorted before, by hash. Most duplicates come soon after each other.
     recent: Vec<u64>,
@@ -56,7 +59,7 @@ impl Sorter {
             recent[0] += 1;
         }
         let bins = vec![Vec::new(); processes + 1];
-        Sorter { words, process, bins, origins: Vec::new(), recent, shift, outgoing: 0 }
+        Sorter { words, process, bins, choices: Vec::new(), origins: Vec::new(), recent, shift, outgoing: 0 }
     }
 
     /// Empties the outboxes.
@@ -77,16 +80,19 @@ impl Sorter {
     #[inline(always)]
     fn sort(&mut self, words: usize, states: &[u64], origins: &[Origin]) -> usize {
         let (bins, recent, own) = (&mut self.bins[..], &mut self.recent[..], &mut self.origins[..]);
-        let (processes, mut kept) = (bins.len() - 1, 0);
-        for (state, &origin) in states.chunks_exact(words).zip(origins) {
+        let (process, processes, shift, mut kept) = (self.process, bins.len() - 1, self.shift, 0);
+        // In one loop, each write to a bin would wait for the look at the recent states before it.
+        for (state, bin) in states.chunks_exact(words).zip(&mut self.choices) {
             let hash = hash(state);
-            let before = &mut recent[place(hash, self.shift) * words..][..words];
+            let before = &mut recent[place(hash, shift) * words..][..words];
             let is_new = before.iter().zip(state).fold(0, |bits, (old, new)| bits | (old ^ new)) != 0;
             before.copy_from_slice(state);
-            let bin = std::hint::select_unpredictable(is_new, owner(hash, processes), processes);
+            *bin = std::hint::select_unpredictable(is_new, owner(hash, processes), processes);
+        }
+        for ((state, &origin), &bin) in states.chunks_exact(words).zip(origins).zip(&self.choices) {
             bins[bin].extend_from_slice(state);
             own[kept] = origin;
-            kept += usize::from(bin == self.process);
+            kept += usize::from(bin == process);
         }
         kept
     }
@@ -96,6 +102,7 @@ impl Router for Sorter {
     fn keep_own<'s>(&'s mut self, states: &'s [u64], origins: &'s [Origin]) -> (&'s [u64], &'s [Origin]) {
         self.clear_latest();
         self.origins.resize(self.origins.len().max(origins.len()), Origin::default());
+        self.choices.resize(self.origins.len(), 0);
         let kept = match self.words {
             1 => self.sort(1, states, origins),
             2 => self.sort(2, states, origins),
