@@ -82,6 +82,26 @@ fn a_chosen_item_keeps_its_identity_between_slots() {
 }
 
 rules! {
+    mod watched_bag;
+    var bag: multiset [1] of 0 .. 1; done: boolean;
+    startstate MultisetAdd(0, bag); done := false; end;
+    ruleset k: 5 .. 5 do rule "finish" !done ==> done := true; end; end;
+    choose i: bag do
+        rule "flip" bag[i] := 1 - bag[i]; end;
+        invariant bag[i] < 2;
+        assume bag[i] < 2;
+    end;
+    liveness "ends" eventually done;
+}
+
+#[test]
+fn an_item_that_a_property_chooses_is_no_part_of_a_step() {
+    Checker::new(watched_bag::Model).run().assert_holds();
+    let report = Checker::new(watched_bag::Model).invariant("open", |state| !state.done).run();
+    assert_eq!(report.assert_fails("open").trace.steps[1].params, [("k".into(), Value::Integer(5))]);
+}
+
+rules! {
     mod cliff;
     var at: 0 .. 2;
     startstate at := 0; end;

@@ -108,8 +108,8 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
 pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, condition: &Expr) {
     let effects = plan.effects.of_predicate(plan.model, predicate);
     let mut emitter = Emitter::new(plan, unit, effects.work);
-    let items = emitter.begin_instance(&predicate.context, &effects);
-    emitter.note_items(items);
+    // Its items are not noted: every note is taken for that of the step with the same origin.
+    emitter.begin_instance(&predicate.context, &effects);
     let broken = emitter.condition(condition).not();
     if predicate.role == Role::Invariant {
         emitter.fail_if(broken, |plan| Site {
