@@ -20,6 +20,8 @@ pub fn vet<'a>(model: &Path, outputs: impl Iterator<Item = &'a PathBuf>) -> Resu
         let fault = match taken.iter().position(|other| *other == file) {
             Some(0) => "it is the model",
             Some(_) => "it is named twice",
+            // `--trace-html *.m` would write over the first of two models.
+            None if file.extension().is_some_and(|ending| ending == "m") => "it is named like a model",
             None if file.is_dir() => "it is a folder",
             None if !file.parent().is_some_and(Path::is_dir) => "its folder does not exist",
             None => {

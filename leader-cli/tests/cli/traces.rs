@@ -94,6 +94,7 @@ fn a_path_that_cannot_be_meant_is_refused_at_once() {
     let desk = Desk::with(COUNTER);
     for (flags, fault) in [
         ("--trace-html ./model.m", "it is the model"),
+        ("--trace-html other.m", "it is named like a model"),
         ("--trace-html out --trace-itf out", "it is named twice"),
         ("--trace-itf .", "it is a folder"),
         ("--trace-itf absent/trace.json", "its folder does not exist"),
