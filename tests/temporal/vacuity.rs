@@ -60,6 +60,29 @@ fn a_premise_that_never_held_is_warned_of() {
     assert_eq!(report.warnings(), warnings);
 }
 
+const BEFORE_QUIET: u32 = line!();
+rules! {
+    mod quiet;
+    var n: 0 .. 2; spare: boolean;
+    startstate n := 0; end;
+    rule "toggle" n := 1 - n; end;
+    ruleset k: 1 .. 2 do liveness always n = k -> (k = 1 | spare); end;
+    formula idle -= (n = 2 -> diam("toggle", tt)) & box(-nil, idle);
+    formula busy -= (n = 1 -> diam("toggle", tt)) & box(-nil, busy);
+    check idle;
+}
+
+#[test]
+fn so_is_one_in_a_state_expression_or_a_formula() {
+    let report = Checker::new(quiet::Model).run();
+    report.assert_holds();
+    let warnings = [
+        format!("the premise at line {} (k = 2) never held", BEFORE_QUIET + 6),
+        format!("the premise at line {} never held", BEFORE_QUIET + 7),
+    ];
+    assert_eq!(report.warnings(), warnings);
+}
+
 rules! {
     mod unborn;
     var on: boolean;

@@ -110,7 +110,8 @@ impl<'a> Checker<'a> {
             false => self.condition(premise).and_then(|holds| self.checked_atom(not(holds, premise.span))),
         };
         let conclusion = self.formula(conclusion, equations);
-        Ok(Formula::Or(vec![Formula::Atom(fails?), conclusion?]))
+        let formula = Formula::Or(vec![Formula::Atom(fails?), conclusion?]);
+        self.watch_premise(premise).map(|()| formula)
     }
 
     fn negated<T>(&mut self, span: Span, place: &str) -> Outcome<T> {

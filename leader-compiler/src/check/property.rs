@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::ltl::is_temporal;
-use crate::ast::{self, PropertyKind};
+use crate::ast::{self, ExprKind, Infix, PropertyKind};
 use crate::diagnostic::Outcome;
 use crate::ir::fold::junction;
 use crate::ir::{Claim, Expr, Liveness, Predicate, PredicateId, Role};
@@ -48,8 +48,21 @@ impl<'a> Checker<'a> {
 
     /// A state expression of a temporal property.
     pub(super) fn atom(&mut self, condition: &'a ast::Expr) -> Outcome<PredicateId> {
-        let condition = self.condition(condition)?;
-        self.checked_atom(condition)
+        let checked = self.condition(condition)?;
+        if let ExprKind::Chain(chain) = &condition.unbracketed().kind
+            && chain.operator() == Infix::Implies
+        {
+            self.watch_premise(&chain.operands[0])?;
+        }
+        self.checked_atom(checked)
+    }
+
+    /// Has a report warn if the left side of an implication, which has no mistakes, never holds.
+    pub(super) fn watch_premise(&mut self, premise: &'a ast::Expr) -> Outcome<()> {
+        let condition = self.condition(premise)?;
+        let atom = self.checked_atom(condition)?;
+        self.model.premises.push(atom);
+        Ok(())
     }
 
     pub(super) fn checked_atom(&mut self, condition: Expr) -> Outcome<PredicateId> {

@@ -46,6 +46,8 @@ pub struct Model {
     pub liveness: Vec<Liveness>,
     /// `FAIRNESS` declarations: each instance of each must hold infinitely often.
     pub fairness: Vec<PredicateId>,
+    /// The left sides of the implications that `liveness` and `equations` do not show as such.
+    pub premises: Vec<PredicateId>,
     /// `FORMULA` equations.
     pub equations: Arena<Equation>,
     /// `CHECK` declarations.

@@ -52,6 +52,9 @@ pub struct Description {
     pub liveness: Vec<Liveness>,
     /// Atoms, each instance of which holds infinitely often in a fair run.
     pub fairness: Vec<usize>,
+    /// Atoms that are the left sides of implications within a state expression or an equation. A
+    /// report warns of an instance that never held.
+    pub premises: Vec<usize>,
     /// Mu-calculus equations.
     pub equations: Vec<Equation>,
     /// The values that equations must have.

@@ -5,8 +5,8 @@ use crate::description::Description;
 
 /// A model with other temporal properties or other fairness, and no need to compile it again.
 ///
-/// `edit` may change `liveness`, `fairness`, `equations`, `checks` and each rule's fairness. The
-/// rest of a description must go on matching the model's code.
+/// `edit` may change `liveness`, `fairness`, `premises`, `equations`, `checks` and each rule's
+/// fairness. The rest of a description must go on matching the model's code.
 ///
 /// ```
 /// use leader_core::{Checker, Fairness, revised, rules};

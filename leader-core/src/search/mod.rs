@@ -107,6 +107,7 @@ fn check<T: Team>(context: &Context, team: &mut T, report: &mut Report) -> Resul
         return if temporal::has_work(context, report) { Err(Limit::Unchecked.into()) } else { Ok(()) };
     }
     temporal::state_fairness(report);
+    temporal::warn_of_idle_premises(report, &tally.ever_true);
     let is_approved = search.is_approved_by_survey(&tally);
     if !temporal::has_work(context, report) || is_approved && report.description.equations.is_empty() {
         return Ok(());

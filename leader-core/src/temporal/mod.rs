@@ -17,9 +17,10 @@ pub(crate) use validate::validate;
 
 use std::sync::Arc;
 
-use crate::description::{Check, Claim, Description, FailureKind, Purpose};
+use crate::description::{Check, Claim, Description, FailureKind, Predicate, Purpose};
 use crate::graph::{Graph, StateGraph};
 use crate::kernel::Origin;
+use crate::report::arguments;
 use crate::search::{Context, Explored, Halt};
 use crate::symmetry::Doubt;
 use crate::{Failure, Limit, Report, Trace, Value};
@@ -52,6 +53,19 @@ fn has_ltl(description: &Description) -> bool {
 pub(crate) fn state_fairness(report: &mut Report) {
     if has_ltl(&report.description) {
         report.remarks.push(ltl::statement(&report.description));
+    }
+}
+
+/// Warns of each of the description's premises with an instance that held in no state.
+pub(crate) fn warn_of_idle_premises(report: &mut Report, ever_true: &[bool]) {
+    let description = &report.description;
+    for &atom in &description.premises {
+        let Predicate { line, parameters, .. } = &description.predicates[atom];
+        let is_idle = |&instance: &u32| !ever_true[schema::slot(description, atom, instance)];
+        if let Some(first) = (0..schema::instances(parameters)).find(is_idle) {
+            let instance = arguments(&description.arguments(parameters, first));
+            report.warnings.push(format!("the premise at line {line}{instance} never held"));
+        }
     }
 }
 

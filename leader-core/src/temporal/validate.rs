@@ -28,6 +28,9 @@ fn validate_references(description: &Description) -> Result<(), String> {
     for &atom in &description.fairness {
         validate_atom(description, atom).map_err(|fault| format!("a fairness condition {fault}"))?;
     }
+    for &atom in &description.premises {
+        validate_atom(description, atom).map_err(|fault| format!("a premise {fault}"))?;
+    }
     for (position, rule) in description.rules.iter().enumerate() {
         validate_rule(description, rule).map_err(|fault| format!("rule {position} {fault}"))?;
     }
