@@ -1,10 +1,13 @@
 //! The progress line, which only a terminal shows.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use leader_core::Progress;
+
+use crate::output;
 
 /// One line on standard error. It is erased when the last clone is dropped.
 #[derive(Clone)]
@@ -14,6 +17,10 @@ impl Status {
     pub fn new() -> Status {
         let style = ProgressStyle::with_template("{elapsed:>4} {wide_msg}").expect("the template is valid");
         Status(ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+
+    pub fn warn(&self, warning: &dyn Display) {
+        self.0.suspend(|| output::remark(format_args!("warning: {warning}")));
     }
 
     pub fn waiting(&self) {

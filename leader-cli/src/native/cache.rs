@@ -32,10 +32,20 @@ pub struct Cache {
 }
 
 impl Cache {
-    /// The cache in `LEADER_CACHE`, or else in the user's cache folder.
-    pub fn open() -> Result<Cache, Error> {
-        let chosen = env::var_os("LEADER_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("leader"))).ok_or(Error::Nowhere)?;
+    /// The cache in `LEADER_CACHE`, or else in the user's cache folder. A cache is disposable, so a
+    /// setting that cannot be followed is worth a warning, and does not stop the check.
+    pub fn open(warn: impl FnOnce(Error)) -> Result<Cache, Error> {
+        let own = || Cache::within(&dirs::cache_dir().ok_or(Error::Nowhere)?.join("leader"));
+        let Some(chosen) = env::var_os("LEADER_CACHE").filter(|folder| !folder.is_empty()) else {
+            return own();
+        };
+        Cache::within(Path::new(&chosen)).or_else(|unusable| {
+            warn(unusable);
+            own()
+        })
+    }
+
+    fn within(root: &Path) -> Result<Cache, Error> {
         let folder = root.join("compiled");
         match path::absolute(&folder).and_then(make_private) {
             Ok(folder) => Ok(Cache { folder }),

@@ -43,7 +43,7 @@ impl Native {
         let machine = Key::of_machine().map_err(Problem::NoIdentity)?;
         let inputs = machine.and(source.path()).and(source.text()).and(format!("{constants:?}"));
         // What is wrong with the model matters more than what is wrong with the cache.
-        let cache = Cache::open();
+        let cache = Cache::open(|unusable| status.warn(&unusable));
         if let Some(native) = cache.as_ref().ok().and_then(|cache| Native::recall(cache, inputs)) {
             return Ok(native);
         }

@@ -88,7 +88,21 @@ fn the_folder_is_private() {
         assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0);
     }
     fs::set_permissions(desk.path("cache/compiled"), Permissions::from_mode(0o777)).unwrap();
-    assert!(desk.run(CHECK).exits(3).stderr.contains("other users can write to it"));
+    entries(&desk).iter().for_each(|entry| fs::remove_file(entry).unwrap());
+    let mut leader = desk.leader(CHECK);
+    leader.env_remove("XDG_CACHE_HOME").env("HOME", desk.path("model.m"));
+    assert!(run(&mut leader).exits(3).stderr.contains("other users can write to it"));
+    assert!(entries(&desk).is_empty());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_setting_that_cannot_be_followed_gives_way_to_the_default() {
+    let desk = Desk::with(COUNTER);
+    let mut leader = desk.leader(CHECK);
+    leader.env("LEADER_CACHE", desk.path("model.m")).env("XDG_CACHE_HOME", desk.path("own"));
+    assert!(run(&mut leader).exits(0).stderr.contains("warning: cannot use the cache in"));
+    assert_eq!(desk.path("own/leader/compiled").read_dir().unwrap().count(), 2);
 }
 
 #[test]
