@@ -113,10 +113,19 @@ impl Walker<'_> {
     }
 
     pub fn expand(&mut self, ids: &[u32], tasks: Tasks) -> Expansion<'_> {
+        self.expand_towards(ids, tasks, None)
+    }
+
+    /// Like `expand`, but a caller to whom all successors are alike can name a stand-in for them,
+    /// which saves looking them up.
+    pub fn expand_towards(&mut self, ids: &[u32], tasks: Tasks, stand_in: Option<u32>) -> Expansion<'_> {
         self.index.store.pick(ids.iter().map(|&id| id as usize), &mut self.parents);
         self.edges.clear();
         let parents = &self.parents;
         let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+            if let Some(stand_in) = stand_in {
+                return self.edges.extend(origins.iter().map(|&origin| (origin, stand_in)));
+            }
             self.index
                 .find(states, Lineage { parents, origins }, &mut self.finder, &mut self.targets)
                 .expect(IMPURE);

@@ -34,7 +34,7 @@ pub(in crate::temporal) fn sweep(explored: &Explored) -> Result<Option<StartValu
     let Some(plan) = Plan::new(context)? else { return Ok(None) };
     let sweeper = |_| Sweeper { walker: explored.walker(), known: HashMap::new(), outcome: Ok(()) };
     let mut sweepers: Vec<Sweeper> = (0..explored.threads()).map(sweeper).collect();
-    let mut later = Buffer::default();
+    let mut later = Later::new(explored.len(), Buffer::default());
     for level in explored.levels().skip(1).rev() {
         let mut words = Buffer::with_capacity(level.len(), context)?;
         words.spare(level.len(), context)?.resize_with(level.len(), AtomicU64::default);
@@ -42,7 +42,7 @@ pub(in crate::temporal) fn sweep(explored: &Explored) -> Result<Option<StartValu
             (Queue::new(level.clone(), PIECE), level.len().div_ceil(PIECE).min(sweepers.len()));
         context.crew.each(&mut sweepers[..threads], |Sweeper { walker, known, outcome }| {
             *outcome = std::iter::from_fn(|| queue.take()).try_for_each(|piece| {
-                plan.for_each_situation(walker, piece, level.end, &later, |node, situation| {
+                plan.for_each_situation(walker, piece, &later, |node, situation| {
                     let word = *known.entry(situation).or_insert_with(|| plan.word(situation));
                     words[node as usize - level.start].store(word, Relaxed);
                 });
@@ -53,14 +53,29 @@ pub(in crate::temporal) fn sweep(explored: &Explored) -> Result<Option<StartValu
             });
         });
         sweepers.iter().try_for_each(|sweeper| sweeper.outcome)?;
-        later = words;
+        later = Later::new(level.start, words);
     }
     let (starts, mut values) = (explored.starts().len(), StartValues::new(explored.description));
-    plan.for_each_situation(&mut sweepers[0].walker, 0..starts, starts, &later, |_, situation| {
+    plan.for_each_situation(&mut sweepers[0].walker, 0..starts, &later, |_, situation| {
         let truths = plan.truths(situation);
         values.add_start(|equation| truths[equation]);
     });
     Ok(Some(values))
+}
+
+/// The words of the level after the one that is being solved.
+struct Later {
+    first: usize,
+    words: Buffer<AtomicU64>,
+    /// One of its states, if all have the same word, as where the formulas hold throughout.
+    stand_in: Option<Node>,
+}
+
+impl Later {
+    fn new(first: usize, words: Buffer<AtomicU64>) -> Later {
+        let alike = words.windows(2).all(|pair| pair[0].load(Relaxed) == pair[1].load(Relaxed));
+        Later { first, words, stand_in: alike.then_some(first as Node) }
+    }
 }
 
 /// One thread's working space.
@@ -104,20 +119,19 @@ impl Plan {
         Ok(Some(Plan { terms, modalities, atoms, asking }))
     }
 
-    /// Visits some states of a level, given the words of the next, which begins at `first_later`.
+    /// Visits some states of a level, given the words of the next.
     fn for_each_situation(
         &self,
         walker: &mut Walker,
         nodes: Range<usize>,
-        first_later: usize,
-        later: &[AtomicU64],
+        later: &Later,
         mut visit: impl FnMut(Node, Situation),
     ) {
         let tasks = if self.atoms.is_empty() { Tasks::FIRE } else { Tasks::INSPECT | Tasks::FIRE };
         for batch in Vec::from_iter(nodes.start as Node..nodes.end as Node).chunks(walker.lanes()) {
-            let (expansion, mut decided) = (walker.expand(batch, tasks), [0; LANES]);
+            let (expansion, mut decided) = (walker.expand_towards(batch, tasks, later.stand_in), [0; LANES]);
             for &(origin, target) in expansion.edges {
-                let word = later[target as usize - first_later].load(Relaxed);
+                let word = later.words[target as usize - later.first].load(Relaxed);
                 decided[origin.lane()] |= word & self.asking[origin.rule() as usize];
             }
             for (lane, &node) in batch.iter().enumerate() {
