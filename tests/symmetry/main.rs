@@ -1,6 +1,7 @@
 //! Symmetry reduction as a user sees it: counts, verdicts, traces and what the report says.
 
 mod failures;
+mod obstacles;
 mod reports;
 mod temporal;
 
