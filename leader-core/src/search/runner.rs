@@ -77,7 +77,10 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&mut self, tasks: Tasks, states: &[u64], receiver: &mut Receiver<'_>) -> Outcome {
-        self.truths.fill(0);
+        // A `memset` of nothing, at an empty vector's dangling address, is very slow on some processors.
+        if !self.truths.is_empty() {
+            self.truths.fill(0);
+        }
         self.notes.clear();
         self.kernel.run(Job {
             tasks,

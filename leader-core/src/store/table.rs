@@ -16,6 +16,7 @@ use super::slot::{Slot, TAG_BITS, TAG_MASK};
 use super::{KEY_BITS, Key};
 use crate::Limit;
 use crate::crew::{Crew, Queue};
+use crate::graph::ones;
 use crate::memory::{HUGE_PAGE, Pages, prefetch, prefetch_to_write};
 
 /// How far from its home a key may lie. A home is the first slot of a cache line.
@@ -44,6 +45,8 @@ struct Probe {
 pub struct Insertions {
     /// Keys whose homes are being fetched.
     probes: Vec<Probe>,
+    /// One bit for each probe: whether a look at its home did not find it.
+    unsettled: Vec<u64>,
     /// Keys that were not there before.
     pub new: Vec<Key>,
     /// Keys whose windows were full.
@@ -106,22 +109,26 @@ impl Geometry {
 
 /// Inserts the announced keys. The first loop drops most duplicates, with no branch to mispredict.
 pub(super) fn insert<S: Slot>(slots: &[S], out: &mut Insertions) {
-    let (probes, mut kept) = (out.probes.as_mut_slice(), 0);
-    for index in 0..probes.len() {
-        let probe = probes[index];
-        let next = probe.home + S::skip(&slots[probe.home..][..S::BUCKET], probe.entry);
-        probes[kept] = Probe { next, ..probe };
-        kept += usize::from(slots[next].get() != probe.entry);
+    out.unsettled.clear();
+    for probes in out.probes.chunks_mut(u64::BITS as usize) {
+        let mut unsettled = 0;
+        for (at, probe) in probes.iter_mut().enumerate() {
+            probe.next = probe.home + S::skip(&slots[probe.home..][..S::BUCKET], probe.entry);
+            unsettled |= u64::from(slots[probe.next].get() != probe.entry) << at;
+        }
+        for at in ones(unsettled) {
+            prefetch_to_write(slots, probes[at].next);
+            prefetch_to_write(slots, probes[at].next + 1);
+        }
+        out.unsettled.push(unsettled);
     }
-    for probe in &probes[..kept] {
-        prefetch_to_write(slots, probe.next);
-        prefetch_to_write(slots, probe.next + 1);
-    }
-    for probe in &probes[..kept] {
-        match claim(&slots[probe.next..probe.home + WINDOW], probe.entry) {
-            Some(0) => out.new.push(probe.key),
-            Some(held) => out.met_other_tag |= held != probe.entry,
-            None => out.crowded.push(probe.key),
+    for (probes, &unsettled) in out.probes.chunks(u64::BITS as usize).zip(&out.unsettled) {
+        for probe in ones(unsettled).map(|at| &probes[at]) {
+            match claim(&slots[probe.next..probe.home + WINDOW], probe.entry) {
+                Some(0) => out.new.push(probe.key),
+                Some(held) => out.met_other_tag |= held != probe.entry,
+                None => out.crowded.push(probe.key),
+            }
         }
     }
     out.probes.clear();

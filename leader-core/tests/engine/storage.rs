@@ -96,3 +96,22 @@ fn very_many_successors_of_one_state() {
     });
     assert_eq!(Checker::new(model).run().states(), 100_000);
 }
+
+#[test]
+fn noise_that_needs_a_second_layer_of_parts() {
+    const STATES: u64 = 6000;
+    let state = |n: u64| -> [u64; 24] {
+        let mut random = fastrand::Rng::with_seed(n);
+        std::array::from_fn(
+            |word| if word == 0 { n } else { random.u64(..2 + n / 500).wrapping_mul(EVERY_BIT) },
+        )
+    };
+    let model = from_fn(move |m| {
+        m.start(state(0));
+        m.ruleset("jump", "way", 3, move |now, way| Some(state((2 * now[0] + way as u64) % STATES)));
+        m.invariant("unchanged by the store", move |now| *now == state(now[0]));
+    });
+    let report = Checker::new(model).deadlock(Deadlock::Off).threads(4).run();
+    report.assert_holds();
+    assert_eq!(report.states(), STATES);
+}

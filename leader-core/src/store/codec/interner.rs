@@ -66,7 +66,8 @@ impl Interner {
         })
     }
 
-    /// The most memory that one of this size takes. A table is at worst half full of 5-byte entries.
+    /// The most memory that one of this size takes: its values, and their ids in tables with 5-byte
+    /// entries, which may be half empty and may hold an id twice while it settles.
     pub fn bytes(width: usize, capacity: usize) -> u64 {
         capacity as u64 * (8 * width as u64 + 16)
     }

@@ -1,5 +1,7 @@
 //! Parts that together cover a row, and turn it into a shorter row of ids.
 
+use std::hint::select_unpredictable;
+
 use super::Misfit;
 use super::bits::{Shuffle, Shuffling, dispatch};
 use super::part::{Cache, Part};
@@ -96,13 +98,13 @@ impl Layer {
 }
 
 /// Lists the sets that have `member`, with no branch to mispredict.
-fn list<'l>(sets: &[u64], member: usize, listed: &'l mut [u32]) -> &'l mut [u32] {
+fn list<'l>(sets: &[u64], member: usize, listed: &'l mut [u32]) -> &'l [u32] {
     let mut count = 0;
     for (index, set) in sets.iter().enumerate() {
         listed[count] = index as u32;
         count += (set >> member & 1) as usize;
     }
-    &mut listed[..count]
+    &listed[..count]
 }
 
 /// Gives each row its parent's ids, and finds the parts whose words differ.
@@ -131,7 +133,7 @@ impl Shuffling for Inherit<'_> {
             let parent = &parents.rows.words[origin.lane() * width..][..width];
             let (mut parts, mut word) = (0, 0);
             while word < width {
-                parts |= owners[word] & u64::from(row[word] != parent[word]).wrapping_neg();
+                parts |= select_unpredictable(row[word] != parent[word], owners[word], 0);
                 word += 1;
             }
             *touched = parts;

@@ -8,6 +8,7 @@ use super::interner::{Interner, hash};
 use super::layer::Rows;
 use super::pieces::Piece;
 use crate::Limit;
+use crate::graph::ones;
 
 const MAX_CACHE: usize = 1 << 14;
 
@@ -24,6 +25,8 @@ macro_rules! unrolled {
             6 => $part.$method::<6>($($argument),*),
             7 => $part.$method::<7>($($argument),*),
             8 => $part.$method::<8>($($argument),*),
+            9 => $part.$method::<9>($($argument),*),
+            10 => $part.$method::<10>($($argument),*),
             _ => $part.$method::<0>($($argument),*),
         }
     };
@@ -56,11 +59,11 @@ impl Part {
         Ok(Part { pieces, id_word: position / 2, id_shift: position as u32 % 2 * 32, interner })
     }
 
-    /// Sets this part's id in `ids` for the rows that `which` lists, and overwrites `which`.
+    /// Sets this part's id in `ids` for the rows that `which` lists.
     pub fn encode(
         &self,
         rows: (&[u64], usize),
-        which: &mut [u32],
+        which: &[u32],
         cache: &mut Cache,
         ids: &mut Rows,
     ) -> Result<(), Misfit> {
@@ -89,7 +92,7 @@ impl Part {
     fn look_up<const WIDTH: usize>(
         &self,
         (rows, row_width): (&[u64], usize),
-        which: &mut [u32],
+        which: &[u32],
         cache: &mut Cache,
         ids: &mut Rows,
     ) -> Result<(), Misfit> {
@@ -101,22 +104,24 @@ impl Part {
             let word = &mut id_words[row * id_width];
             *word = *word & !(0xffff_ffff << id_shift) | u64::from(id) << id_shift;
         };
-        let (last, mut wrong) = (guesses.len() - 1, 0);
-        for at in 0..which.len() {
-            let index = which[at] as usize;
-            let row = &rows[index * row_width..][..row_width];
-            let value = || pieces.iter().map(|piece| row[piece.word] & piece.mask);
-            let id = guesses[hash(value()) as usize & last];
-            let guess = known[id as usize * width..][..width].iter().zip(value());
-            let difference = guess.fold(0, |bits, (known, word)| bits | (known.load(Relaxed) ^ word));
-            which[wrong] = index as u32;
-            wrong += usize::from(difference != 0);
-            set_id(index, id);
-        }
-        for index in which[..wrong].iter().map(|&index| index as usize) {
-            let (hashed, id) = self.intern(pieces, &rows[index * row_width..], &mut cache.value[..width])?;
-            guesses[hashed as usize & last] = id;
-            set_id(index, id);
+        let last = guesses.len() - 1;
+        for which in which.chunks(u64::BITS as usize) {
+            let mut wrong = 0;
+            for &index in which.iter().rev() {
+                let row = &rows[index as usize * row_width..][..row_width];
+                let value = || pieces.iter().map(|piece| row[piece.word] & piece.mask);
+                let id = guesses[hash(value()) as usize & last];
+                let guess = known[id as usize * width..][..width].iter().zip(value());
+                let difference = guess.fold(0, |bits, (known, word)| bits | (known.load(Relaxed) ^ word));
+                wrong = 2 * wrong + u64::from(difference != 0);
+                set_id(index as usize, id);
+            }
+            for index in ones(wrong).map(|at| which[at] as usize) {
+                let (hashed, id) =
+                    self.intern(pieces, &rows[index * row_width..], &mut cache.value[..width])?;
+                guesses[hashed as usize & last] = id;
+                set_id(index, id);
+            }
         }
         Ok(())
     }
