@@ -23,7 +23,7 @@ fn an_invariant_is_checked_on_start_states() {
 
 #[test]
 fn a_self_loop_is_a_deadlock_only_when_stuttering_is() {
-    let idling = |deadlock| counter(deadlock, |m| drop(m.rule("idle", |&n| Some(n))));
+    let idling = |deadlock| counter(deadlock, |m| _ = m.rule("idle", |&n| Some(n)));
     assert_eq!(idling(Deadlock::Stuttering).assert_fails("deadlock").trace.len(), 3);
     idling(Deadlock::Stuck).assert_holds();
     assert_eq!(idling(Deadlock::Stuck).transitions(), 7);
@@ -47,7 +47,11 @@ fn a_cover_must_hold_somewhere() {
 #[test]
 fn a_failing_rule_is_the_last_step_with_the_state_before_it() {
     let report = counter(Deadlock::Stuttering, |m| {
-        m.steps("try", "way", 2, |&n, steps| (n == 2).then(|| steps.fail(1, "no way")).unwrap_or(()));
+        m.steps("try", "way", 2, |&n, steps| {
+            if n == 2 {
+                steps.fail(1, "no way");
+            }
+        });
     });
     let failure = report.assert_fails("no way");
     let last = failure.trace.steps.last().unwrap();
