@@ -195,3 +195,12 @@ fn a_model_that_lacks_one_word_of_a_process_gets_a_few_messages_at_most() {
         assert!(mistakes.iter().len() <= 5, "{}", mistakes.render(&source, Style::Plain));
     }
 }
+
+#[test]
+fn an_assume_in_a_routine_cannot_decide_whether_a_process_has_ended() {
+    let message = "whether a process has ended cannot depend on an `assume` in a procedure or function";
+    each_has_one_mistake(
+        |case| format!("procedure Need(); begin assume n = 1 end; {}", in_system(case)),
+        &[("Need()", "Need()", message), ("select stop or Need(); action go end", "Need()", message)],
+    );
+}

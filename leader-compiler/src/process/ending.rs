@@ -3,11 +3,12 @@
 //! It may still have stepless code before it, such as `await done` or a test of a model's variable.
 //! Then it is at its end in those states in which that code leads there, and to no step.
 
-use super::Lowering;
 use super::build::{copy_of, local, rulesets};
 use super::control::Way;
 use super::family::Family;
 use super::side::Side;
+use super::{Lowering, Refusal};
+use crate::diagnostic::Diagnostic;
 use crate::ir::fold::{boolean, junction, not, truth};
 use crate::ir::{
     Body, Call, Expr, ExprKind, Model, Parameter, Predicate, Quantifier, Role, Routine, Statement,
@@ -15,7 +16,7 @@ use crate::ir::{
 };
 
 /// Whether a family's process has ended, in terms of the family's indices.
-pub(super) fn has_ended(lowering: &mut Lowering, family: &Family) -> Expr {
+pub(super) fn has_ended(lowering: &mut Lowering, family: &Family) -> Result<Expr, Refusal> {
     let (span, mut cases, mut last_code) = (family.span, Vec::new(), Vec::new());
     let indices: Vec<_> = family.indices.iter().map(|&index| local(lowering.model, index)).collect();
     for ways in family.ways.chunk_by(|left, right| left.first() == right.first()) {
@@ -25,6 +26,7 @@ pub(super) fn has_ended(lowering: &mut Lowering, family: &Family) -> Expr {
             [] => {}
             [way] if way.nodes.len() == 1 => cases.push(is_here),
             _ => {
+                ways.iter().try_for_each(|way| require_plain_tests(family, way))?;
                 let [ends, steps] = [to_end, to_step].map(|ways| {
                     ways.into_iter().map(|way| is_open(lowering, family, way, &indices)).collect::<Vec<_>>()
                 });
@@ -36,7 +38,17 @@ pub(super) fn has_ended(lowering: &mut Lowering, family: &Family) -> Expr {
         }
     }
     evaluate_in_every_state(lowering.model, family, last_code);
-    junction(false, cases, span)
+    Ok(junction(false, cases, span))
+}
+
+/// An `assume` in a routine would abandon the whole property that asks whether a way is open.
+fn require_plain_tests(family: &Family, way: &Way) -> Result<(), Refusal> {
+    let stepless = &way.nodes[..way.nodes.len() - 1];
+    let Some(&node) = stepless.iter().find(|&&node| family.liveness.flow(node).assumes) else {
+        return Ok(());
+    };
+    let message = "whether a process has ended cannot depend on an `assume` in a procedure or function";
+    Err(Diagnostic::at(family.graph.nodes[node].span, message).note("use `await` in the process").into())
 }
 
 /// No step runs the code on a way to the end, but an `assert` or an `error` there must still fail.

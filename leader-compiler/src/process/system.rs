@@ -44,7 +44,7 @@ impl System {
             lowered.add_start(lowering, &family)?;
             lowered.groups.push(Group {
                 name: component.name,
-                has_ended: has_ended(lowering, &family),
+                has_ended: has_ended(lowering, &family)?,
                 family,
             });
         }
