@@ -59,3 +59,20 @@ fn a_closure_stops_automatic_symmetry() {
     assert_eq!(checker.run().states(), 8);
     assert_eq!(checker.symmetry(Symmetry::Trust).run().states(), 4);
 }
+
+#[test]
+fn a_closure_sees_no_dropped_state_and_the_nearest_failure_is_reported() {
+    rules! {
+        mod counter;
+        var n: 0 .. 3;
+        startstate n := 0; end;
+        rule "up" n := n + 1; end;
+        rule "jump" n = 0 ==> n := 3; end;
+        rule "break" n = 2 ==> error "broken"; end;
+        assume n != 3;
+    }
+    let without = |n| Checker::new(counter::Model).invariant("without", move |state| state.n != n).run();
+    assert_eq!(without(0).assert_fails("without").trace.len(), 0);
+    assert_eq!(without(2).assert_fails("without").trace.len(), 2);
+    assert_eq!(without(3).assert_fails("broken").trace.len(), 3);
+}

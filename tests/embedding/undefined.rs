@@ -88,6 +88,12 @@ fn undefined_values_spread_through_rules() {
         ("choose i: m do alias it: m[i] do rule x := it.p; MultisetRemove(i, m) end end end", ""),
         ("choose i: m do alias it: m[i] do rule MultisetRemove(i, m); x := it.p end end end", "x"),
         ("extern function Look(r: R): boolean; invariant Look(Half())", "q"),
+        (
+            "extern function Look(r: R): boolean;
+             function Deep(v: R; n: I): boolean; begin return n = 0 ? Look(v) : Deep(Half(), n - 1) end;
+             invariant Deep(r, 1)",
+            "pq",
+        ),
     ] {
         assert_eq!(optional("", "", rules), expected, "{rules}");
     }

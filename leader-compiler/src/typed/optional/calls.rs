@@ -55,6 +55,7 @@ impl Flow<'_> {
             self.call_rust(routine, &arguments, result)
         } else if self.calls.contains(&call.routine) || self.calls.len() == DEPTH {
             self.assume_the_worst(call.routine, &arguments);
+            self.unfollowed.insert(call.routine);
             result.map_or(Vec::new(), |result| vec![false; self.leaves(&result).len()])
         } else {
             self.bindings.extend(routine.parameters.iter().map(|parameter| parameter.local).zip(arguments));
@@ -65,6 +66,22 @@ impl Flow<'_> {
         match routine.result {
             Some(ty) if model.types.is_simple(ty) && (routine.external || never_undefined(ty)) => vec![true],
             _ => value,
+        }
+    }
+
+    /// A call that was not followed may show Rust code anything, so its routine is followed once
+    /// with nothing defined. The latest goes first, since it calls only itself and earlier ones.
+    pub fn follow_the_rest(&mut self) {
+        while let Some(&id) = self.unfollowed.last().filter(|_| self.has_externs) {
+            let routine = &self.model.routines[id];
+            self.begin(&[], true);
+            for parameter in &routine.parameters {
+                let spot = self.fresh(self.model.locals[parameter.local].ty);
+                self.bindings.insert(parameter.local, Binding::Place(spot));
+            }
+            let result = routine.result.map(|ty| self.fresh(ty));
+            self.enter(id, result);
+            self.unfollowed.remove(&id);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Follows statements in the order in which they run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::replace;
 
 use super::facts::{Base, Facts, Key, Path};
@@ -27,11 +27,13 @@ pub struct Flow<'a> {
     /// The routines that are running.
     pub calls: Vec<RoutineId>,
     pub result: Option<Spot>,
+    /// The routines with a call that was not followed.
+    pub unfollowed: BTreeSet<RoutineId>,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(model: &'a Model, effects: &'a RoutineEffects) -> Flow<'a> {
-        let (optional, work, starting, facts, exits, undone, bindings, locals, calls, result) =
+        let (optional, work, starting, facts, exits, undone, bindings, locals, calls, result, unfollowed) =
             Default::default();
         let has_externs = model.externs().next().is_some();
         Flow {
@@ -48,6 +50,7 @@ impl<'a> Flow<'a> {
             locals,
             calls,
             result,
+            unfollowed,
         }
     }
 
@@ -86,7 +89,7 @@ impl<'a> Flow<'a> {
         self.evaluate(&predicate.condition);
     }
 
-    fn begin(&mut self, context: &[Binder], starting: bool) {
+    pub fn begin(&mut self, context: &[Binder], starting: bool) {
         (self.starting, self.facts, self.exits) = (starting, Facts::default(), Facts::unreachable());
         self.undone.clear();
         for binder in context {

@@ -40,6 +40,7 @@ impl Optional {
             model.starts.iter().for_each(|start| flow.start(start));
             model.rules.iter().for_each(|rule| flow.rule(rule));
             model.predicates.items().iter().for_each(|predicate| flow.predicate(predicate));
+            flow.follow_the_rest();
             if flow.is_exhausted() {
                 flow.give_up();
             } else if flow.optional.len() > known {
