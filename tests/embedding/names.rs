@@ -69,3 +69,30 @@ fn a_model_may_have_no_variable_and_no_rule() {
     let report = Checker::new(bare::Model).run();
     assert_eq!(report.assert_fails("deadlock").trace.states(bare::Model), [bare::State {}]);
 }
+
+#[test]
+fn a_step_of_a_process_is_named_by_what_it_does_and_not_by_its_line() {
+    rules! {
+        mod talk;
+        var said: boolean; open: port();
+        startstate said := false; end;
+        process Speaker(line: port()); begin
+          select out(line); or out(open); or action cough; or action cough; or said := true; end;
+        end;
+        process Listener(line: port()); begin select in(line); or in(open); end; end;
+        system var wire: port(); begin parallel Speaker(wire); and Listener(wire); end; end;
+    }
+    use talk::Rule::*;
+    assert_eq!(
+        Run::start(&talk::Model).unwrap().enabled().unwrap(),
+        [
+            SpeakerToListenerOnWire,
+            SpeakerToListenerOnOpen,
+            SpeakerSendsOnOpen,
+            SpeakerDoesCough,
+            SpeakerDoesCough2,
+            SpeakerWrites,
+            ListenerReceivesOnOpen,
+        ]
+    );
+}

@@ -90,6 +90,7 @@ impl<'a> Checker<'a> {
             body,
             priority: rule.priority,
             fairness: rule.fairness,
+            summary: None,
             actors: Vec::new(),
             action: None,
             span,

@@ -10,6 +10,8 @@ use crate::span::Span;
 pub struct Rule {
     /// Its declared name.
     pub name: Option<String>,
+    /// For a step of a process, whose name holds lines: what it does, in words that outlast an edit.
+    pub summary: Option<String>,
     /// What stands around it, outermost first. Rules may share these locals.
     pub context: Vec<Binder>,
     /// When it is enabled; `None` is always.

@@ -147,11 +147,11 @@ impl<'f> Draft<'f> {
         self.code.extend(input.condition.iter().map(|condition| assume(receiver.value(condition))));
     }
 
-    /// Adds the rule to the model, unless it plainly never fires.
+    /// Adds the rule to the model, unless it plainly never fires. `deed` says what its step does.
     pub(super) fn finish(
         mut self,
         lowering: &mut Lowering,
-        name: String,
+        deed: &str,
         action: ActionId,
     ) -> Result<(), Refusal> {
         let span = self.sides[0].family.graph.nodes[self.ways[0].last()].span;
@@ -178,8 +178,15 @@ impl<'f> Draft<'f> {
             model.locals[parameter].name = names.unique(&model.locals[parameter].name);
         }
         let actors = self.sides.iter().map(|side| self.matching.actor(model, side, &parameters)).collect();
+        let steps = self.sides.iter().zip(&self.ways).map(|(side, way)| (&side.family.graph, way.last()));
+        let (titles, owners): (Vec<_>, Vec<_>) = steps
+            .map(|(graph, step)| {
+                (graph.title(lowering.definitions, step), graph.owner(lowering.definitions, step))
+            })
+            .unzip();
         model.rules.push(Rule {
-            name: Some(name),
+            name: Some(titles.join(" to ")),
+            summary: Some(format!("{} {deed}", owners.join(" to "))),
             context: rulesets(model, &parameters),
             guard: Some(junction(true, guards, span)),
             body: Body { variables: self.temporaries, statements: self.code },

@@ -25,7 +25,7 @@ pub(super) fn send(
     draft.check_indices(lowering, &port);
     let message = draft.compose(lowering, port.port, values);
     let action = announce(&mut draft, lowering, &port, &message, ("sends", "!"));
-    draft.finish(lowering, offer.title(lowering), action)
+    draft.finish(lowering, &format!("sends on {}", lowering.ports[port.port].name), action)
 }
 
 /// The rule has an instance for every message.
@@ -44,7 +44,7 @@ pub(super) fn receive(lowering: &mut Lowering, offer: Offer, input: &Input) -> R
     draft.filter(lowering, input, &message);
     let action = announce(&mut draft, lowering, &port, &message, ("receives", "?"));
     draft.deliver(lowering.model, input, &message);
-    draft.finish(lowering, offer.title(lowering), action)
+    draft.finish(lowering, &format!("receives on {}", lowering.ports[port.port].name), action)
 }
 
 /// A value that is made of new parameters of the rule, one for each leaf.

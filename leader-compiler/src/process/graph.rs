@@ -123,10 +123,14 @@ impl Graph {
         if let Kind::End = kind { Vec::new() } else { callers.iter().chain([definition]).copied().collect() }
     }
 
+    /// The name of the definition that a node is written in.
+    pub(super) fn owner<'d>(&self, definitions: &'d Arena<Definition>, node: NodeId) -> &'d str {
+        &definitions[self.frames[self.nodes[node].frame].definition].name
+    }
+
     /// A node's definition and line: `Relay@47`.
     pub(super) fn title(&self, definitions: &Arena<Definition>, node: NodeId) -> String {
-        let Node { frame, span, .. } = self.nodes[node];
-        format!("{}@{}", definitions[self.frames[frame].definition].name, span.line)
+        format!("{}@{}", self.owner(definitions, node), self.nodes[node].span.line)
     }
 
     pub(super) fn require_steps_in_cycles(&self, definitions: &Arena<Definition>) -> Result<(), Refusal> {

@@ -32,7 +32,7 @@ pub(super) fn meet(
     draft.tell(told.process(&draft.sides[1]).on(&lowering.ports[port.port].name, &ports[0].indices));
     draft.deliver(lowering.model, input, &message);
     let tau = action(lowering.model, TAU);
-    draft.finish(lowering, format!("{} to {}", sender.title(lowering), receiver.title(lowering)), tau)
+    draft.finish(lowering, &format!("on {}", lowering.ports[port.port].name), tau)
 }
 
 /// Requires that both sides name the same port, and says whether they ever can.

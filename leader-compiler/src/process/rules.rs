@@ -19,13 +19,6 @@ pub(super) struct Offer<'f> {
     pub way: &'f Way,
 }
 
-impl Offer<'_> {
-    /// The step's definition and line, which the names of its rules start with.
-    pub(super) fn title(self, lowering: &Lowering) -> String {
-        self.family.graph.title(lowering.definitions, self.way.last())
-    }
-}
-
 pub(super) fn add_rules(lowering: &mut Lowering, families: &[Family]) -> Result<(), Refusal> {
     let offers = families.iter().flat_map(|family| family.ways.iter().map(move |way| Offer { family, way }));
     let steps = offers.filter_map(|offer| Some((offer, offer.family.step(offer.way)?)));
@@ -60,15 +53,15 @@ fn write(lowering: &mut Lowering, offer: Offer) -> Result<(), Refusal> {
     draft.tell(Text::about(&draft.sides[0]).text(&format!(" does {what}")));
     draft.code.extend(draft.sides[0].run(lowering, offer.way.last()));
     let tau = action(lowering.model, TAU);
-    draft.finish(lowering, offer.title(lowering), tau)
+    draft.finish(lowering, "writes", tau)
 }
 
 fn act(lowering: &mut Lowering, offer: Offer, action: ActionId, values: &[Expr]) -> Result<(), Refusal> {
     let mut draft = Draft::new(lowering, &[offer]);
     let values: Vec<_> =
         values.iter().map(|value| draft.evaluate(lowering.model, draft.sides[0].value(value))).collect();
-    let name = &lowering.model.actions[action].name;
-    draft.tell(Text::about(&draft.sides[0]).text(&format!(" does {name}")).list(&values));
+    let deed = format!("does {}", lowering.model.actions[action].name);
+    draft.tell(Text::about(&draft.sides[0]).text(&format!(" {deed}")).list(&values));
     draft.label(Text::new(offer.family.span).list(&values));
-    draft.finish(lowering, offer.title(lowering), action)
+    draft.finish(lowering, &deed, action)
 }

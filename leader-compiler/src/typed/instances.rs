@@ -22,7 +22,7 @@ impl Catalogue<'_> {
         // A rule with no name goes by its place, as in `Rule3`.
         let titles = (1..)
             .zip(rules)
-            .map(|(place, rule)| rule.name.as_deref().map_or(place.to_string(), str::to_owned));
+            .map(|(place, rule)| rule.summary.clone().or(rule.name.clone()).unwrap_or(place.to_string()));
         let (mut variants, mut arms, mut is_copy) = (quote!(), quote!(), true);
         for ((position, rule), variant) in (0u32..).zip(rules).zip(distinct(titles, Case::Type, name)) {
             let parameters: Vec<_> =

@@ -196,9 +196,11 @@ impl<'a> Checker<'a> {
         if let Some(span) =
             self.processes.system_keyword.filter(|_| self.model.starts.is_empty() && !declares_variables)
         {
-            let (name, context, guard, body, priority, fairness, actors, action) = Default::default();
+            let (name, summary, context, guard, body, priority, fairness, actors, action) =
+                Default::default();
             self.model.starts.push(ir::Rule {
                 name,
+                summary,
                 context,
                 guard,
                 body,
