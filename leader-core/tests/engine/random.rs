@@ -1,5 +1,8 @@
 //! Random graphs, on which the search must agree with a naive one.
 
+#[cfg(feature = "cluster")]
+mod cluster;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
@@ -87,6 +90,15 @@ impl Graph {
         }
     }
 
+    /// Holds a report to the naive search, and its trace to that of `other`.
+    fn assert_agrees(&self, policy: Deadlock, report: &Report, other: &Report, seed: u64) {
+        let counts = [report.states(), report.transitions(), report.depth()];
+        let found = report.failure().map_or(Ok(counts), |failure| Err((failure.kind, failure.trace.len())));
+        assert_eq!((found, report.incomplete()), (self.naive(policy), None), "seed {seed}");
+        assert_eq!(report.failure().map(|f| &f.trace.steps), other.failure().map(|f| &f.trace.steps));
+        self.assert_replays(report);
+    }
+
     fn assert_replays(&self, report: &Report) {
         let Some(failure) = report.failure() else { return };
         let nodes: Vec<usize> =
@@ -126,11 +138,7 @@ fn agrees_with_the_naive_search(seed: u64, nodes: usize) -> Option<FailureKind> 
     let policy = [Deadlock::Stuttering, Deadlock::Stuck, Deadlock::Off, Deadlock::Off][random.usize(..4)];
     let reports = [1, 2, 16].map(|threads| Checker::new(&graph).deadlock(policy).threads(threads).run());
     for report in &reports {
-        let counts = [report.states(), report.transitions(), report.depth()];
-        let found = report.failure().map_or(Ok(counts), |failure| Err((failure.kind, failure.trace.len())));
-        assert_eq!((found, report.incomplete()), (graph.naive(policy), None), "seed {seed}");
-        assert_eq!(report.failure().map(|f| &f.trace.steps), reports[0].failure().map(|f| &f.trace.steps));
-        graph.assert_replays(report);
+        graph.assert_agrees(policy, report, &reports[0], seed);
     }
     reports[0].failure().map(|failure| failure.kind)
 }
