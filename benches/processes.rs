@@ -2,9 +2,9 @@
 //!
 //! The aim is that the first reaches at least half the rate of the second.
 
-use std::time::Duration;
+mod support;
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use leader_core::{Checker, Model, revised, rules};
 
 rules! { mod in_rules(NumNodes = 10) = "leader-model/models/ring.m"; }
@@ -17,8 +17,7 @@ fn measure(criterion: &mut Criterion, name: &str, model: impl Model + Copy) {
         description.checks.clear();
     });
     let (search, everything) = (Checker::new(search_alone).threads(1), Checker::new(model).threads(1));
-    let mut group = criterion.benchmark_group(name);
-    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(500));
+    let mut group = support::group(criterion, name);
     group.throughput(Throughput::Elements(search.run().transitions()));
     group.bench_function("search", |bencher| bencher.iter(|| search.run().assert_holds()));
     group.bench_function("with properties", |bencher| bencher.iter(|| everything.run().assert_holds()));

@@ -1,8 +1,10 @@
 //! The steps that a simulation takes in a second, beside the states that the search finds.
 
+mod support;
+
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use leader_core::{Checker, Model, Symmetry, rules};
 
 rules! { mod ring(NumNodes = 9) = "leader-model/models/ring.m"; }
@@ -16,9 +18,8 @@ fn compare(criterion: &mut Criterion, name: &str, model: impl Model) {
     let states = search.run().states();
     let simulation = Checker::new(&model).seed(1).max_states(states).max_time(Duration::MAX);
 
-    let mut group = criterion.benchmark_group(format!("simulation/{name}"));
-    group.sample_size(10).sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(states));
-    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    let mut group = support::group(criterion, format!("simulation/{name}"));
+    group.throughput(Throughput::Elements(states));
     group.bench_function("search", |bencher| bencher.iter(|| search.run().assert_holds()));
     group.bench_function("simulate", |bencher| {
         bencher.iter(|| assert!(simulation.simulate().states() > states))

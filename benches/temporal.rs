@@ -1,10 +1,11 @@
 //! What each kind of temporal property costs beyond the safety search, and a race with SPIN.
 
+mod support;
+
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, criterion_group, criterion_main};
 use leader_core::description::{Check, Description, Equation};
 use leader_core::{Checker, Claim, Fairness, Formula, Model, Symmetry, revised, rules};
 
@@ -28,8 +29,7 @@ fn peterson(edit: impl Fn(&mut Description)) -> impl Fn() -> u64 {
 }
 
 fn measure(criterion: &mut Criterion, group: &str, runs: &[(&str, &dyn Fn() -> u64)]) {
-    let mut group = criterion.benchmark_group(group);
-    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(500));
+    let mut group = support::group(criterion, group);
     for (name, run) in runs {
         group.bench_function(*name, |bencher| bencher.iter(run));
     }
@@ -112,8 +112,7 @@ fn race_with_spin(criterion: &mut Criterion) {
         shell(folder.path(), &format!("spin -a peterson.pml && cc -O2 -w -DNOREDUCE {flags} -o pan pan.c"));
     };
     let mut is_built = false;
-    let mut group = criterion.benchmark_group("peterson of 5, one process");
-    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(500));
+    let mut group = support::group(criterion, "peterson of 5, one process");
     group.bench_function("leader", |bencher| bencher.iter(&leader));
     group.bench_function("pan -a -f", |bencher| {
         if !std::mem::replace(&mut is_built, true) {
