@@ -1,5 +1,6 @@
 //! Symmetry reduction as a user sees it: counts, verdicts, traces and what the report says.
 
+mod disguises;
 mod failures;
 mod obstacles;
 mod reports;

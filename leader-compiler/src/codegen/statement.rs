@@ -34,8 +34,8 @@ impl Emitter<'_> {
         });
     }
 
-    fn statement(&mut self, Statement { kind, span }: &Statement) {
-        self.announce(*span);
+    fn statement(&mut self, statement @ Statement { kind, span }: &Statement) {
+        self.announce(statement);
         match kind {
             StatementKind::Assign(place, value) => {
                 let operand = self.operand_before(value, place.calls());

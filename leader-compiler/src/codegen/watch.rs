@@ -10,7 +10,7 @@ use super::location::Owner;
 use super::unit::{Plan, Unit};
 use crate::ir::{Binder, Expr, Predicate, Quantifier, Statement};
 use crate::span::Span;
-use crate::symmetry::{Scalarsets, Watch};
+use crate::symmetry::{Scalarsets, Skipped, Watch};
 
 impl Unit {
     /// The status with which code says that it depends on the order of some scalarsets.
@@ -125,17 +125,18 @@ impl Emitter<'_> {
     }
 
     /// What the watch on the loops around a statement needs before it runs.
-    pub fn announce(&mut self, statement: Span) {
+    pub fn announce(&mut self, statement: &Statement) {
         let order = &self.plan.order;
-        if order.is_act(statement) {
+        if order.is_act(statement.span) {
             self.emit(quote!(cx.acts = cx.acts.wrapping_add(1);));
         }
-        let Some((sets, conditions)) = order.skipped(statement) else { return };
+        let Some(Skipped { sets, conditions }) = order.skipped(statement) else { return };
         self.when(Condition::Code(quote!(cx.watched & #sets != 0u64)), |this| {
-            let status = this
-                .catching(|this, _| conditions.iter().for_each(|condition| _ = this.condition(condition)));
+            let status = this.catching(|this, _| {
+                conditions.values().flatten().for_each(|condition| _ = this.condition(condition))
+            });
             let disorder =
-                this.unit.disorder(*sets, statement, "a condition in a loop fails unless it is skipped");
+                this.unit.disorder(*sets, statement.span, "a condition in a loop fails unless it is skipped");
             this.when(Condition::Code(quote!(#status != rt::DONE)), |this| {
                 this.leave(quote!(cx.find_disorder(#disorder)));
             });

@@ -69,18 +69,22 @@ impl Walk<'_> {
                 *value = self.unknown();
             }
         }
+        let shares = share_a_place(&arguments);
         let (first, symbol, loops, slots) =
             (self.now(), self.symbol(), self.history.loops.len(), self.slots.len());
         self.known.clear();
         self.activate(id, arguments);
         let routine = &self.model.routines[id];
+        let sets = self.history.loops[loops..].iter().fold(0, |all, inner| all | inner.sets());
         if self.history.writes_beyond(first, symbol) {
-            let sets = self.history.loops[loops..].iter().fold(0, |all, inner| all | inner.sets());
             self.order.obstruct(
                 sets,
                 routine.span,
                 "a recursive routine with side effects goes through its members",
             );
+        } else if shares {
+            let reason = "a recursive routine that is given one place twice goes through its members";
+            self.order.obstruct(sets, routine.span, reason);
         }
         let is_simple =
             |parameter: &ir::Parameter| self.model.types.is_simple(self.model.locals[parameter.local].ty);
@@ -110,4 +114,13 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// Whether one argument is certain to lie within another.
+fn share_a_place(arguments: &[(LocalId, Binding)]) -> bool {
+    arguments.iter().any(|(one, outer)| {
+        arguments.iter().any(|(other, inner)| {
+            one != other && matches!((outer, inner), (Binding::Place(outer), Binding::Place(inner)) if outer.covers(inner))
+        })
+    })
 }

@@ -1,8 +1,8 @@
 //! The terms and the events of expressions.
 
-use super::Watch;
 use super::event::{Effect, Path, Step, Storage, Term};
 use super::walk::{Binding, Walk};
+use super::{Scalarsets, Watch};
 use crate::ir::{Comparison, Expr, ExprKind, Place, Quantifier, Root, Selector, TypeKind, Types};
 use crate::span::Span;
 
@@ -31,8 +31,12 @@ impl Walk<'_> {
             }
             ExprKind::Conditional(condition, first, second) => {
                 self.value(condition);
-                self.perhaps(|walk| walk.value(first));
-                self.perhaps(|walk| walk.value(second));
+                for arm in [first, second] {
+                    let value = self.perhaps(|walk| walk.value(arm));
+                    if self.slots.contains_key(&value) {
+                        self.slot_order.push((Scalarsets::MAX, arm.span, "a `?:` picks a multiset's slot"));
+                    }
+                }
             }
             ExprKind::Forall(quantifier, body) | ExprKind::Exists(quantifier, body) => {
                 self.quantified(quantifier, body, expression.span);

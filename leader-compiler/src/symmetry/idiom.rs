@@ -1,6 +1,6 @@
 //! Statements that read and write one place in a way that commutes: counts, flags and extremes.
 
-use super::event::{Effect, Path, Term, Update};
+use super::event::{Effect, Path, Step, Term, Update};
 use super::walk::Walk;
 use crate::ir::{Comparison, Expr, ExprKind, Operator, Place, Statement, StatementKind, TypeKind};
 
@@ -9,13 +9,13 @@ impl Walk<'_> {
     pub fn idiom(&mut self, statement: &Statement, later: &[Statement]) -> bool {
         let found = match &statement.kind {
             _ if self.looping_over() == 0 => None,
-            StatementKind::Assign(place, value) => self.accumulation(place, value),
+            StatementKind::Assign(place, value) => self.accumulation(statement, place, value),
             StatementKind::Assert(condition, _) => self.room_check(condition, later),
             StatementKind::If(arms, otherwise) => match (&arms[..], &otherwise[..]) {
                 ([(condition, body)], []) => match &body[..] {
                     [Statement { kind: StatementKind::Assign(place, value), .. }] => self
                         .extreme(condition, place, value)
-                        .or_else(|| self.guarded_flag(condition, place, value)),
+                        .or_else(|| self.guarded_flag(statement, condition, place, value)),
                     _ => None,
                 },
                 _ => None,
@@ -42,7 +42,7 @@ impl Walk<'_> {
     }
 
     /// `x := x + e`, `x := x - e`, `x := x | e` and `x := x & e`.
-    fn accumulation(&mut self, place: &Place, value: &Expr) -> Option<()> {
+    fn accumulation(&mut self, statement: &Statement, place: &Place, value: &Expr) -> Option<()> {
         let target = self.path(place)?;
         let (amount, update) = match &value.kind {
             ExprKind::Arithmetic(Operator::Add, x, e) if self.reads(x, &target) => (e, Update::Increase),
@@ -50,7 +50,9 @@ impl Walk<'_> {
             ExprKind::Arithmetic(Operator::Subtract, x, e) if self.reads(x, &target) => (e, Update::Decrease),
             ExprKind::Or(operands) | ExprKind::And(operands) => {
                 let own = operands.iter().position(|operand| self.reads(operand, &target))?;
-                return self.flag(place, operands, own, matches!(value.kind, ExprKind::Or(_)));
+                let raised = matches!(value.kind, ExprKind::Or(_));
+                let join = if raised { ExprKind::Or } else { ExprKind::And };
+                return self.flag(statement, place, own, split(operands, own, join), raised);
             }
             _ => return None,
         };
@@ -71,7 +73,13 @@ impl Walk<'_> {
     }
 
     /// `if !x & e then x := true`, and the same for false.
-    fn guarded_flag(&mut self, condition: &Expr, place: &Place, value: &Expr) -> Option<()> {
+    fn guarded_flag(
+        &mut self,
+        statement: &Statement,
+        condition: &Expr,
+        place: &Place,
+        value: &Expr,
+    ) -> Option<()> {
         let (ExprKind::And(operands), &ExprKind::Constant(raised)) = (&condition.kind, &value.kind) else {
             return None;
         };
@@ -80,23 +88,24 @@ impl Walk<'_> {
             ExprKind::Not(flag) => raised == 1 && self.reads(flag, &target),
             _ => raised == 0 && self.reads(operand, &target),
         })?;
-        let others = Expr { kind: ExprKind::And(without(operands, own)), ..condition.clone() };
-        self.sticky(place, others, operands[own].clone(), raised == 1)
-    }
-
-    fn flag(&mut self, place: &Place, operands: &[Expr], own: usize, raised: bool) -> Option<()> {
-        let join = if raised { ExprKind::Or } else { ExprKind::And };
-        let others = Expr { kind: join(without(operands, own)), ..operands[own].clone() };
-        self.sticky(place, others, operands[own].clone(), raised)
+        self.flag(statement, place, own, split(operands, own, ExprKind::And), raised == 1)
     }
 
     /// The flag ends the same in any order, but which operands are skipped does not, so the search
     /// tries both.
-    fn sticky(&mut self, place: &Place, others: Expr, own: Expr, raised: bool) -> Option<()> {
-        self.update(place, &[&others], Update::Flag(raised))?;
+    fn flag(
+        &mut self,
+        statement: &Statement,
+        place: &Place,
+        own: usize,
+        conditions: [Expr; 2],
+        raised: bool,
+    ) -> Option<()> {
+        self.update(place, &[&conditions[0]], Update::Flag(raised))?;
         let sets = self.looping_over();
-
-        self.order.skipped.entry(self.statement).or_insert((0, vec![others, own])).0 |= sets;
+        let skipped = self.order.skipped_mut(statement);
+        skipped.sets |= sets;
+        skipped.conditions.insert(own, conditions);
         Some(())
     }
 
@@ -125,7 +134,8 @@ impl Walk<'_> {
     }
 
     /// An assertion that a multiset has room, before an addition that would fail without it. All
-    /// that may lie between are assignments that leave the multiset and its place alone.
+    /// that may lie between are assignments that leave the multiset and its place alone. It counts
+    /// as that addition, since it may fail in its place.
     fn room_check(&mut self, condition: &Expr, later: &[Statement]) -> Option<()> {
         let ExprKind::Compare(comparison, count, bound) = &condition.kind else { return None };
         let (ExprKind::MultisetCount(test), &ExprKind::Constant(bound)) = (&count.kind, &bound.kind) else {
@@ -143,7 +153,10 @@ impl Walk<'_> {
         let adds = matches!(test.test.kind, ExprKind::Constant(1))
             && self.peek(|walk| walk.adds(later, &multiset, before));
         self.known = known;
-        adds.then(|| _ = self.locate(&test.multiset))
+        adds.then(|| {
+            let room = self.locate(&test.multiset).then(Step::Room);
+            self.record(room, Effect::Update(Update::Add));
+        })
     }
 
     /// Whether these statements begin with an addition to a multiset that still has its value.
@@ -163,6 +176,9 @@ impl Walk<'_> {
     }
 }
 
-fn without(operands: &[Expr], position: usize) -> Vec<Expr> {
-    [&operands[..position], &operands[position + 1..]].concat()
+/// All operands but one, joined, and that one.
+fn split(operands: &[Expr], position: usize, join: fn(Vec<Expr>) -> ExprKind) -> [Expr; 2] {
+    let own = operands[position].clone();
+    let others = [&operands[..position], &operands[position + 1..]].concat();
+    [Expr { kind: join(others), ty: own.ty, span: own.span }, own]
 }

@@ -15,11 +15,11 @@ mod slots;
 mod statement;
 mod walk;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::ir::{Expr, LocalId, Model, RoutineEffects, TypeId, TypeKind};
+use crate::ir::{Expr, LocalId, Model, RoutineEffects, Statement, TypeId, TypeKind};
 use crate::span::Span;
 use walk::Walk;
 
@@ -35,8 +35,8 @@ pub struct Order {
     watches: HashMap<LocalId, Watch>,
     /// The statements that count for [`Watch::Acts`].
     acts: HashSet<Span>,
-    /// Conditions that a statement would skip in some orders only, so that they are tried first.
-    skipped: HashMap<Span, (Scalarsets, Vec<Expr>)>,
+    /// By the address of a statement in the model, since a process's copies of one share its span.
+    skipped: HashMap<usize, Skipped>,
     /// For each type, the scalarsets that it is, is indexed by or can hold.
     involved: Vec<Scalarsets>,
 }
@@ -57,6 +57,15 @@ pub struct Obstacle {
     pub line: u32,
     /// What it does, as a sentence with no full stop.
     pub reason: &'static str,
+}
+
+/// The conditions that a statement would skip in some orders only, so that they are tried first.
+#[derive(Debug, Default)]
+pub struct Skipped {
+    /// The scalarsets of the loops around it.
+    pub sets: Scalarsets,
+    /// The other operands and the flag, for each position that the flag has in some call.
+    pub conditions: BTreeMap<usize, [Expr; 2]>,
 }
 
 /// What must hold each time that a loop runs. Each level includes those before it.
@@ -133,9 +142,13 @@ impl Order {
         self.acts.contains(&statement)
     }
 
-    /// The conditions to try before a statement while any of these scalarsets is watched.
-    pub fn skipped(&self, statement: Span) -> Option<&(Scalarsets, Vec<Expr>)> {
-        self.skipped.get(&statement)
+    /// What to try before one of the model's statements.
+    pub fn skipped(&self, statement: &Statement) -> Option<&Skipped> {
+        self.skipped.get(&std::ptr::from_ref(statement).addr())
+    }
+
+    fn skipped_mut(&mut self, statement: &Statement) -> &mut Skipped {
+        self.skipped.entry(std::ptr::from_ref(statement).addr()).or_default()
     }
 
     fn require(&mut self, local: LocalId, watch: Watch) {

@@ -36,6 +36,7 @@ impl Walk<'_> {
         if self.slots.get(&left) != self.slots.get(&right) {
             self.slot_order.push((Scalarsets::MAX, span, "slots of two multisets may be compared"));
         }
+        self.compared.extend([left, right].into_iter().filter(|term| self.slots.contains_key(term)));
     }
 
     /// A `MultisetCount`, or a `MultisetRemovePred` if it `removes`.
@@ -50,6 +51,7 @@ impl Walk<'_> {
             None => {
                 self.record(path.clone(), Effect::Read);
                 let (first, symbol, sets) = (self.now(), self.symbol(), self.order.involved(multiset.ty));
+                let compared = self.compared.len();
                 self.perhaps(|walk| walk.value(test));
                 let mut paths = self.history.events[first..].iter().map(|event| &event.path);
                 if self.history.writes_beyond(first, symbol) {
@@ -61,6 +63,10 @@ impl Walk<'_> {
                         test.span,
                         "the test of a `MultisetRemovePred` reads the multiset",
                     ));
+                }
+                // A test can find another slot's item by its position, so that is a use of it.
+                for other in self.compared.split_off(compared) {
+                    self.record(self.slots[&other].0.then(Step::Slot(other)).then(Step::Room), Effect::Read);
                 }
                 Step::Slot(slot)
             }
@@ -114,7 +120,9 @@ impl Walk<'_> {
             let (is_use, length) = (cell.covers(&event.path), event.path.steps.len());
             uses.extend(is_use.then_some(at));
             match event.effect {
-                Effect::Write(Term::Symbol(_)) if length <= depth => overwrites.push(at),
+                Effect::Write(Term::Symbol(_)) | Effect::Update(Update::Add) if length <= depth => {
+                    overwrites.push(at)
+                }
                 Effect::Update(Update::Add) if length == depth + 1 => adds.push(at),
                 Effect::Update(Update::Remove) if length == depth + 1 && is_use => own.push(at),
                 Effect::Update(Update::Remove) if length == depth + 1 => others.push(at),

@@ -45,6 +45,8 @@ pub struct Walk<'a> {
     pub distinct: Vec<(Term, Term)>,
     /// The multiset that each slot belongs to, and the scalarsets in its items.
     pub slots: HashMap<Term, (Path, Scalarsets)>,
+    /// The slots that have been compared, whose positions thus show.
+    pub compared: Vec<Term>,
     /// The scalarsets in the multisets whose order of slots matters here, and why it does.
     pub slot_order: Vec<(Scalarsets, Span, &'static str)>,
     /// The loops that are running, by their positions in the history.
@@ -72,6 +74,7 @@ impl<'a> Walk<'a> {
             sums,
             distinct,
             slots,
+            compared: Vec::new(),
             slot_order,
             open,
             frame,
