@@ -57,7 +57,7 @@ impl<'a> Children<'a> {
     /// Writes the least leaf below the parent that has these colours.
     pub fn least_leaf(&self, refiner: &mut Refiner<'a>, family: usize, colours: &[u32], least: &mut [u64]) {
         if self.descend(refiner, family, least) > 1 {
-            // In the order of a leaf, parts that are alike line up, and so most siblings are equal.
+            // In the order of a leaf, parts that are alike tend to line up, so that more siblings are equal.
             let children = Children::of(refiner, [(&*least, colours)]);
             Walk { refiner, least, path: Vec::new(), singled: Vec::new(), leaves: HashMap::new() }
                 .visit(&children);
