@@ -90,6 +90,27 @@ fn another_macro_can_write_the_model() {
     assert_eq!(states(wrapped::Model), 6);
 }
 
+macro_rules! countdown {
+    ($length:expr) => {
+        rules! {
+            mod countdown;
+            var n: -1 .. 9;
+            startstate n := -- without the fragment below, this is still a model
+                $length - 1
+            end;
+            rule n > 0 ==> n := n - 1 end;
+            final n <= 0;
+        }
+    };
+}
+
+countdown!(5);
+
+#[test]
+fn a_comment_leaves_a_fragment_on_the_next_line_alone() {
+    assert_eq!(states(countdown::Model), 5);
+}
+
 const FIRST_LINE: u32 = line!();
 rules! {
     mod failing;

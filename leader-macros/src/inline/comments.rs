@@ -13,8 +13,7 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
     let mut kept: Vec<Piece> = Vec::new();
     let mut pieces = pieces.into_iter().peekable();
     while let Some(piece) = pieces.next() {
-        let Some(second) = pieces.next_if(|next| piece.text == "-" && piece.is_joint && next.text == "-")
-        else {
+        let Some(second) = pieces.next_if(|next| starts_comment(&piece, next)) else {
             kept.push(piece);
             continue;
         };
@@ -26,9 +25,7 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
             ));
         }
         let mut last = second;
-        while let Some(next) =
-            pieces.next_if(|next| next.is_substituted || next.span.start().line == start.line)
-        {
+        while let Some(next) = pieces.next_if(|next| next.line == piece.line) {
             last = if next.is_substituted { last } else { next };
         }
         if last.span.end().line > start.line {
@@ -41,6 +38,12 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
         kept.last_mut().into_iter().for_each(|before| before.is_joint = false);
     }
     Ok(kept)
+}
+
+/// The body of a `macro_rules!` marks no punctuation as joint, so there the positions decide.
+fn starts_comment(first: &Piece, second: &Piece) -> bool {
+    let touch = || first.span.end() == second.span.start() && first.span.start() != second.span.start();
+    first.text == "-" && second.text == "-" && (first.is_joint || touch())
 }
 
 fn runs_on(span: Span, what: &str) -> Error {

@@ -11,15 +11,24 @@ pub(super) struct Piece {
     pub is_joint: bool,
     /// Whether an outer macro put it here in the place of a fragment such as `$size`.
     pub is_substituted: bool,
+    /// The line on which it stands in the model: that of the fragment, if it was substituted.
+    pub line: usize,
+}
+
+impl Piece {
+    fn new(text: &str, span: Span, fragment: Option<usize>) -> Piece {
+        let line = fragment.unwrap_or_else(|| span.start().line);
+        Piece { text: text.to_owned(), span, is_joint: false, is_substituted: fragment.is_some(), line }
+    }
 }
 
 pub(super) fn flatten(tokens: TokenStream) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
-    // Each open group's remaining tokens, its closing bracket, and whether it was substituted.
-    let mut open = vec![(tokens.into_iter(), None, false)];
-    while let Some((tokens, closer, is_substituted)) = open.last_mut() {
-        let is_substituted = *is_substituted;
-        let piece = |text: &str, span| Piece { text: text.to_owned(), span, is_joint: false, is_substituted };
+    // Each open group's remaining tokens, its closing bracket, and the line of the fragment it is in.
+    let mut open = vec![(tokens.into_iter(), None, None)];
+    while let Some((tokens, closer, fragment)) = open.last_mut() {
+        let fragment = *fragment;
+        let piece = |text: &str, span| Piece::new(text, span, fragment);
         match tokens.next() {
             Some(TokenTree::Group(group)) if is_documentation(&group, &pieces) => {
                 pieces.pop_if(|last| last.text == "!");
@@ -28,10 +37,11 @@ pub(super) fn flatten(tokens: TokenStream) -> Vec<Piece> {
             }
             Some(TokenTree::Group(group)) => {
                 let (left, right) = brackets(&group);
-                let is_substituted = is_substituted || group.delimiter() == Delimiter::None;
-                pieces.push(Piece { is_substituted, ..piece(left, group.span_open()) });
-                let closer = Piece { is_substituted, ..piece(right, group.span_close()) };
-                open.push((group.stream().into_iter(), Some(closer), is_substituted));
+                let is_fragment = group.delimiter() == Delimiter::None;
+                let fragment = fragment.or(is_fragment.then(|| group.span_open().start().line));
+                pieces.push(Piece::new(left, group.span_open(), fragment));
+                let closer = Piece::new(right, group.span_close(), fragment);
+                open.push((group.stream().into_iter(), Some(closer), fragment));
             }
             Some(TokenTree::Punct(punct)) => {
                 let is_joint = punct.spacing() == Spacing::Joint;
