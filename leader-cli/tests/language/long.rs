@@ -35,3 +35,9 @@ fn a_failure_late_in_a_long_block_is_reported() {
     let model = format!("var n: 0 .. {LENGTH} - 1; startstate n := 0; end; rule {body} end;");
     assert_eq!(facts_of_text(&model, &[])["result"], "range");
 }
+
+#[test]
+fn an_endless_loop_shows_only_the_start_of_what_it_puts() {
+    let facts = facts_of_text(r#"startstate end; rule while true do put "x"; end; end;"#, &[]);
+    assert_eq!((&*facts["result"], facts["last output"].matches('x').count()), ("runtime", 10_000));
+}

@@ -112,6 +112,7 @@ impl Emitter<'_> {
             Operand::Defined(self.integer(left), left.ty)
         };
         let second = self.operand(right);
+        self.meter_value(left.ty);
         let equal = self.equal((first, left.span), (second, right.span));
         if comparison == Comparison::Equal { equal } else { equal.not() }
     }

@@ -7,8 +7,11 @@ use super::describe::{Kind, Site};
 use super::emitter::Emitter;
 use super::expression::Operand;
 use super::integer::{Condition, Int, Width};
-use crate::ir::{Comparison, Expr, Quantifier, SHORT_LOOP, Statement, Steps};
+use crate::ir::{Comparison, Expr, Quantifier, SHORT_LOOP, Statement, Steps, TypeId};
 use crate::span::Span;
+
+/// Moving or comparing so many words costs as much fuel as an iteration.
+const WORDS_PER_FUEL: usize = 16;
 
 impl Emitter<'_> {
     /// Runs `body` for the positions from 0 up to `count`.
@@ -81,6 +84,15 @@ impl Emitter<'_> {
     pub fn meter(&mut self, most_iterations: u128, span: Span) {
         if self.heavy || most_iterations > SHORT_LOOP {
             self.burn_fuel(span);
+        }
+    }
+
+    /// Charges for going over a whole value, so that an endless loop that does so ends as soon as
+    /// any other. It is the loop that then finds the fuel gone.
+    pub fn meter_value(&mut self, ty: TypeId) {
+        let cost = (self.plan.layout[ty].words() / WORDS_PER_FUEL) as u32;
+        if cost > 0 && self.sifting.is_none() {
+            self.emit(quote!(cx.fuel = cx.fuel.saturating_sub(#cost);));
         }
     }
 

@@ -32,7 +32,8 @@ use proc_macro2::TokenStream;
 use crate::ir::Model;
 use crate::span::Span;
 
-/// The loop iterations and calls that one firing may make. Short fixed loops are not counted.
+/// The loop iterations and calls that one firing may make. Short fixed loops are not counted, and
+/// going over a large value counts as several.
 pub const FUEL: u32 = 10_000_000;
 
 /// How deep a routine may call itself.

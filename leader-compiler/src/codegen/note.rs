@@ -12,7 +12,9 @@ use crate::span::Span;
 
 impl Emitter<'_> {
     pub fn output(&mut self, purpose: Purpose, output: &Output) {
-        self.when(noting(), |this| match output {
+        let is_put = matches!(purpose, Purpose::Output);
+        let wanted = if is_put { Condition::Code(quote!(cx.noting && cx.may_put())) } else { noting() };
+        self.when(wanted, |this| match output {
             Output::Text(text) => {
                 let note = this.note(purpose, Content::Text(text.clone()));
                 this.emit(quote!(cx.note(#note, &[]);));

@@ -18,6 +18,7 @@ impl Emitter<'_> {
         let (code, ()) = self.capture(|this| {
             for &variable in &body.variables {
                 let at = this.allocate(this.plan.model.locals[variable].ty, Owner::Local);
+                this.meter_value(at.ty);
                 this.fill(&at, Fill::Undefine);
                 this.bindings.insert(variable, Operand::Packed(at));
             }
@@ -40,10 +41,12 @@ impl Emitter<'_> {
             StatementKind::Assign(place, value) => {
                 let operand = self.operand_before(value, place.calls());
                 let at = self.locate_to_write(place);
+                self.meter_value(at.ty);
                 self.assign(&at, operand, value.span);
             }
             StatementKind::Clear(place) | StatementKind::Undefine(place) => {
                 let at = self.locate_to_write(place);
+                self.meter_value(at.ty);
                 self.fill(
                     &at,
                     if matches!(kind, StatementKind::Clear(_)) { Fill::Clear } else { Fill::Undefine },
@@ -127,6 +130,7 @@ impl Emitter<'_> {
     fn return_statement(&mut self, value: Option<&Expr>) {
         if let (Some(value), Some(result)) = (value, self.result.clone()) {
             let operand = self.returned(value, result.ty);
+            self.meter_value(result.ty);
             self.assign(&result, operand, value.span);
         }
         let exit = self.exit.clone();

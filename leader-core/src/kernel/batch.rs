@@ -55,7 +55,19 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         let noting = tasks.has(Tasks::NOTES);
         let origin = Origin(0);
         Batch {
-            context: Context { value: 0, fuel: 0, depth: 0, noting, watched, acts: 0, disorder: None, origin, truths, sink },
+            context: Context {
+                value: 0,
+                fuel: 0,
+                depth: 0,
+                noting,
+                watched,
+                acts: 0,
+                disorder: None,
+                puts: (origin, 0),
+                origin,
+                truths,
+                sink,
+            },
             states,
             planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
@@ -193,7 +205,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     #[cold]
     fn stop(&mut self, in_predicate: bool, status: Status) {
         let Context { origin, value, disorder, .. } = self.context;
-let status = disorder.unwrap_or(status);
+        let status = disorder.unwrap_or(status);
         self.outcome.fault = Some(Fault { in_predicate, origin, site: status - FAULT, value });
         self.live = 0;
     }

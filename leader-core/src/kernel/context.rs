@@ -12,6 +12,9 @@ pub const REFUTED: Status = 2;
 /// The status of the first site.
 pub const FAULT: Status = 3;
 
+/// The most `put` statements that one firing shows. An endless loop would fill the memory with them.
+const MOST_PUTS: u32 = 10_000;
+
 /// What generated code can reach besides the state.
 pub struct Context<'a> {
     /// The offending value of the last fault.
@@ -24,10 +27,12 @@ pub struct Context<'a> {
     pub noting: bool,
     /// The scalarsets whose order is watched.
     pub watched: Scalarsets,
-/// Counts the statements that at most one iteration of a watched loop may run.
-pub acts: u32,
-/// The status of the first code that was found to depend on an order.
-pub(super) disorder: Option<Status>,
+    /// Counts the statements that at most one iteration of a watched loop may run.
+    pub acts: u32,
+    /// The status of the first code that was found to depend on an order.
+    pub(super) disorder: Option<Status>,
+    /// The last firing that met a `put`, and how many it met.
+    pub(super) puts: (Origin, u32),
     pub(super) origin: Origin,
     pub(super) truths: &'a mut [Lanes],
     pub(super) sink: &'a mut dyn Sink,
@@ -43,6 +48,15 @@ impl Context<'_> {
     /// Calls an `EXTERN` function.
     pub fn call(&mut self, function: u32, arguments: &[&[u64]], result: &mut [u64]) -> Status {
         self.sink.call(function, arguments, result).map_or_else(|site| FAULT + site, |()| DONE)
+    }
+
+    /// Counts a `put` of the current step, and says whether it is to be shown.
+    #[cold]
+    #[inline(never)]
+    pub fn may_put(&mut self) -> bool {
+        let earlier = if self.puts.0 == self.origin { self.puts.1 } else { 0 };
+        self.puts = (self.origin, earlier.saturating_add(1));
+        earlier < MOST_PUTS
     }
 
     /// Sends a note of the current step.
