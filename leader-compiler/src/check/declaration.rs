@@ -47,7 +47,8 @@ impl<'a> Checker<'a> {
         }
         let ty = self.ty(written);
         if let (Ok(ty), false) = (ty, matches!(written.kind, ast::TypeKind::Named(_))) {
-            self.model.types.0[ty].name = names.first().map(|name| name.text.clone());
+            let name = &mut self.model.types.0[ty].name;
+            *name = name.take().or_else(|| names.first().map(|name| name.text.clone()));
         }
         for name in names {
             self.declare_outcome(name, ty.map(Symbol::Type));
@@ -121,8 +122,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn routine(&mut self, routine: &'a ast::Routine, span: Span) {
-        // The types are resolved before any parameter's name is in scope.
+    /// The types are resolved before any parameter's name is in scope.
+    fn parameters(&mut self, routine: &'a ast::Routine) -> Vec<(&'a Name, Outcome<ir::Parameter>)> {
         let mut parameters = Vec::new();
         for group in routine.parameters.iter().flatten() {
             let ty = self.ty(&group.typed.ty);
@@ -131,7 +132,13 @@ impl<'a> Checker<'a> {
                 parameters.push((name, local.map(|local| ir::Parameter { local, writable: group.writable })));
             }
         }
-        let result = routine.result.as_ref().map(|ty| self.ty(ty));
+        parameters
+    }
+
+    pub(super) fn routine(&mut self, routine: &'a ast::Routine, span: Span) {
+        // The members of an enum in the header belong to the routine.
+        let ((parameters, result), members) =
+            self.declaring(|this| (this.parameters(routine), routine.result.as_ref().map(|ty| this.ty(ty))));
         let signature = routine.parameters.as_ref().ok_or(Reported).and_then(|_| {
             let parameters = parameters.iter().map(|&(_, parameter)| parameter).collect::<Outcome<_>>()?;
             let (name, body) = (routine.name.text.clone(), ir::Body::default());
@@ -152,6 +159,7 @@ impl<'a> Checker<'a> {
 
         self.result = result;
         let body = self.scoped(|this| {
+            members.into_iter().for_each(|(name, symbol)| this.declare(name, symbol));
             for (name, parameter) in parameters {
                 let access = |writable| if writable { Access::Writable } else { Access::Parameter };
                 this.declare_outcome(

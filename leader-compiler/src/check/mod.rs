@@ -24,7 +24,7 @@ mod size;
 mod statement;
 mod types;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use self::scope::{Scopes, Symbol};
 use crate::ast::{self, ItemKind};
@@ -49,6 +49,7 @@ pub(crate) fn check(
         said: HashSet::new(),
         replacements: &replacements,
         sizes: size::Sizes::new(),
+        enums: HashMap::new(),
         slot_types: HashSet::new(),
         rule_names: HashSet::new(),
         context: Vec::new(),
@@ -75,6 +76,8 @@ struct Checker<'a> {
     said: HashSet<String>,
     replacements: &'a overrides::Replacements<'a>,
     sizes: size::Sizes,
+    /// The one type for each list of an enum's members.
+    enums: HashMap<Vec<String>, ir::TypeId>,
     /// The types of the names of multisets' slots. They are ranges, but not numbers.
     slot_types: HashSet<ir::TypeId>,
     /// The names of rules, even of those with a mistake.

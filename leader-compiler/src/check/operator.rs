@@ -92,27 +92,12 @@ impl<'a> Checker<'a> {
 
     fn comparison(&mut self, comparison: Comparison, chain: &'a Chain, span: Span) -> Outcome<Expr> {
         let (left, right) = self.alike(&chain.operands[0], &chain.operands[1], "compare")?;
-        self.require_comparable(comparison, &left, chain.operators[0].1)?;
-        Ok(compare(comparison, left, right, span))
-    }
-
-    pub(super) fn require_comparable(
-        &mut self,
-        comparison: Comparison,
-        left: &Expr,
-        operator: Span,
-    ) -> Outcome<()> {
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         if !is_equality && !self.is_integer(left.ty) {
             let message = format!("the values of `{}` have no order", self.type_name(left.ty));
-            Err(self.report(Diagnostic::at(operator, message).note("only `=` and `!=` compare them")))
-        } else if self.measure(left.ty).has_multiset {
-            self.fail(
-                operator,
-                format!("cannot compare values of `{}`: it holds a multiset", self.type_name(left.ty)),
-            )
-        } else {
-            Ok(())
+            let diagnostic = Diagnostic::at(chain.operators[0].1, message);
+            return Err(self.report(diagnostic.note("only `=` and `!=` compare them")));
         }
+        Ok(compare(comparison, left, right, span))
     }
 }

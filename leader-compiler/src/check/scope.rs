@@ -35,9 +35,9 @@ pub(super) enum Access {
     Value,
 }
 
-struct Entry {
+struct Entry<'a> {
     symbol: Symbol,
-    span: Span,
+    name: &'a Name,
     depth: usize,
 }
 
@@ -45,14 +45,14 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Scopes<'a> {
     /// Each name's declarations, innermost last. The name of a closed scope keeps its empty list.
-    entries: HashMap<&'a str, Vec<Entry>>,
+    entries: HashMap<&'a str, Vec<Entry<'a>>>,
     /// The names in scope, oldest first.
     order: Vec<&'a str>,
     depth: usize,
 }
 
-impl Scopes<'_> {
-    fn entry(&self, name: &str) -> Option<&Entry> {
+impl<'a> Scopes<'a> {
+    fn entry(&self, name: &str) -> Option<&Entry<'a>> {
         self.entries.get(name)?.last()
     }
 
@@ -77,6 +77,19 @@ impl<'a> Checker<'a> {
         checked
     }
 
+    /// Checks something in a scope of its own, and also gives what it declared there.
+    pub(super) fn declaring<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<(&'a Name, Symbol)>) {
+        let outer = self.scopes.order.len();
+        self.scoped(|this| {
+            let checked = check(this);
+            let entries = this.scopes.order[outer..].iter().filter_map(|name| this.scopes.entry(name));
+            (checked, entries.map(|entry| (entry.name, entry.symbol)).collect())
+        })
+    }
+
     pub(super) fn declare(&mut self, name: &'a Name, symbol: Symbol) {
         let depth = self.scopes.depth;
         let entries = self.scopes.entries.entry(&name.text).or_default();
@@ -84,11 +97,11 @@ impl<'a> Checker<'a> {
             Some(earlier) => {
                 // Either may be the one that later uses mean.
                 earlier.symbol = Symbol::Invalid;
-                let first = earlier.span;
+                let first = earlier.name.span;
                 self.report(duplicate(name, first));
             }
             None => {
-                entries.push(Entry { symbol, span: name.span, depth });
+                entries.push(Entry { symbol, name, depth });
                 self.scopes.order.push(&name.text);
             }
         }
@@ -178,7 +191,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn with_declaration(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {
         match self.scopes.entry(name) {
-            Some(entry) => diagnostic.label(entry.span, format!("`{name}` is declared here")),
+            Some(entry) => diagnostic.label(entry.name.span, format!("`{name}` is declared here")),
             None => diagnostic,
         }
     }

@@ -13,7 +13,6 @@ pub(super) struct Measure {
     depth: usize,
     /// Fields, with those of the records inside; an array's element counts once.
     fields: usize,
-    pub has_multiset: bool,
 }
 
 /// A total that has a limit.
@@ -101,7 +100,6 @@ impl Checker<'_> {
                     bits: parts.clone().map(|part| part.bits).sum::<u128>().max(1),
                     depth: parts.clone().map(|part| part.depth).max().unwrap_or(0) + 1,
                     fields: parts.clone().map(|part| part.fields + 1).sum(),
-                    has_multiset: parts.clone().any(|part| part.has_multiset),
                 }
             }
             &TypeKind::Array { index, element } => {
@@ -115,7 +113,7 @@ impl Checker<'_> {
             &TypeKind::Multiset { capacity, element } => {
                 let element = self.measure(element);
                 let bits = (element.bits + 1) * u128::from(capacity);
-                Measure { bits, depth: element.depth + 1, has_multiset: true, ..element }
+                Measure { bits, depth: element.depth + 1, ..element }
             }
             _ => Measure { bits: u128::from(types.size(ty).ilog2()) + 1, ..Measure::default() },
         }

@@ -73,9 +73,14 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Enums with the same members, which must be in different scopes, are one type.
     fn enumeration(&mut self, members: &'a [Name], span: Span) -> Outcome<TypeId> {
-        let ty =
-            self.add_type(TypeKind::Enum(members.iter().map(|name| name.text.clone()).collect()), span)?;
+        let names: Vec<_> = members.iter().map(|name| name.text.clone()).collect();
+        let ty = match self.enums.get(&names) {
+            Some(&ty) => ty,
+            None => self.add_type(TypeKind::Enum(names.clone()), span)?,
+        };
+        self.enums.insert(names, ty);
         for (ordinal, member) in (0..).zip(members) {
             self.declare(member, Symbol::Constant(ty, ordinal));
         }

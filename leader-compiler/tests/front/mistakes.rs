@@ -58,7 +58,7 @@ fn expressions() {
         ("n -> flag", "n", "expected `boolean`, found `Small`"),
         ("color = node", "color = node", "cannot compare `Color` and `Node`"),
         ("color < Green", "<", "the values of `Color` have no order"),
-        ("bag = bag", "=", "cannot compare values of `multiset [2] of Color`: it holds a multiset"),
+        ("bag < bag", "<", "the values of `multiset [2] of Color` have no order"),
         ("n ? 1 : 2", "n", "expected `boolean`, found `Small`"),
         ("flag ? 1 : Red", "1 : Red", "cannot choose between `integer` and `Color`"),
         ("undefined + 1", "undefined", "`undefined` can only be stored, passed, returned or compared with `=`"),

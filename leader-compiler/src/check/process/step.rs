@@ -4,7 +4,7 @@ use crate::ast::{self, Name};
 use crate::check::Checker;
 use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::{Comparison, Expr, LocalId, TypeId};
+use crate::ir::{Expr, LocalId, TypeId};
 use crate::limits;
 use crate::process::term::{Call, DefinitionId, Input, Parameter, Pattern, PortUse, Step};
 use crate::process::{self, TAU};
@@ -57,8 +57,7 @@ impl<'a> Checker<'a> {
                 this.explain_unknown(it, name, "name").note(note)
             }));
         }
-        let value = self.pure(|this| this.defined_value_for(value, ty))?;
-        self.require_comparable(Comparison::Equal, &value, value.span).map(|()| value)
+        self.pure(|this| this.defined_value_for(value, ty))
     }
 
     /// The process's own variable of this name, or else a new one for the rest of the block.
