@@ -27,9 +27,10 @@ impl Store {
     /// may be used.
     pub fn adapt(&mut self, writer: &mut Writer, crew: Crew) -> Result<(), Limit> {
         let waiting = std::mem::take(&mut writer.waiting);
-        for states in waiting.chunks(batch_size(self.codec.words, MAX_ADD) * self.codec.words) {
+        for states in waiting.states()?.chunks(batch_size(self.codec.words, MAX_ADD) * self.codec.words) {
             while !self.try_store(states, writer, crew)? {}
         }
+        drop(waiting);
         if self.len() > self.limit {
             self.grow(crew)?;
         }

@@ -9,6 +9,7 @@
 //! no harm, so a batch that was only partly stored is simply kept whole.
 
 mod adapt;
+mod backlog;
 mod codec;
 mod index;
 mod layering;

@@ -1,5 +1,6 @@
 //! One thread's way into the store.
 
+use super::backlog::Backlog;
 use super::codec::{Batch, Encoder, Lineage};
 use super::table::{Insertions, Tag};
 use super::{Key, MAX_ADD, Store};
@@ -24,7 +25,7 @@ pub struct Writer {
     insertions: Insertions,
     retirements: Insertions,
     /// States for which the store must first adapt.
-    pub(super) waiting: Vec<u64>,
+    pub(super) waiting: Backlog,
     /// The store's epoch, to which the encoder and the recent keys belong.
     epoch: u64,
     pub(super) over_limit: bool,
@@ -35,7 +36,7 @@ impl Writer {
     pub fn add(&mut self, store: &Store, states: &[u64], lineage: Option<Lineage>) {
         self.catch_up(store);
         if self.over_limit || store.codec.encode(states, lineage, &mut self.encoder).is_err() {
-            return self.waiting.extend_from_slice(states);
+            return self.waiting.keep(states, &store.budget);
         }
         let unseen = drop_recent(&mut self.encoder.keys, &mut self.recent);
         self.encoder.keys.truncate(unseen);
@@ -84,7 +85,7 @@ impl Writer {
             let mut batch = Batch::default();
             batch.keys.append(crowded);
             store.codec.decode(&mut batch);
-            self.waiting.extend_from_slice(batch.states());
+            self.waiting.keep(batch.states(), &store.budget);
         }
     }
 

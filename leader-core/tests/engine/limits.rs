@@ -37,6 +37,23 @@ fn memory_is_used_up_before_the_search_gives_in() {
 }
 
 #[test]
+fn successors_that_wait_for_room_count_against_memory() {
+    // The store could hold the few states, but all the copies come in one batch.
+    let fan = |memory| {
+        let model = from_fn(|m| {
+            m.start(0u64);
+            m.ruleset("fan", "i", 1 << 19, |&n, i| (n == 0).then_some(1 + i as u64 % 3));
+            m.final_state("done", |&n| n > 0);
+        });
+        Checker::new(model).memory(memory).run()
+    };
+    assert_stopped(&fan(1 << 20), Limit::Memory);
+    let report = fan(8 << 20);
+    report.assert_holds();
+    assert_eq!(report.states(), 4);
+}
+
+#[test]
 fn depth() {
     let report = endless().max_depth(4).run();
     assert_stopped(&report, Limit::Depth);
