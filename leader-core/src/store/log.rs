@@ -39,8 +39,10 @@ impl Log {
     }
 
     pub fn make_room(&mut self, keys: usize, key_bits: u32) -> Result<(), Limit> {
-        // Address space is free until it is touched, and saves most of the copying.
-        let roomy = || Pages::<AtomicU16>::new(if keys < 1 << 15 { keys } else { keys.saturating_mul(8) });
+        // Address space is free until it is touched, and saves most of the copying. But a system may
+        // refuse a mapping that is larger than its memory.
+        let generous = if keys < 1 << 15 { keys } else { keys.saturating_mul(8) };
+        let roomy = || Pages::<AtomicU16>::new(generous).or_else(|_| Pages::new(keys));
         let len = self.len();
         for plane in self.planes.iter_mut().filter(|plane| plane.len() < keys) {
             let larger = roomy()?;
