@@ -128,8 +128,9 @@ impl Report {
         self.incomplete.as_ref()
     }
 
-    /// The distinct states found. Unless the search was complete, this and the other counts only
-    /// say how far it came.
+    /// The distinct states found. A safety failure ends the counts at its level: they are of the
+    /// states up to there, and of the transitions from earlier levels. At a limit they only say how
+    /// far the search came.
     pub fn states(&self) -> u64 {
         self.states
     }

@@ -80,10 +80,12 @@ impl<'a, T: Team> Search<'a, T> {
         let threads = self.hire(positions.len())?;
         self.store.begin_level(positions.clone());
         let mut level = Level::new(positions, depth, threads, self.workers[0].runner.lanes(), elsewhere);
+        self.workers[..threads].iter_mut().for_each(Worker::begin_level);
         T::expand(self, &mut level)?;
         if !level.failed.into_inner() {
             return Ok(None);
         }
+        self.workers[..threads].iter_mut().for_each(Worker::forget_level);
         let own = self.workers.iter_mut().filter_map(|worker| worker.finding.take()).min();
         Ok(Some(self.team.least(own)?.expect(IMPURE)))
     }
@@ -126,9 +128,9 @@ impl<'a, T: Team> Search<'a, T> {
         Ok(replay.fail(problem))
     }
 
-    /// How far this process came. At the depth limit, the level beyond it is left out.
-    pub(super) fn tally(&self, at_depth_limit: bool) -> Tally {
-        let states = if at_depth_limit { self.levels.end() } else { self.store.len() };
+    /// How far this process came. If it ended with a level, what it had found of the next is left out.
+    pub(super) fn tally(&self, ended_with_level: bool) -> Tally {
+        let states = if ended_with_level { self.levels.end() } else { self.store.len() };
         let levels = self.levels.count() + usize::from(states > self.levels.end());
         let description = &self.context.subject.description;
         let firings = |rule: usize| self.workers.iter().map(|worker| worker.runner.firings[rule]).sum();

@@ -94,7 +94,8 @@ fn check<T: Team>(context: &Context, team: &mut T, report: &mut Report) -> Resul
         // Every process of a team has the same doubt, as each replays the same path.
         Err(doubt) => return Err(doubt),
     };
-    let (tally, limit) = search.team.conclude(search.tally(limit == Some(Limit::Depth)), limit);
+    let tally = search.tally(failure.is_some() || limit == Some(Limit::Depth));
+    let (tally, limit) = search.team.conclude(tally, limit);
     (report.states, report.depth) = (tally.states, tally.depth);
     report.firings.clone_from(&tally.firings);
     report.failure = limit.map_or(Ok(failure), Err)?;

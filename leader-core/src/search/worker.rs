@@ -61,6 +61,8 @@ pub(crate) struct Worker<'a, R> {
     pub finding: Option<Finding>,
     /// A second runner, so that looking again at a state does not count its firings twice.
     examiner: Option<Runner<'a>>,
+    /// The runner's firings when the level began.
+    earlier_firings: Vec<u64>,
     batches: u32,
     transitions_reported: u64,
 }
@@ -71,6 +73,7 @@ impl<'a, R: Router> Worker<'a, R> {
         Worker {
             context,
             ever_true: vec![0; runner.truths.len()],
+            earlier_firings: runner.firings.clone(),
             runner,
             router,
             writer: Writer::default(),
@@ -94,6 +97,15 @@ impl<'a, R: Router> Worker<'a, R> {
         self.writer.flush(store);
         self.note_truths();
         outcome.fault
+    }
+
+    pub fn begin_level(&mut self) {
+        self.earlier_firings.clone_from(&self.runner.firings);
+    }
+
+    /// Takes back the level's firings. A fault ends its batch, so they depend on how states were batched.
+    pub fn forget_level(&mut self) {
+        self.runner.firings.clone_from(&self.earlier_firings);
     }
 
     /// Expands states until the level has no more, or is paused.

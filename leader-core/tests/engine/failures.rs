@@ -61,6 +61,20 @@ fn a_failing_rule_is_the_last_step_with_the_state_before_it() {
 }
 
 #[test]
+fn a_failure_ends_the_counts_at_its_level_with_any_threads() {
+    for threads in [1, 2, 16] {
+        let tree = from_fn(|m| {
+            m.start(1u64);
+            m.ruleset("split", "side", 2, |n, side| Some(2 * n + side as u64));
+            m.invariant("lucky", |&n| n != 13_000);
+        });
+        let report = Checker::new(tree).threads(threads).run();
+        assert_eq!(report.assert_fails("lucky").trace.len(), 13);
+        assert_eq!((report.states(), report.transitions(), report.depth()), (16_383, 16_382, 13));
+    }
+}
+
+#[test]
 fn a_panic_in_a_rule_is_a_failure_with_a_trace() {
     let report = counter(Deadlock::Off, |m| {
         m.ruleset("risk", "i", 3, |&n, i| {

@@ -33,15 +33,7 @@ fn same_as_alone(rack: &Rack, arguments: &str) -> Value {
     let ran: Vec<_> = members.into_iter().map(|member| member.exits(alone.code)).collect();
     assert!(ran[1..].iter().all(|other| other.stdout.is_empty()));
     let [mut expected, mut report] = [alone.json(), ran[0].json()];
-    // After a fault, these depend on which states shared its batch.
-    let cut_short = expected["failure"]["trace"][0].is_object();
-    for key in ["seconds", "states", "transitions", "depth", "firings"].into_iter().take(if cut_short {
-        5
-    } else {
-        1
-    }) {
-        (expected[key], report[key]) = (Value::Null, Value::Null);
-    }
+    (expected["seconds"], report["seconds"]) = (Value::Null, Value::Null);
     assert_eq!(report, expected, "{arguments}");
     report
 }
