@@ -186,10 +186,12 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     /// Notes which states moved, drops the self-loops unless they are wanted, and counts the rest.
     #[inline(always)]
     fn find_self_loops(&mut self, mut count: usize) -> usize {
-        let mut index = 0;
+        let (mut index, mut witness) = (0, 0);
         while index < count {
             let lane = self.origins[index].lane();
-            let changed = differ(&self.states[lane], &self.successors[index]);
+            let (state, next) = (&self.states[lane], &self.successors[index]);
+            // Neighbours come from one instance, so they tend to change the same word.
+            let changed = WORDS > 8 && state[witness] != next[witness] || find_difference(state, next, &mut witness);
             self.outcome.moved |= (changed as Lanes) << lane;
             if changed || self.keep_self_loops {
                 index += 1;
@@ -209,6 +211,18 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         self.outcome.fault = Some(Fault { in_predicate, origin, site: status - FAULT, value });
         self.live = 0;
     }
+}
+
+#[inline(always)]
+fn find_difference<const WORDS: usize>(left: &[u64; WORDS], right: &[u64; WORDS], witness: &mut usize) -> bool {
+    let changed = differ(left, right);
+    if changed && WORDS > 8 {
+        *witness = WORDS - 1;
+        while left[*witness] == right[*witness] {
+            *witness -= 1;
+        }
+    }
+    changed
 }
 
 /// Compares without branching: where two states first differ is hard to predict.
