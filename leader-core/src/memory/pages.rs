@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use crate::Limit;
 
@@ -15,7 +15,7 @@ const CACHE_LINE: usize = 64;
 /// A type that may live in [`Pages`].
 ///
 /// # Safety
-/// All zeros must be a value of it, and its alignment at most a cache line.
+/// Any bits must be a value of it, and its alignment at most a cache line.
 pub unsafe trait Zeroed: Sync {}
 
 // SAFETY: an atomic integer has its integer's bit patterns, and is aligned to its size.
@@ -28,7 +28,9 @@ unsafe impl Zeroed for AtomicU64 {}
 /// A slice that starts as zeros, at the start of a cache line.
 pub struct Pages<T> {
     items: NonNull<[T]>,
-    _owner: Owner,
+    /// The owner's bytes from the first item on.
+    room: usize,
+    owner: Owner,
 }
 
 enum Owner {
@@ -43,22 +45,36 @@ unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T: Zeroed> Pages<T> {
     pub fn new(len: usize) -> Result<Pages<T>, Limit> {
-        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4);
+        Pages::with_room(len, 1)
+    }
+
+    /// With address space for `growth` times as much, if it is large.
+    pub fn with_room(len: usize, growth: usize) -> Result<Pages<T>, Limit> {
+        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4 / growth);
         let bytes = bytes.ok_or(Limit::Memory)?;
-        let (base, alignment, owner) = if bytes < HUGE_PAGE / 8 {
+        let (base, alignment, room, owner) = if bytes < HUGE_PAGE / 8 {
             let mut heap = vec![0; bytes + CACHE_LINE];
-            (heap.as_mut_ptr(), CACHE_LINE, Owner::Heap { _bytes: heap })
+            (heap.as_mut_ptr(), CACHE_LINE, bytes, Owner::Heap { _bytes: heap })
         } else {
-            let size = bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
-            let mut map = MmapMut::map_anon(size).map_err(|_| Limit::Memory)?;
+            let room = (bytes * growth).next_multiple_of(HUGE_PAGE);
+            let map = MmapOptions::new().len(room + HUGE_PAGE).no_reserve_swap().map_anon();
+            let mut map = map.map_err(|_| Limit::Memory)?;
             // Only a hint: a kernel without huge pages refuses it.
             #[cfg(target_os = "linux")]
             let _ = map.advise(memmap2::Advice::HugePage);
-            (map.as_mut_ptr(), HUGE_PAGE, Owner::Map { _bytes: map })
+            (map.as_mut_ptr(), HUGE_PAGE, room, Owner::Map { _bytes: map })
         };
         let first = base.wrapping_add(base.addr().wrapping_neg() % alignment).cast();
         let first = NonNull::new(first).ok_or(Limit::Memory)?;
-        Ok(Pages { items: NonNull::slice_from_raw_parts(first, len), _owner: owner })
+        Ok(Pages { items: NonNull::slice_from_raw_parts(first, len), room, owner })
+    }
+
+    /// The same memory as a slice that is at least as large, if there is room. What it held stays
+    /// in it, and zeros follow.
+    pub fn extended<U: Zeroed>(self, len: usize) -> Option<Pages<U>> {
+        let fits = (size_of_val(&*self)..=self.room).contains(&len.checked_mul(size_of::<U>())?);
+        let items = NonNull::slice_from_raw_parts(self.items.cast(), len);
+        fits.then_some(Pages { items, room: self.room, owner: self.owner })
     }
 }
 
@@ -67,7 +83,7 @@ impl<T: Zeroed> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the items are aligned and lie within the owner's bytes, which were zeros, do not
+        // SAFETY: the items are aligned and lie within the owner's bytes, which are initialised, do not
         // move with it, and are reached in no other way.
         unsafe { self.items.as_ref() }
     }

@@ -111,18 +111,16 @@ impl Store {
     }
 
     pub(super) fn drop_table(&mut self) -> Result<(), Limit> {
-        self.table = Table::new(Geometry::new(0, 0))?;
+        self.table = Table::empty()?;
         Ok(())
     }
 
-    /// Makes a table for up to `limit` states from the log. The old one goes first, so that the
-    /// two never take memory at once.
+    /// Makes a table for up to `limit` states from the log.
     fn rebuild(&mut self, limit: usize, crew: Crew) -> Result<(), Limit> {
-        self.drop_table()?;
         self.limit = self.afford(limit, self.len())?;
         self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())?;
-        self.table = Table::new(self.geometry(self.limit))?;
-        self.table.touch(crew);
+        let old = std::mem::replace(&mut self.table, Table::empty()?);
+        self.table = old.renewed(self.geometry(self.limit), crew)?;
         self.epoch += 1;
         let compact = (self.codec.gather.fragments() > 0).then(|| self.codec.gather.compacted());
         let (queue, crowded) = (Queue::new(0..self.len(), 4 * MAX_ADD), AtomicBool::new(false));

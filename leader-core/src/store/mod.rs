@@ -33,7 +33,7 @@ use crate::memory::{Budget, Reservation};
 use codec::{Codec, Plan, Planner};
 use layering::Layering;
 use log::Log;
-use table::{Geometry, Table};
+use table::Table;
 
 /// What stands for a state in the store.
 type Key = u64;
@@ -69,7 +69,7 @@ impl Store {
         Ok(Store {
             planner: Planner::new(description),
             codec: Codec::new(description.words, Plan::default(), budget)?,
-            table: Table::new(Geometry::new(0, 0))?,
+            table: Table::empty()?,
             log: Log::default(),
             layering: Layering::default(),
             level_before: 0,

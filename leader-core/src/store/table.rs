@@ -17,10 +17,13 @@ use super::{KEY_BITS, Key};
 use crate::Limit;
 use crate::crew::{Crew, Queue};
 use crate::graph::ones;
-use crate::memory::{HUGE_PAGE, Pages, prefetch, prefetch_to_write};
+use crate::memory::{HUGE_PAGE, Pages, Zeroed, prefetch, prefetch_to_write};
 
 /// How far from its home a key may lie. A home is the first slot of a cache line.
 const WINDOW: usize = 1024;
+
+/// How many times its size a table can grow to before it needs new pages.
+const GROWTH_IN_PLACE: usize = 32;
 
 /// A mark on a key.
 #[derive(Clone, Copy, Debug)]
@@ -169,27 +172,39 @@ enum Slots {
 }
 
 impl Table {
-    pub fn new(geometry: Geometry) -> Result<Table, Limit> {
+    pub fn empty() -> Result<Table, Limit> {
+        let geometry = Geometry::new(0, 0);
+        Ok(Table { geometry, slots: Slots::Narrow(Pages::new(geometry.slots())?) })
+    }
+
+    /// An empty table in place of this one. The two never take memory at once.
+    pub fn renewed(self, geometry: Geometry, crew: Crew) -> Result<Table, Limit> {
         let slots = match geometry.slot_bits {
-            u32::BITS => Slots::Narrow(Pages::new(geometry.slots())?),
-            _ => Slots::Wide(Pages::new(geometry.slots())?),
+            u32::BITS => Slots::Narrow(self.into_cleared(geometry.slots(), crew)?),
+            _ => Slots::Wide(self.into_cleared(geometry.slots(), crew)?),
         };
         Ok(Table { geometry, slots })
     }
 
-    /// Has the system make the table's pages now, each for one thread. Threads that meet at a new
-    /// page would each have it cleared.
-    pub fn touch(&self, crew: Crew) {
-        let slots_per_page = HUGE_PAGE / (self.geometry.slot_bits / 8) as usize;
-        let pages = Queue::new(0..self.geometry.slots(), slots_per_page);
-        crew.share(self.geometry.slots() / slots_per_page, &|| {
+    /// Clears its own pages if there is room, which is far cheaper than getting new ones. Each page
+    /// is first touched by one thread: threads that met at a new page would each have it cleared.
+    fn into_cleared<S: Slot + Zeroed>(self, len: usize, crew: Crew) -> Result<Pages<S>, Limit> {
+        let reused = match self.slots {
+            Slots::Narrow(slots) => slots.extended::<S>(len),
+            Slots::Wide(slots) => slots.extended(len),
+        };
+        let (slots, stale) = match reused {
+            Some(slots) => (slots, self.geometry.bytes() as usize / size_of::<S>()),
+            None => (Pages::with_room(len, GROWTH_IN_PLACE).or_else(|_| Pages::new(len))?, 0),
+        };
+        let per_page = HUGE_PAGE / size_of::<S>();
+        let pages = Queue::new(0..len, per_page);
+        crew.share(len / per_page, &|| {
             while let Some(page) = pages.take() {
-                match &self.slots {
-                    Slots::Narrow(slots) => slots[page.start].set(0),
-                    Slots::Wide(slots) => slots[page.start].set(0),
-                }
+                slots[page.start..stale.clamp(page.start + 1, page.end)].iter().for_each(|slot| slot.set(0));
             }
         });
+        Ok(slots)
     }
 
     /// Starts to fetch the homes of `keys`, which is best done well before they are inserted.

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::slot::Slot;
-use super::table::{Insertions, Tag};
+use super::table::{Geometry, Insertions, Tag};
 use super::*;
 use crate::crew::Crew;
 
@@ -63,8 +63,11 @@ fn insert<S: Slot>(geometry: Geometry, slots: &[S], keys: &[Key]) -> Insertions 
 #[test]
 fn a_table_tells_keys_apart_as_a_set_does() {
     let mut random = fastrand::Rng::with_seed(4);
-    for (room, bits) in [(3000, 31), (3000, 62), (60_000, 36)] {
-        let (table, mut set) = (Table::new(Geometry::new(room, bits)).unwrap(), BTreeSet::new());
+    let mut table = Table::empty().unwrap();
+    // The last table lies in the pages of the one before.
+    for (room, bits) in [(3000, 31), (3000, 62), (60_000, 36), (40_000, 62)] {
+        table = table.renewed(Geometry::new(room, bits), Crew::new(2, 0)).unwrap();
+        let mut set = BTreeSet::new();
         let (mut key, mut out) = (0, Insertions::default());
         while set.len() < room {
             key = if random.bool() { key ^ 1 << random.u32(..bits) } else { key & random.u64(..) };
