@@ -1,0 +1,105 @@
+//! How each checker is built and run. Where a setting can go either way, both are tried.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+use crate::THREADS;
+use crate::course::Course;
+
+/// The checkers, in the order of the table.
+pub const ENTRANTS: [(&str, Entrant); 4] =
+    [("Leader", leader), ("Stateright", stateright), ("SPIN", spin), ("Rumur", rumur)];
+
+/// Gives the result for each of a checker's settings. It may build in a scratch folder.
+type Entrant = fn(&Course, &Path) -> Result<Vec<Run>>;
+
+/// One whole process, from start to exit.
+pub struct Run {
+    pub states: u64,
+    pub seconds: f64,
+    pub peak_bytes: u64,
+}
+
+/// A run that takes longer is not repeated: noise is then a small part of it.
+const QUICK_SECONDS: f64 = 1.0;
+const QUICK_REPEATS: usize = 5;
+
+fn leader(course: &Course, _: &Path) -> Result<Vec<Run>> {
+    Ok(vec![in_child(course, "leader")?])
+}
+
+fn stateright(course: &Course, _: &Path) -> Result<Vec<Run>> {
+    ["stateright-bfs", "stateright-dfs"].iter().map(|checker| in_child(course, checker)).collect()
+}
+
+fn in_child(course: &Course, checker: &str) -> Result<Run> {
+    measure(Command::new(env::current_exe()?).args([checker, course.name]), " states")
+}
+
+fn spin(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
+    let each: String = (0..course.size.1).map(|index| format!(" f({index})")).collect();
+    let text = format!("#define N {}\n#define EACH(f){each}\n{}", course.size.1, course.promela);
+    fs::write(scratch.join("model.pml"), text)?;
+    build(scratch, "spin -a model.pml")?;
+    let run = |(search, depth)| {
+        let options = "-O3 -march=native -w -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=8192";
+        build(scratch, &format!("cc {options} {search} -o pan pan.c"))?;
+        let mut pan = Command::new(scratch.join("pan"));
+        let run = measure(pan.args(["-E", "-n", "-w23", depth]).current_dir(scratch), " states, stored")?;
+        // Each Promela model takes one step to set up its start state.
+        Ok(Run { states: run.states - 1, ..run })
+    };
+    [("-DSFH", "-m5000000"), ("-DBFS", "-m10000")].into_iter().map(run).collect()
+}
+
+fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
+    let (constant, size) = course.size;
+    let declaration = format!("  {constant}:");
+    let lines = course.murphi.lines().take_while(|line| !line.starts_with("final"));
+    let resize = |line: &str| match line.starts_with(&declaration) {
+        true => format!("{declaration} {size};\n"),
+        false => format!("{line}\n"),
+    };
+    fs::write(scratch.join("model.m"), lines.map(resize).collect::<String>())?;
+    let run = |pack| {
+        let unreduced = "--symmetry-reduction off --scalarset-schedules off --deadlock-detection off";
+        let options = format!("--threads {THREADS} --pack-state {pack} --set-capacity 1073741824");
+        build(scratch, &format!("rumur {unreduced} {options} --output model.c model.m"))?;
+        build(scratch, "cc -std=c11 -O3 -march=native -o verifier model.c -lpthread -latomic")?;
+        measure(&mut Command::new(scratch.join("verifier")), " states, ")
+    };
+    ["on", "off"].into_iter().map(run).collect()
+}
+
+fn build(scratch: &Path, command: &str) -> Result<()> {
+    let output = Command::new("sh").args(["-c", command]).current_dir(scratch).output()?;
+    ensure!(output.status.success(), "`{command}` failed: {output:?}");
+    Ok(())
+}
+
+/// Times a command, whose output gives the number of states just before `marker`.
+fn measure(command: &mut Command, marker: &str) -> Result<Run> {
+    let mut runs = vec![measure_once(command, marker)?];
+    while runs[0].seconds < QUICK_SECONDS && runs.len() < QUICK_REPEATS {
+        runs.push(measure_once(command, marker)?);
+    }
+    runs.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
+    Ok(runs.swap_remove(runs.len() / 2))
+}
+
+fn measure_once(command: &mut Command, marker: &str) -> Result<Run> {
+    let start = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let output = std::io::read_to_string(child.stdout.take().context("no output")?)?;
+    let usage = child.wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
+    ensure!(usage.status.success(), "{command:?} failed: {output}");
+    let count = output.rsplit_once(marker).and_then(|(before, _)| before.split_whitespace().next_back());
+    let states = count.with_context(|| format!("{command:?} gave no count: {output}"))?.parse()?;
+    Ok(Run { states, seconds, peak_bytes: usage.rusage.maxrss })
+}

@@ -1,0 +1,79 @@
+//! The table and the chart in `docs/performance.md`.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::course::Course;
+use crate::entrants::{ENTRANTS, Run};
+
+const OPENING: &str = "<!-- race -->\n";
+const CLOSING: &str = "<!-- /race -->";
+
+/// A course, with the best run of each entrant. Leader is the first.
+pub type Row<'a> = (&'a Course, Vec<Run>);
+
+/// Rewrites the table and the chart, and gives the table.
+pub fn publish(rows: &[Row]) -> Result<String> {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
+    let (page, table) = (fs::read_to_string(docs.join("performance.md"))?, table(rows)?);
+    let (before, rest) = page.split_once(OPENING).context("the page has no place for the table")?;
+    let (_, after) = rest.split_once(CLOSING).context("the page's table has no end")?;
+    fs::write(docs.join("performance.md"), [before, OPENING, &table, CLOSING, after].concat())?;
+    fs::write(docs.join("performance.svg"), chart(rows)?)?;
+    Ok(table)
+}
+
+fn title(course: &Course) -> String {
+    format!("{}.m, {} = {}", course.name, course.size.0, course.size.1)
+}
+
+fn table(rows: &[Row]) -> Result<String> {
+    let names = ENTRANTS.map(|(name, _)| name).join(" | ");
+    let mut table = format!("| Model | States | {names} | Lead over the next |\n|---|");
+    writeln!(table, "{}", "--:|".repeat(ENTRANTS.len() + 2))?;
+    for (course, runs) in rows {
+        write!(table, "| {} | {:.1} M ", title(course), runs[0].states as f64 / 1e6)?;
+        for run in runs {
+            write!(table, "| {:.2} s, {:.0} MB ", run.seconds, run.peak_bytes as f64 / 1e6)?;
+        }
+        let next = runs[1..].iter().map(|run| run.seconds).fold(f64::INFINITY, f64::min);
+        writeln!(table, "| {:.1}× |", next / runs[0].seconds)?;
+    }
+    Ok(table)
+}
+
+/// Bars of states a second, on one linear scale.
+fn chart(rows: &[Row]) -> Result<String> {
+    const LINE: usize = 20;
+    const LONGEST_BAR: f64 = 480.0;
+    let rate = |run: &Run| run.states as f64 / run.seconds / 1e6;
+    let fastest = rows.iter().flat_map(|(_, runs)| runs).map(rate).fold(0.0, f64::max);
+    let (mut marks, mut y) = (String::new(), LINE);
+    for (course, runs) in rows {
+        y += LINE * 3 / 2;
+        writeln!(marks, r#"<text x="10" y="{y}" font-weight="bold">{}</text>"#, title(course))?;
+        for (index, (run, (name, _))) in runs.iter().zip(ENTRANTS).enumerate() {
+            y += LINE;
+            let (length, colour) =
+                (LONGEST_BAR * rate(run) / fastest, if index == 0 { "#1f6feb" } else { "#8c959f" });
+            writeln!(marks, r#"<text x="20" y="{y}">{name}</text>"#)?;
+            writeln!(
+                marks,
+                r#"<rect x="100" y="{}" width="{length:.1}" height="14" fill="{colour}"/>"#,
+                y - 12
+            )?;
+            writeln!(marks, r#"<text x="{:.1}" y="{y}">{:.1}</text>"#, 106.0 + length, rate(run))?;
+        }
+    }
+    Ok(format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{}" font-family="sans-serif" font-size="13">
+<rect width="100%" height="100%" fill="white"/>
+<text x="10" y="{LINE}">Millions of states a second</text>
+{marks}</svg>
+"#,
+        y + LINE
+    ))
+}
