@@ -49,6 +49,7 @@ pub fn facts(report: &Value) -> Facts {
         ("reduced", text(&report["reduced"])),
         ("name", text(&failure["name"])),
         ("params", text(&failure["params"])),
+        ("message", text(&failure["message"])),
         ("steps", trace.and_then(|trace| trace.len().checked_sub(1)).map(|steps| steps.to_string())),
         ("last rule", trace.and_then(|trace| text(&trace.last()?["rule"]))),
         ("last state", trace.and_then(|trace| text(&trace.last()?["state"]))),

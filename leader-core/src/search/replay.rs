@@ -125,7 +125,7 @@ impl<'a> Replay<'a> {
         let site = &description.sites[fault.site as usize];
         let (mut name, mut message) = (site.name.clone(), site.message.clone());
         if let Some(ty) = site.value_type {
-            message = format!("{message}: {}", description.simple(ty, fault.value));
+            message = format!("{message}: it is {}", description.simple(ty, fault.value));
         }
         if let Some(detail) = self.subject.detail(&fault) {
             message = format!("{message}: {detail}");

@@ -1,7 +1,7 @@
 -- A store, index, argument or result out of range fails when it runs, even if it is constant.
 -- expect with --const Trial=0: holds
 -- expect with --const Trial=1: range; steps 1
--- expect with --const Trial=2: range; steps 1
+-- expect with --const Trial=2: range; steps 1; mentions `n - 3` is out of the range 1 .. 3: it is 0
 -- expect with --const Trial=3: range; steps 1
 -- expect with --const Trial=4: range; steps 1
 -- expect with --const Trial=5: range; steps 1
