@@ -56,7 +56,7 @@ shows_order! { the_multiset_around_a_slot_is_replaced, "refilled",
     end; end;
 }
 
-shows_order! { only_the_first_call_of_a_recursion_is_a_count, "one place twice",
+shows_order! { only_the_first_call_of_a_recursion_is_a_count, "a loop",
     function tally(u, v: Small; again: boolean): Small;
     var n: array [Small] of Small;
     begin
@@ -66,6 +66,33 @@ shows_order! { only_the_first_call_of_a_recursion_is_a_count, "one place twice",
         return n[0];
     end;
     invariant tally(x, x, true) = 2;
+}
+
+shows_order! { only_the_first_call_of_a_recursion_is_given_the_variable_that_it_reads, "a loop",
+    function tally(u: Small; again: boolean): Small;
+    var n: array [Small] of Small;
+    begin
+        if again then return tally(1, false); end;
+        clear n;
+        for p: P do if marked[p] then n[u] := n[x] + 1; else n[x] := n[u] + 1; end; end;
+        return n[0];
+    end;
+    invariant tally(x, true) = 2;
+}
+
+shows_order! { a_count_goes_both_ways, "a loop",
+    rule x = 0 ==> for p: P do x := marked[p] ? x + 1 : x - 1; end; end;
+}
+
+shows_order! { a_count_depends_on_itself, "a loop",
+    rule x = 0 ==> for p: P do x := x = 0 & marked[p] ? x + 2 : x + 1; end; assert x = 3; end;
+}
+
+shows_order! { a_flag_skips_an_inner_if_that_fails, "skipped",
+    rule var found, unset: boolean; begin
+        found := false;
+        for p: P do if !found then if marked[p] | unset then found := true; end; end; end;
+    end;
 }
 
 shows_order! { a_check_for_room_fails_before_the_removal, "a loop",

@@ -3,6 +3,7 @@
 mod disguises;
 mod failures;
 mod obstacles;
+mod phrasings;
 mod reports;
 mod temporal;
 

@@ -64,27 +64,31 @@ impl Walk<'_> {
     /// Only the first activation is followed. It stands for the deeper ones as long as nothing
     /// rests on which values or places its arguments are.
     fn activate_recursive(&mut self, id: RoutineId, mut arguments: Vec<(LocalId, Binding)>) {
+        let writes = self.effects.of_routine(id).writes.iter().any(|storage| match storage {
+            ir::Storage::Variable(_) => true,
+            ir::Storage::Local(local) => arguments.iter().any(|(parameter, _)| parameter == local),
+        });
         for (_, binding) in &mut arguments {
-            if let Binding::Value(value) = binding {
-                *value = self.unknown();
+            match binding {
+                Binding::Place(_) if writes => continue,
+                // Nothing changes it during the call, so it is as good as a copy.
+                Binding::Place(path) => self.record(path.clone(), Effect::Read),
+                Binding::Value(_) => {}
             }
+            *binding = Binding::Value(self.unknown());
         }
-        let shares = share_a_place(&arguments);
         let (first, symbol, loops, slots) =
             (self.now(), self.symbol(), self.history.loops.len(), self.slots.len());
         self.known.clear();
         self.activate(id, arguments);
         let routine = &self.model.routines[id];
         let sets = self.history.loops[loops..].iter().fold(0, |all, inner| all | inner.sets());
-        if self.history.writes_beyond(first, symbol) {
+        if writes || self.history.writes_beyond(first, symbol) {
             self.order.obstruct(
                 sets,
                 routine.span,
                 "a recursive routine with side effects goes through its members",
             );
-        } else if shares {
-            let reason = "a recursive routine that is given one place twice goes through its members";
-            self.order.obstruct(sets, routine.span, reason);
         }
         let is_simple =
             |parameter: &ir::Parameter| self.model.types.is_simple(self.model.locals[parameter.local].ty);
@@ -114,13 +118,4 @@ impl Walk<'_> {
             }
         }
     }
-}
-
-/// Whether one argument is certain to lie within another.
-fn share_a_place(arguments: &[(LocalId, Binding)]) -> bool {
-    arguments.iter().any(|(one, outer)| {
-        arguments.iter().any(|(other, inner)| {
-            one != other && matches!((outer, inner), (Binding::Place(outer), Binding::Place(inner)) if outer.covers(inner))
-        })
-    })
 }

@@ -11,16 +11,13 @@ impl Walk<'_> {
             _ if self.looping_over() == 0 => None,
             StatementKind::Assign(place, value) => self.accumulation(statement, place, value),
             StatementKind::Assert(condition, _) => self.room_check(condition, later),
-            StatementKind::If(arms, otherwise) => match (&arms[..], &otherwise[..]) {
-                ([(condition, body)], []) => match &body[..] {
-                    [Statement { kind: StatementKind::Assign(place, value), .. }] => self
-                        .extreme(condition, place, value)
-                        .or_else(|| self.guarded_flag(statement, condition, place, value)),
+            _ => lone_if(statement).and_then(|(condition, body)| {
+                let extreme = match &body.kind {
+                    StatementKind::Assign(place, value) => self.extreme(condition, place, value),
                     _ => None,
-                },
-                _ => None,
-            },
-            _ => None,
+                };
+                extreme.or_else(|| self.guarded_flag(statement, condition, body))
+            }),
         };
         found.is_some()
     }
@@ -41,23 +38,45 @@ impl Walk<'_> {
         (!self.history.writes_beyond(first, symbol)).then(|| self.record(path, Effect::Update(update)))
     }
 
-    /// `x := x + e`, `x := x - e`, `x := x | e` and `x := x & e`.
+    /// `x := x + e`, `x := x - e`, `x := x | e`, `x := x & e` and `x := e > x ? e : x`.
     fn accumulation(&mut self, statement: &Statement, place: &Place, value: &Expr) -> Option<()> {
         let target = self.path(place)?;
-        let (amount, update) = match &value.kind {
-            ExprKind::Arithmetic(Operator::Add, x, e) if self.reads(x, &target) => (e, Update::Increase),
-            ExprKind::Arithmetic(Operator::Add, e, x) if self.reads(x, &target) => (e, Update::Increase),
-            ExprKind::Arithmetic(Operator::Subtract, x, e) if self.reads(x, &target) => (e, Update::Decrease),
+        // Were the signs mixed, some orders could leave the range on the way.
+        for (sign, update) in [(Operator::Add, Update::Increase), (Operator::Subtract, Update::Decrease)] {
+            if let Some(operands) = self.count(value, &target, sign).filter(|operands| !operands.is_empty()) {
+                return self.update(place, &operands, update);
+            }
+        }
+        match &value.kind {
             ExprKind::Or(operands) | ExprKind::And(operands) => {
                 let own = operands.iter().position(|operand| self.reads(operand, &target))?;
                 let raised = matches!(value.kind, ExprKind::Or(_));
                 let join = if raised { ExprKind::Or } else { ExprKind::And };
-                return self.flag(statement, place, own, split(operands, own, join), raised);
+                self.flag(statement, place, own, split(operands, own, join), raised)
             }
-            _ => return None,
-        };
-        // Were the signs mixed, some orders could leave the range on the way.
-        self.is_natural(amount).then(|| self.update(place, &[amount], update))?
+            ExprKind::Conditional(condition, e, x) if self.reads(x, &target) => {
+                self.extreme(condition, place, e)
+            }
+            _ => None,
+        }
+    }
+
+    /// The other operands of a value that is the target, perhaps moved in one direction.
+    fn count<'e>(&mut self, value: &'e Expr, target: &Path, sign: Operator) -> Option<Vec<&'e Expr>> {
+        match &value.kind {
+            ExprKind::Arithmetic(operator, a, b) if *operator == sign => {
+                let mut sides = [(a, b), (b, a)].into_iter().take(if sign == Operator::Add { 2 } else { 1 });
+                sides.find_map(|(x, amount)| {
+                    let mut operands = self.count(x, target, sign).filter(|_| self.is_natural(amount))?;
+                    operands.push(amount);
+                    Some(operands)
+                })
+            }
+            ExprKind::Conditional(condition, a, b) => Some(
+                [vec![&**condition], self.count(a, target, sign)?, self.count(b, target, sign)?].concat(),
+            ),
+            _ => self.reads(value, target).then(Vec::new),
+        }
     }
 
     fn is_natural(&self, expression: &Expr) -> bool {
@@ -72,23 +91,22 @@ impl Walk<'_> {
         }
     }
 
-    /// `if !x & e then x := true`, and the same for false.
-    fn guarded_flag(
-        &mut self,
-        statement: &Statement,
-        condition: &Expr,
-        place: &Place,
-        value: &Expr,
-    ) -> Option<()> {
-        let (ExprKind::And(operands), &ExprKind::Constant(raised)) = (&condition.kind, &value.kind) else {
+    /// `if !x & e then x := true`, `if !x then if e then x := true`, and the same for false.
+    fn guarded_flag(&mut self, statement: &Statement, condition: &Expr, mut body: &Statement) -> Option<()> {
+        let mut operands = conjuncts(condition).to_vec();
+        while let Some((condition, inner)) = lone_if(body) {
+            operands.push(condition.clone());
+            body = inner;
+        }
+        let StatementKind::Assign(place, Expr { kind: ExprKind::Constant(raised), .. }) = &body.kind else {
             return None;
         };
-        let target = self.path(place)?;
-        let own = operands.iter().position(|operand| match &operand.kind {
-            ExprKind::Not(flag) => raised == 1 && self.reads(flag, &target),
-            _ => raised == 0 && self.reads(operand, &target),
+        let target = self.path(place).filter(|_| operands.len() > 1)?;
+        let own = conjuncts(condition).iter().position(|operand| match &operand.kind {
+            ExprKind::Not(flag) => *raised == 1 && self.reads(flag, &target),
+            _ => *raised == 0 && self.reads(operand, &target),
         })?;
-        self.flag(statement, place, own, split(operands, own, ExprKind::And), raised == 1)
+        self.flag(statement, place, own, split(&operands, own, ExprKind::And), *raised == 1)
     }
 
     /// The flag ends the same in any order, but which operands are skipped does not, so the search
@@ -111,10 +129,8 @@ impl Walk<'_> {
 
     /// `if e > x then x := e` and its mirror images, perhaps after other conditions.
     fn extreme(&mut self, condition: &Expr, place: &Place, value: &Expr) -> Option<()> {
-        let operands =
-            if let ExprKind::And(all) = &condition.kind { &all[..] } else { std::slice::from_ref(condition) };
         let (Expr { kind: ExprKind::Compare(comparison, left, right), .. }, earlier) =
-            operands.split_last()?
+            conjuncts(condition).split_last()?
         else {
             return None;
         };
@@ -174,6 +190,18 @@ impl Walk<'_> {
         }
         false
     }
+}
+
+/// The condition and the statement of an `if` that has one of each.
+fn lone_if(statement: &Statement) -> Option<(&Expr, &Statement)> {
+    let StatementKind::If(arms, otherwise) = &statement.kind else { return None };
+    let ([(condition, body)], []) = (&arms[..], &otherwise[..]) else { return None };
+    let [body] = &body[..] else { return None };
+    Some((condition, body))
+}
+
+fn conjuncts(condition: &Expr) -> &[Expr] {
+    if let ExprKind::And(all) = &condition.kind { all } else { std::slice::from_ref(condition) }
 }
 
 /// All operands but one, joined, and that one.
