@@ -8,6 +8,7 @@
 //! read of the state splits the lanes into groups that agree on it, and the ordinary code for the
 //! rest of the attempt runs once for each group.
 
+mod function;
 mod leaf;
 mod operand;
 mod split;
@@ -87,10 +88,10 @@ impl Emitter<'_> {
             _ => self.gather(|this, verdict| match &condition.kind {
                 ExprKind::Forall(quantifier, body) => this.sift_quantified(false, quantifier, body),
                 ExprKind::Exists(quantifier, body) => this.sift_quantified(true, quantifier, body),
-                ExprKind::Call(call) => match this.expand(call) {
-                    Some(result) => this.sift(result),
-                    None => quote!(rt::Verdict::UNKNOWN),
-                },
+                ExprKind::Call(call) => {
+                    this.sift_call(call, verdict);
+                    quote!(rt::Verdict::UNKNOWN)
+                }
                 ExprKind::Conditional(test, first, second) => {
                     let test = this.sift(test);
                     let first = this.sift_within(quote!(#test.yes), first);

@@ -6,12 +6,9 @@ use super::split::WIDEST_SPLIT;
 use crate::codegen::emitter::Emitter;
 use crate::codegen::expression::Operand;
 use crate::codegen::integer::{Int, Width};
-use crate::ir::{Call, Expr, ExprKind, Parameter, SlotTest, StatementKind, TypeId, Types};
+use crate::ir::{Expr, ExprKind, SlotTest, TypeId, Types};
 
-/// The most calls that one sieve expands.
-const MOST_CALLS: usize = 32;
-
-impl<'a> Emitter<'a> {
+impl Emitter<'_> {
     /// The value of an expression whose ordinary code would not do in a sieve, since it branches,
     /// calls or reads whole words; `None` for any other.
     pub fn sifted_operand(&mut self, expression: &Expr) -> Option<Operand> {
@@ -20,42 +17,13 @@ impl<'a> Emitter<'a> {
             ExprKind::Constant(_) | ExprKind::Arithmetic(..) => return None,
             ExprKind::Undefined | ExprKind::Read(_) if is_plain(expression.ty) => return None,
             ExprKind::MultisetCount(test) => self.sifted_count(test),
-            ExprKind::Call(call) if is_plain(expression.ty) => self.expand(call).map(|result| {
-                let value = self.returned(result, expression.ty);
-                Operand::Packed(self.converted(value, expression.ty, result.span))
-            }),
+            ExprKind::Call(call) if is_plain(expression.ty) => self.sifted_result(call, expression.ty),
             _ => None,
         };
         Some(operand.unwrap_or_else(|| {
             self.give_up();
             Operand::Undefined(expression.ty)
         }))
-    }
-
-    /// If a function only returns an expression, binds its parameters and gives that expression.
-    pub(super) fn expand(&mut self, call: &Call) -> Option<&'a Expr> {
-        let plan = self.plan;
-        let routine = &plan.model.routines[call.routine];
-        let [only] = &routine.body.statements[..] else { return None };
-        let StatementKind::Return(Some(result)) = &only.kind else { return None };
-        let needs_no_copy = |(parameter, argument): (&Parameter, &Expr)| {
-            let ty = plan.model.locals[parameter.local].ty;
-            plan.model.types.identical(ty, argument.ty)
-                || plan.model.types.is_simple(ty) && plan.layout[argument.ty].is_narrow()
-                || argument.ty == Types::INTEGER
-        };
-        if !routine.body.variables.is_empty()
-            || plan.effects.of_routine(call.routine).recursive
-            || self.sifting().calls >= MOST_CALLS
-            || !routine.parameters.iter().zip(&call.arguments).all(needs_no_copy)
-        {
-            return None;
-        }
-        self.sifting().calls += 1;
-        for (parameter, argument) in routine.parameters.iter().zip(self.arguments(call)) {
-            self.bindings.insert(parameter.local, Operand::Packed(argument));
-        }
-        Some(result)
     }
 
     fn sifted_count(&mut self, test: &SlotTest) -> Option<Operand> {
