@@ -10,7 +10,7 @@ Link link[N];
 mtype phase[N];
 byte own[N], near[N], held[N];
 bool elected;
-hidden byte place;
+byte place;
 
 inline send(to, token) { link[to].tokens[link[to].count] = token; link[to].count++ }
 
@@ -18,6 +18,7 @@ inline receive(p) {
   held[p] = link[p].tokens[0];
   link[p].count--;
   for (place : 1 .. link[p].count) { link[p].tokens[place - 1] = link[p].tokens[place] }
+  place = 0;
   link[p].tokens[link[p].count] = 0
 }
 

@@ -1,6 +1,6 @@
 //! How each checker is built and run. Where a setting can go either way, both are tried.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
@@ -15,8 +15,8 @@ use crate::course::Course;
 pub const ENTRANTS: [(&str, Entrant); 4] =
     [("Leader", leader), ("Stateright", stateright), ("SPIN", spin), ("Rumur", rumur)];
 
-/// Gives the result for each of a checker's settings. It may build in a scratch folder.
-type Entrant = fn(&Course, &Path) -> Result<Vec<Run>>;
+/// Gives the result for each of a checker's settings, of which some may run out of memory. It may build in a scratch folder.
+type Entrant = fn(&Course, &Path) -> Result<Vec<Result<Run>>>;
 
 /// One whole process, from start to exit.
 pub struct Run {
@@ -29,19 +29,19 @@ pub struct Run {
 const QUICK_SECONDS: f64 = 1.0;
 const QUICK_REPEATS: usize = 5;
 
-fn leader(course: &Course, _: &Path) -> Result<Vec<Run>> {
-    Ok(vec![in_child(course, "leader")?])
+fn leader(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
+    Ok(vec![in_child(course, "leader")])
 }
 
-fn stateright(course: &Course, _: &Path) -> Result<Vec<Run>> {
-    ["stateright-bfs", "stateright-dfs"].iter().map(|checker| in_child(course, checker)).collect()
+fn stateright(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
+    Ok(["stateright-bfs", "stateright-dfs"].map(|checker| in_child(course, checker)).into())
 }
 
 fn in_child(course: &Course, checker: &str) -> Result<Run> {
-    measure(Command::new(env::current_exe()?).args([checker, course.name]), " states")
+    measure(limited(env::current_exe()?).args([checker, course.name]), " states")
 }
 
-fn spin(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
+fn spin(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
     let each: String = (0..course.size.1).map(|index| format!(" f({index})")).collect();
     let text = format!("#define N {}\n#define EACH(f){each}\n{}", course.size.1, course.promela);
     fs::write(scratch.join("model.pml"), text)?;
@@ -49,15 +49,15 @@ fn spin(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
     let run = |(search, depth)| {
         let options = "-O3 -march=native -w -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=8192";
         build(scratch, &format!("cc {options} {search} -o pan pan.c"))?;
-        let mut pan = Command::new(scratch.join("pan"));
+        let mut pan = limited(scratch.join("pan"));
         let run = measure(pan.args(["-E", "-n", "-w23", depth]).current_dir(scratch), " states, stored")?;
         // Each Promela model takes one step to set up its start state.
         Ok(Run { states: run.states - 1, ..run })
     };
-    [("-DSFH", "-m5000000"), ("-DBFS", "-m10000")].into_iter().map(run).collect()
+    Ok([("-DSFH", "-m5000000"), ("-DBFS", "-m10000")].map(run).into())
 }
 
-fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
+fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
     let (constant, size) = course.size;
     let declaration = format!("  {constant}:");
     let lines = course.murphi.lines().take_while(|line| !line.starts_with("final"));
@@ -71,9 +71,16 @@ fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Run>> {
         let options = format!("--threads {THREADS} --pack-state {pack} --set-capacity 1073741824");
         build(scratch, &format!("rumur {unreduced} {options} --output model.c model.m"))?;
         build(scratch, "cc -std=c11 -O3 -march=native -o verifier model.c -lpthread -latomic")?;
-        measure(&mut Command::new(scratch.join("verifier")), " states, ")
+        measure(&mut limited(scratch.join("verifier")), " states, ")
     };
-    ["on", "off"].into_iter().map(run).collect()
+    Ok(["on", "off"].map(run).into())
+}
+
+/// A program that may take 8 GiB, so that one which needs more stops by itself.
+fn limited(program: PathBuf) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"ulimit -v 8388608 && exec "$0" "$@""#]).arg(program);
+    command
 }
 
 fn build(scratch: &Path, command: &str) -> Result<()> {

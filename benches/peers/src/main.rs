@@ -39,11 +39,14 @@ fn race(course: &Course) -> Result<Vec<Run>> {
     let mut best: Vec<Run> = Vec::new();
     for (name, entrant) in ENTRANTS {
         let runs = entrant(course, scratch.path()).with_context(|| format!("{name} on {}", course.name))?;
+        let tell = |error: &_| eprintln!("{}: {name} did not finish: {error}", course.name);
+        let runs: Vec<Run> = runs.into_iter().filter_map(|run| run.inspect_err(tell).ok()).collect();
         for run in &runs {
             eprintln!("{}: {name} found {} states in {:.2} s", course.name, run.states, run.seconds);
             ensure!(best.first().is_none_or(|first| first.states == run.states), "the counts differ");
         }
-        best.extend(runs.into_iter().min_by(|left, right| left.seconds.total_cmp(&right.seconds)));
+        let fastest = runs.into_iter().min_by(|left, right| left.seconds.total_cmp(&right.seconds));
+        best.push(fastest.with_context(|| format!("{name} did not finish {}", course.name))?);
     }
     Ok(best)
 }
