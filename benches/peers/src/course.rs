@@ -2,7 +2,6 @@
 
 use leader_core::{Checker, Deadlock, Model, Symmetry, revised, rules};
 
-use crate::THREADS;
 use crate::in_stateright::{self, philosophers::Table, queue_lock::Lock, ring::Ring, two_phase::TwoPhase};
 
 /// One model at one size.
@@ -12,8 +11,8 @@ pub struct Course {
     pub size: (&'static str, u32),
     pub murphi: &'static str,
     pub promela: &'static str,
-    pub in_leader: fn() -> u64,
-    pub in_stateright: fn(depth_first: bool) -> u64,
+    pub in_leader: fn(threads: usize) -> u64,
+    pub in_stateright: fn(depth_first: bool, threads: usize) -> u64,
 }
 
 macro_rules! course {
@@ -24,7 +23,7 @@ macro_rules! course {
             size: (stringify!($constant), $size),
             murphi: include_str!(concat!("../", $file)),
             promela: include_str!(concat!("../promela/", stringify!($name), ".pml")),
-            in_leader: || check($name::Model),
+            in_leader: |threads| check($name::Model, threads),
             in_stateright: in_stateright::check::<$protocol>,
         }
     }};
@@ -38,9 +37,9 @@ pub const COURSES: [Course; 4] = [
 ];
 
 /// Invariants and assertions only, with no reduction: what all four checkers can do alike.
-fn check(model: impl Model) -> u64 {
+fn check(model: impl Model, threads: usize) -> u64 {
     let safety = revised(model, |description| description.liveness.clear());
-    let report = Checker::new(safety).symmetry(Symmetry::Off).deadlock(Deadlock::Off).threads(THREADS).run();
+    let report = Checker::new(safety).symmetry(Symmetry::Off).deadlock(Deadlock::Off).threads(threads).run();
     report.assert_holds();
     report.states()
 }

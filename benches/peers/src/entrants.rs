@@ -25,20 +25,22 @@ pub struct Run {
     pub peak_bytes: u64,
 }
 
-/// A run that takes longer is not repeated: noise is then a small part of it.
-const QUICK_SECONDS: f64 = 1.0;
-const QUICK_REPEATS: usize = 5;
+/// A setting is run this many times, or until it has had so many seconds, and its best run counts.
+const MOST_RUNS: usize = 7;
+const ENOUGH_SECONDS: f64 = 6.0;
 
 fn leader(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
-    Ok(vec![in_child(course, "leader")])
+    Ok(vec![in_child(course, "leader", THREADS)])
 }
 
 fn stateright(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
-    Ok(["stateright-bfs", "stateright-dfs"].map(|checker| in_child(course, checker)).into())
+    // Its threads contend for one table, so one can be faster than two.
+    let runs = |checker| [1, THREADS].map(|threads| in_child(course, checker, threads));
+    Ok(["stateright-bfs", "stateright-dfs"].into_iter().flat_map(runs).collect())
 }
 
-fn in_child(course: &Course, checker: &str) -> Result<Run> {
-    measure(limited(env::current_exe()?).args([checker, course.name]), " states")
+fn in_child(course: &Course, checker: &str, threads: usize) -> Result<Run> {
+    measure(limited(env::current_exe()?).args([checker, course.name, &threads.to_string()]), " states")
 }
 
 fn spin(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
@@ -92,11 +94,11 @@ fn build(scratch: &Path, command: &str) -> Result<()> {
 /// Times a command, whose output gives the number of states just before `marker`.
 fn measure(command: &mut Command, marker: &str) -> Result<Run> {
     let mut runs = vec![measure_once(command, marker)?];
-    while runs[0].seconds < QUICK_SECONDS && runs.len() < QUICK_REPEATS {
+    while runs.len() < MOST_RUNS && runs.iter().map(|run| run.seconds).sum::<f64>() < ENOUGH_SECONDS {
         runs.push(measure_once(command, marker)?);
     }
     runs.sort_by(|left, right| left.seconds.total_cmp(&right.seconds));
-    Ok(runs.swap_remove(runs.len() / 2))
+    Ok(runs.swap_remove(0))
 }
 
 fn measure_once(command: &mut Command, marker: &str) -> Result<Run> {

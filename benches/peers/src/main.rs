@@ -1,7 +1,7 @@
 //! Races Leader against its peers on the same state spaces, and writes the results into the docs.
 //!
-//! To measure Leader and Stateright as whole processes too, it runs itself with a checker and a
-//! model as its arguments.
+//! To measure Leader and Stateright as whole processes too, it runs itself with a checker, a
+//! model and a number of threads as its arguments.
 
 mod course;
 mod entrants;
@@ -17,12 +17,13 @@ const THREADS: usize = 2;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    if let [checker, name] = &arguments[..] {
+    if let [checker, name, threads] = &arguments[..] {
         let course = COURSES.iter().find(|course| course.name == name).context("no such model")?;
+        let threads = threads.parse()?;
         let states = match checker.as_str() {
-            "leader" => (course.in_leader)(),
-            "stateright-bfs" => (course.in_stateright)(false),
-            "stateright-dfs" => (course.in_stateright)(true),
+            "leader" => (course.in_leader)(threads),
+            "stateright-bfs" => (course.in_stateright)(false, threads),
+            "stateright-dfs" => (course.in_stateright)(true, threads),
             _ => bail!("no such checker"),
         };
         println!("{states} states");

@@ -11,8 +11,6 @@ use std::marker::PhantomData;
 
 use stateright::{Checker, Model, Property};
 
-use crate::THREADS;
-
 /// A state of a protocol.
 pub trait Protocol: Copy + Debug + Hash + PartialEq + Send + Sync + 'static {
     fn start() -> Self;
@@ -52,12 +50,12 @@ impl<P: Protocol> Model for Adapter<P> {
 }
 
 /// Checks a protocol, and counts its states.
-pub fn check<P: Protocol>(depth_first: bool) -> u64 {
+pub fn check<P: Protocol>(depth_first: bool, threads: usize) -> u64 {
     fn finish<P: Protocol>(checker: impl Checker<Adapter<P>>) -> u64 {
         let checker = checker.join();
         checker.assert_properties();
         checker.unique_state_count() as u64
     }
-    let checker = Adapter::<P>(PhantomData).checker().threads(THREADS);
+    let checker = Adapter::<P>(PhantomData).checker().threads(threads);
     if depth_first { finish(checker.spawn_dfs()) } else { finish(checker.spawn_bfs()) }
 }
