@@ -20,6 +20,8 @@ rules! { mod ring4(NumNodes = 4) = "models/ring.m"; }
 rules! { mod ring5(NumNodes = 5) = "models/ring.m"; }
 rules! { mod ring6(NumNodes = 6) = "models/ring.m"; }
 rules! { mod ring8(NumNodes = 8) = "models/ring.m"; }
+rules! { mod ring9(NumNodes = 9) = "models/ring.m"; }
+rules! { mod ring10(NumNodes = 10) = "models/ring.m"; }
 rules! { mod one_place_links(NumNodes = 4, BufferSize = 1) = "models/ring.m"; }
 rules! { mod two_place_links(NumNodes = 4, BufferSize = 2) = "models/ring.m"; }
 
@@ -31,6 +33,8 @@ fn a_ring_of_any_size_elects_a_leader() {
     assert_eq!(counts(ring6::Model), (6_096, 23_534));
     assert_eq!(counts(ring::Model), (25_632, 115_594));
     assert_eq!(counts(ring8::Model), (107_936, 556_926));
+    assert_eq!(counts(ring9::Model), (454_752, 2_642_214));
+    assert_eq!(counts(ring10::Model), (1_916_288, 12_380_910));
 }
 
 #[test]
