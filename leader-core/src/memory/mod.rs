@@ -3,7 +3,7 @@
 mod machine;
 mod pages;
 
-pub(crate) use pages::{HUGE_PAGE, Pages, Zeroed, prefetch, prefetch_to_write};
+pub(crate) use pages::{HUGE_PAGE, Pages, Zeroed, can_spare, prefetch, prefetch_to_write};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -48,7 +48,7 @@ impl<T: Zeroed> Pages<T> {
         Pages::with_room(len, 1)
     }
 
-    /// With address space for `growth` times as much, if it is large.
+    /// With address space for `growth` times as much, if it is large and that can be spared.
     pub fn with_room(len: usize, growth: usize) -> Result<Pages<T>, Limit> {
         let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4 / growth);
         let bytes = bytes.ok_or(Limit::Memory)?;
@@ -56,9 +56,9 @@ impl<T: Zeroed> Pages<T> {
             let mut heap = vec![0; bytes + CACHE_LINE];
             (heap.as_mut_ptr(), CACHE_LINE, bytes, Owner::Heap { _bytes: heap })
         } else {
+            let growth = if growth > 1 && can_spare(bytes * growth) { growth } else { 1 };
             let room = (bytes * growth).next_multiple_of(HUGE_PAGE);
-            let map = MmapOptions::new().len(room + HUGE_PAGE).no_reserve_swap().map_anon();
-            let mut map = map.map_err(|_| Limit::Memory)?;
+            let mut map = map(room + HUGE_PAGE).ok_or(Limit::Memory)?;
             // Only a hint: a kernel without huge pages refuses it.
             #[cfg(target_os = "linux")]
             let _ = map.advise(memmap2::Advice::HugePage);
@@ -76,6 +76,16 @@ impl<T: Zeroed> Pages<T> {
         let items = NonNull::slice_from_raw_parts(self.items.cast(), len);
         fits.then_some(Pages { items, room: self.room, owner: self.owner })
     }
+}
+
+fn map(bytes: usize) -> Option<MmapMut> {
+    MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()
+}
+
+/// Whether so much address space is a small part of what is left. Under a limit such as
+/// `ulimit -v`, room that is only kept in case would be missed elsewhere.
+pub fn can_spare(bytes: usize) -> bool {
+    bytes.checked_mul(16).and_then(map).is_some()
 }
 
 impl<T: Zeroed> Deref for Pages<T> {
@@ -116,4 +126,19 @@ pub fn prefetch_to_write<T>(items: &[T], index: usize) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     prefetch(items, index);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn room_to_grow_is_kept_only_if_it_can_be_spared() {
+        let grows =
+            |growth| Pages::<AtomicU64>::with_room(1 << 20, growth).unwrap().extended::<AtomicU64>(1 << 21);
+        assert!(grows(2).is_some());
+        // 32 TiB, which is a quarter of a process's address space.
+        assert!(grows(1 << 22).is_none());
+    }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering::Relaxed};
 
 use super::Key;
 use crate::Limit;
-use crate::memory::Pages;
+use crate::memory::{Pages, can_spare};
 
 /// Keys cut into 16-bit planes, so that the high bits cost nothing until keys have them.
 #[derive(Default)]
@@ -39,10 +39,10 @@ impl Log {
     }
 
     pub fn make_room(&mut self, keys: usize, key_bits: u32) -> Result<(), Limit> {
-        // Address space is free until it is touched, and saves most of the copying. But a system may
-        // refuse a mapping that is larger than its memory.
-        let generous = if keys < 1 << 15 { keys } else { keys.saturating_mul(8) };
-        let roomy = || Pages::<AtomicU16>::new(generous).or_else(|_| Pages::new(keys));
+        // Address space is free until it is touched, and saves most of the copying.
+        let generous = keys.saturating_mul(8);
+        let is_generous = || keys >= 1 << 15 && can_spare(generous.saturating_mul(size_of::<AtomicU16>()));
+        let roomy = || Pages::<AtomicU16>::new(if is_generous() { generous } else { keys });
         let len = self.len();
         for plane in self.planes.iter_mut().filter(|plane| plane.len() < keys) {
             let larger = roomy()?;

@@ -195,7 +195,7 @@ impl Table {
         };
         let (slots, stale) = match reused {
             Some(slots) => (slots, self.geometry.bytes() as usize / size_of::<S>()),
-            None => (Pages::with_room(len, GROWTH_IN_PLACE).or_else(|_| Pages::new(len))?, 0),
+            None => (Pages::with_room(len, GROWTH_IN_PLACE)?, 0),
         };
         let per_page = HUGE_PAGE / size_of::<S>();
         let pages = Queue::new(0..len, per_page);
