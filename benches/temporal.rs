@@ -5,7 +5,7 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use leader_core::description::{Check, Description, Equation};
 use leader_core::{Checker, Claim, Fairness, Formula, Model, Symmetry, revised, rules};
 
@@ -31,6 +31,7 @@ fn peterson(edit: impl Fn(&mut Description)) -> impl Fn() -> u64 {
 fn measure(criterion: &mut Criterion, group: &str, runs: &[(&str, &dyn Fn() -> u64)]) {
     let mut group = support::group(criterion, group);
     for (name, run) in runs {
+        group.throughput(Throughput::Elements(run()));
         group.bench_function(*name, |bencher| bencher.iter(run));
     }
 }
@@ -113,6 +114,7 @@ fn race_with_spin(criterion: &mut Criterion) {
     };
     let mut is_built = false;
     let mut group = support::group(criterion, "peterson of 5, one process");
+    group.throughput(Throughput::Elements(leader()));
     group.bench_function("leader", |bencher| bencher.iter(&leader));
     group.bench_function("pan -a -f", |bencher| {
         if !std::mem::replace(&mut is_built, true) {
