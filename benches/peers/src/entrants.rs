@@ -49,14 +49,15 @@ fn spin(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
     fs::write(scratch.join("model.pml"), text)?;
     build(scratch, "spin -a model.pml")?;
     let run = |(search, depth)| {
-        let options = "-O3 -march=native -w -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=8192";
+        let options = "-O3 -march=native -w -DSAFETY -DNOREDUCE -DNOFAIR -DNOBOUNDCHECK -DMEMLIM=4096";
         build(scratch, &format!("cc {options} {search} -o pan pan.c"))?;
         let mut pan = limited(scratch.join("pan"));
         let run = measure(pan.args(["-E", "-n", "-w23", depth]).current_dir(scratch), " states, stored")?;
         // Each Promela model takes one step to set up its start state.
         Ok(Run { states: run.states - 1, ..run })
     };
-    Ok([("-DSFH", "-m5000000"), ("-DBFS", "-m10000")].map(run).into())
+    let multi_core = format!("-DNCORE={THREADS} -DVMAX=512");
+    Ok([("-DSFH", "-m5000000"), ("-DBFS", "-m10000"), (&*multi_core, "-m5000000")].map(run).into())
 }
 
 fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
@@ -70,7 +71,9 @@ fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
     fs::write(scratch.join("model.m"), lines.map(resize).collect::<String>())?;
     let run = |pack| {
         let unreduced = "--symmetry-reduction off --scalarset-schedules off --deadlock-detection off";
-        let options = format!("--threads {THREADS} --pack-state {pack} --set-capacity 1073741824");
+        let options = format!(
+            "--threads {THREADS} --pack-state {pack} --counterexample-trace off --set-capacity 1073741824"
+        );
         build(scratch, &format!("rumur {unreduced} {options} --output model.c model.m"))?;
         build(scratch, "cc -std=c11 -O3 -march=native -o verifier model.c -lpthread -latomic")?;
         measure(&mut limited(scratch.join("verifier")), " states, ")
