@@ -39,7 +39,7 @@ fn a_trace_shows_what_each_step_changed() {
 "#;
     let failure = report.assert_fails("range");
     assert_eq!(failure.trace.to_string(), expected);
-    assert!(failure.message.ends_with(": 6"), "{}", failure.message);
+    assert!(failure.message.ends_with(": it is 6"), "{}", failure.message);
     assert!(report.to_string().contains("reports.rs:21\n"), "{report}");
 }
 
