@@ -9,7 +9,9 @@ use crate::syntax::{
 impl Generator {
     /// A call of an old or a new function with this result, or with `None` of a procedure.
     pub(super) fn call(&mut self, result: Option<&Type>, depth: u32) -> Option<Call> {
-        if self.context.slot_by_slot {
+        // For a guard that calls a function with such a result, Rumur writes C that does not compile.
+        let is_aggregate = result.is_some_and(|ty| !ty.is_simple());
+        if self.context.slot_by_slot || is_aggregate && self.flavour == Flavour::Portable {
             return None;
         }
         // C leaves the order of operands open, so Rumur's functions must have no effects.
