@@ -46,7 +46,7 @@ impl Generator {
                 return Some(if self.chance(15) { value } else { self.wrap(value, *low, *high) });
             }
             Shape::Union(members) if self.chance(60) => Some(self.pick(members)),
-            _ if !ty.is_simple() && self.chance(50) => self.type_where(|it| it.matches(ty)),
+            _ if !ty.is_simple() && self.unportable(50) => self.type_where(|it| it.matches(ty)),
             _ if self.chance(10) => {
                 self.type_where(|it| matches!(&it.shape, Shape::Union(all) if all.contains(ty)))
             }
