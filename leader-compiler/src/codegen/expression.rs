@@ -105,8 +105,7 @@ impl Emitter<'_> {
         if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
             return self.integer(left).compare(comparison, &self.integer(right));
         }
-        let tolerant = |ty| self.plan.tolerates_undefined(ty) || !self.plan.model.types.is_simple(ty);
-        let first = if tolerant(left.ty) || tolerant(right.ty) {
+        let first = if self.plan.passes_undefined(left.ty) || self.plan.passes_undefined(right.ty) {
             self.operand_before(left, right.calls())
         } else {
             Operand::Defined(self.integer(left), left.ty)

@@ -96,8 +96,7 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);));
     emitter.access = Access::Everything;
     emitter.body(&rule.body, |_| {});
-    let assumes = plan.model.predicates.items().iter().any(|predicate| predicate.role == Role::Assumption);
-    let status = if assumes { quote!(admit(cx, s)) } else { quote!(rt::DONE) };
+    let status = if plan.has_assumption { quote!(admit(cx, s)) } else { quote!(rt::DONE) };
     emitter.emit(quote!(#(#sorters(s, parent);)* #status));
     let signature =
         quote!(fn #name(cx: &mut rt::Context, s: &State, next: &mut State, instance: u32) -> rt::Status);

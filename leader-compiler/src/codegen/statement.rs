@@ -139,8 +139,7 @@ impl Emitter<'_> {
 
     /// The value in a `return`, of which only some types may be undefined.
     pub fn returned(&mut self, value: &Expr, result: TypeId) -> Operand {
-        let passes_undefined = |ty| self.plan.tolerates_undefined(ty) || !self.plan.model.types.is_simple(ty);
-        if passes_undefined(value.ty) || passes_undefined(result) {
+        if self.plan.passes_undefined(value.ty) || self.plan.passes_undefined(result) {
             self.operand(value)
         } else {
             Operand::Defined(self.integer(value), value.ty)

@@ -22,13 +22,17 @@ pub struct Plan<'a> {
     pub text: &'a dyn Fn(Span) -> String,
     /// The first truth slot of each predicate, and then the number of slots.
     pub truth_slots: Vec<usize>,
+    /// Whether a top-level assumption can drop a state.
+    pub has_assumption: bool,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(model: &'a Model, text: &'a dyn Fn(Span) -> String) -> Self {
         let (layout, effects) = (Layout::new(model), RoutineEffects::new(model));
         let order = Order::new(model, &effects);
-        let mut plan = Plan { model, layout, effects, order, text, truth_slots: vec![0] };
+        let has_assumption =
+            model.predicates.items().iter().any(|predicate| predicate.role == Role::Assumption);
+        let mut plan = Plan { has_assumption, model, layout, effects, order, text, truth_slots: vec![0] };
         let mut next = 0;
         for predicate in model.predicates.items() {
             next += match predicate.role {
@@ -71,6 +75,11 @@ impl<'a> Plan<'a> {
     /// Whether undefined is an ordinary value of the type to `=` and `return`.
     pub fn tolerates_undefined(&self, ty: TypeId) -> bool {
         matches!(self.model.types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
+    }
+
+    /// Whether `=` and `return` take a value of the type as it is, undefined or not.
+    pub fn passes_undefined(&self, ty: TypeId) -> bool {
+        self.tolerates_undefined(ty) || !self.model.types.is_simple(ty)
     }
 
     /// A piece of source on one line, in backquotes, short enough for a message.
