@@ -3,7 +3,9 @@
 /// A stretch of a model's source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
-    /// Where it starts, as a byte offset in the text.
+    /// The position of its file among those of the source. The model's own file is 0.
+    pub file: u32,
+    /// Where it starts, as a byte offset in the file's text.
     pub start: u32,
     /// Where it ends, exclusive.
     pub end: u32,
