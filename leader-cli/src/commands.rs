@@ -57,7 +57,7 @@ pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
 
 pub fn layout(args: &Model) -> Result<Exit, Problem> {
     let generated = model::generate(&model::read(&args.path)?, &args.constants)?;
-    Ok(output::print(model::describe(&generated).layout(), Exit::Success))
+    Ok(output::print(leader_core::layout_table(&model::describe(&generated)), Exit::Success))
 }
 
 pub fn expand(args: &Model) -> Result<Exit, Problem> {

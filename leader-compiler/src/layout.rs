@@ -8,7 +8,7 @@
 
 use std::ops::Index;
 
-use serde::Serialize;
+pub use leader_interface::description::Cells;
 
 use crate::ir::{Model, TypeId, TypeKind, VariableId};
 
@@ -37,15 +37,6 @@ pub struct Packing {
     pub cells: Cells,
     /// Whether it is or contains a multiset.
     pub has_multiset: bool,
-}
-
-/// Equal cells in a row. Narrow ones share a word for as long as they fit.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Cells {
-    /// How many there are.
-    pub count: usize,
-    /// The size of each.
-    pub bits: usize,
 }
 
 impl Layout {
@@ -126,21 +117,6 @@ impl Packing {
     /// The words that it takes by itself.
     pub fn words(&self) -> usize {
         self.bits.div_ceil(WORD_BITS)
-    }
-}
-
-impl Cells {
-    /// How many cells share a word; 0 if they are wide.
-    pub fn per_word(self) -> usize {
-        WORD_BITS / self.bits
-    }
-
-    /// The first bit of a cell.
-    pub fn offset(self, index: usize) -> usize {
-        match self.per_word() {
-            0 => index * self.bits,
-            per_word => index / per_word * WORD_BITS + index % per_word * self.bits,
-        }
     }
 }
 

@@ -46,9 +46,7 @@
 
 #[cfg(feature = "cluster")]
 pub mod cluster;
-pub mod description;
 pub mod graph;
-pub mod kernel;
 pub mod typed;
 
 mod checker;
@@ -65,6 +63,9 @@ mod temporal;
 
 pub use checker::{Checker, Deadlock, Progress, Symmetry};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
+#[doc(hidden)]
+pub use export::layout_table;
+pub use leader_interface::{description, kernel};
 pub use leader_macros::rules;
 pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
 pub use report::{Change, Failure, Firings, Limit, Report, Step, Trace, Value, Verdict};

@@ -1,22 +1,9 @@
-//! A kernel as a shared library: the source of one, and loading it.
+//! Loading a kernel from a shared library.
 
 use std::path::Path;
 
-use leader_core::kernel::{self, Job, Kernel, Outcome};
-
-use super::abi::{SYMBOL, Table};
-
-/// The whole source of a crate that exports the generated `kernel`.
-pub fn source(kernel: &str) -> String {
-    let (runtime, abi) = (kernel::SOURCE, include_str!("abi.rs"));
-    format!(
-        "mod rt {{\n{runtime}\n}}\n\
-         mod abi {{\n{abi}\n}}\n\
-         #[unsafe(no_mangle)]\n\
-         pub static {SYMBOL}: abi::Table = abi::Table::of(&model::Kernel);\n\
-         mod model {{\nuse super::rt;\n{kernel}\n}}\n"
-    )
-}
+use leader_interface::abi::{SYMBOL, Table};
+use leader_interface::kernel::{Job, Kernel, Outcome};
 
 /// A loaded kernel.
 pub struct Library {
@@ -29,7 +16,7 @@ impl Library {
     /// Loads a kernel.
     ///
     /// # Safety
-    /// The file must be what rustc made of a [`source`], for this processor.
+    /// The file must be what rustc made of a [`library_source`](leader_interface::abi::library_source), for this processor.
     pub unsafe fn load(path: &Path) -> Result<Library, libloading::Error> {
         // SAFETY: such a library does nothing when it is loaded, and its symbol is a `Table`.
         unsafe {

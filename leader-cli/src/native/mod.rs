@@ -4,13 +4,10 @@
 //! model costs no build. A recipe's key is the model's own text, and it holds the library's key and
 //! the description, so an unchanged model is not even parsed.
 
-mod abi;
 pub mod cache;
 mod key;
-pub mod library;
+mod library;
 pub mod rustc;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -18,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 use leader_compiler::{Override, Source};
 use leader_core::Compiled;
 use leader_core::description::Description;
-use leader_core::kernel as rt;
+use leader_interface::abi::library_source;
 
 use self::cache::Cache;
 use self::key::Key;
@@ -50,13 +47,13 @@ impl Native {
 
         status.compiling();
         let generated = crate::model::generate(source, constants)?;
-        let rust = library::source(&generated.kernel.to_string());
+        let rust = library_source(&generated.kernel.to_string());
         let (cache, key) = (cache?, machine.and(&rust));
         let library = match open(&cache, key) {
             Some(library) => library,
             None => {
                 cache.put(key, &rustc::build(&rust, stop)?)?;
-                // SAFETY: the entry has just been made from a `library::source`.
+                // SAFETY: the entry has just been made from a `library_source`.
                 unsafe { Library::load(&cache.path(key)) }?
             }
         };

@@ -1,18 +1,19 @@
-//! A model's description, in the JSON that `leader_core::description` reads.
+//! Puts together a model's description.
 
-use serde::Serialize;
+use leader_interface::description::{
+    self, Check, Claim, Description, Equation, Extern, Field, Fingerprinter, Formula, Liveness, Ltl,
+    Obstacle, Parameter, Predicate, Role, Rule, Scalarset, Shape, Type,
+};
+pub use leader_interface::description::{Content, FailureKind as Kind, Note, Purpose};
+use leader_interface::kernel::SCRATCH_PER_WORD;
+use proc_macro2::{TokenStream, TokenTree};
 
 use super::unit::{Plan, Unit};
-use crate::ir::{self, Binder, PredicateId, TypeId, TypeKind};
-use crate::layout::Cells;
+use crate::ir::{self, Binder, Id, PredicateId, TypeId, TypeKind};
 use crate::span::Span;
-use crate::symmetry::Obstacle;
-
-/// The words of scratch space that sieves need for each word of a state.
-const SCRATCH_PER_WORD: usize = 65;
 
 /// A place where generated code can fault.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Site {
     pub kind: Kind,
     pub name: Option<String>,
@@ -20,7 +21,6 @@ pub struct Site {
     pub value_type: Option<TypeId>,
     pub line: u32,
     /// It keeps sites apart, so that their numbers do not depend on where lines break.
-    #[serde(skip)]
     pub span: Span,
 }
 
@@ -30,159 +30,16 @@ impl Site {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Invariant,
-    Assertion,
-    Error,
-    Undefined,
-    Range,
-    Runtime,
-}
-
-/// Something that a step says about itself.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Note {
-    pub purpose: Purpose,
-    pub content: Content,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    Output,
-    Label,
-    Item(usize),
-}
-
-#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Content {
-    Text(String),
-    Value(TypeId),
-}
-
-#[derive(Serialize)]
-struct Description<'a> {
-    file: &'a str,
-    words: usize,
-    scratch_words: usize,
-    stack_bytes: usize,
-    types: Vec<Type<'a>>,
-    variables: Vec<Field<'a>>,
-    starts: Vec<Rule<'a>>,
-    rules: Vec<Rule<'a>>,
-    predicates: Vec<Predicate<'a>>,
-    truth_slots: usize,
-    sites: &'a [Site],
-    notes: &'a [Note],
-    liveness: &'a [ir::Liveness],
-    fairness: &'a [PredicateId],
-    premises: &'a [PredicateId],
-    equations: &'a [ir::Equation],
-    checks: &'a [ir::Check],
-    scalarsets: Vec<Scalarset>,
-    externs: Vec<Extern<'a>>,
-}
-
-#[derive(Serialize)]
-struct Extern<'a> {
-    name: &'a str,
-    line: u32,
-    parameters: Vec<TypeId>,
-    result: Option<TypeId>,
-}
-
-#[derive(Serialize)]
-struct Scalarset {
-    ty: TypeId,
-    obstacle: Option<Obstacle>,
-    sites: Vec<usize>,
-}
-
-#[derive(Serialize)]
-struct Type<'a> {
-    name: &'a Option<String>,
-    bits: usize,
-    shape: Shape<'a>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Shape<'a> {
-    Boolean,
-    Integer,
-    Range { low: i128, high: i128 },
-    Enum(&'a [String]),
-    Scalarset(u64),
-    Union(&'a [TypeId]),
-    Record(Vec<Field<'a>>),
-    Array { index: TypeId, element: TypeId, cells: Cells },
-    Multiset { element: TypeId, cells: Cells, empty_bit: usize },
-}
-
-#[derive(Serialize)]
-struct Field<'a> {
-    name: &'a str,
-    ty: TypeId,
-    offset: usize,
-}
-
-#[derive(Serialize)]
-struct Rule<'a> {
-    name: &'a Option<String>,
-    line: u32,
-    source: String,
-    parameters: Vec<Parameter<'a>>,
-    fairness: ir::Fairness,
-    actors: &'a [ir::Actor],
-    action: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Parameter<'a> {
-    name: &'a str,
-    ty: TypeId,
-    first: i128,
-    step: i128,
-    count: u32,
-    chosen: bool,
-}
-
-#[derive(Serialize)]
-struct Predicate<'a> {
-    name: &'a Option<String>,
-    line: u32,
-    source: String,
-    parameters: Vec<Parameter<'a>>,
-    role: Role,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Role {
-    Invariant,
-    Assumption,
-    Cover(usize),
-    Final(usize),
-    Atom(usize),
-}
-
-pub fn describe(plan: &Plan, unit: &Unit, file: &str) -> String {
+pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, file: &str) -> Description {
     let (model, words) = (plan.model, plan.layout.state.words());
-    let description = Description {
-        file,
+    let mut description = Description {
+        file: file.to_owned(),
         words,
         scratch_words: SCRATCH_PER_WORD * words,
         stack_bytes: unit.stack_bytes,
         types: model.types.0.iter().map(|(id, ty)| describe_type(plan, id, ty)).collect(),
         variables: (model.variables.iter())
-            .map(|(id, variable)| Field {
-                name: &variable.name,
-                ty: variable.ty,
-                offset: plan.layout.offset(id),
-            })
+            .map(|(id, variable)| field(&variable.name, variable.ty, plan.layout.offset(id)))
             .collect(),
         starts: model.starts.iter().map(|start| describe_rule(plan, start)).collect(),
         rules: model.rules.iter().map(|rule| describe_rule(plan, rule)).collect(),
@@ -192,73 +49,156 @@ pub fn describe(plan: &Plan, unit: &Unit, file: &str) -> String {
             .map(|(id, predicate)| describe_predicate(plan, id, predicate))
             .collect(),
         truth_slots: plan.truth_slots[model.predicates.items().len()],
-        sites: &unit.sites.items,
-        notes: &unit.notes.items,
-        liveness: &model.liveness,
-        fairness: &model.fairness,
-        premises: &model.premises,
-        equations: model.equations.items(),
-        checks: &model.checks,
+        sites: unit.sites.items.iter().map(describe_site).collect(),
+        notes: unit.notes.items.clone(),
+        liveness: model.liveness.iter().map(describe_liveness).collect(),
+        fairness: positions(&model.fairness),
+        premises: positions(&model.premises),
+        equations: model.equations.items().iter().map(describe_equation).collect(),
+        checks: model.checks.iter().map(describe_check).collect(),
         scalarsets: describe_scalarsets(plan, unit),
         externs: model.externs().map(|(_, function)| describe_extern(model, function)).collect(),
+        digest: 0,
     };
-    serde_json::to_string(&description).expect("a description has no maps, whose keys alone can fail")
+    let mut code = Fingerprinter::default();
+    hash_tokens(kernel.clone(), &mut code);
+    description.digest = code.finish();
+    description.digest = description.fingerprint();
+    description
 }
 
-fn describe_extern<'a>(model: &ir::Model, function: &'a ir::Routine) -> Extern<'a> {
-    let parameters = function.parameters.iter().map(|parameter| model.locals[parameter.local].ty).collect();
-    Extern { name: &function.name, line: function.span.line, parameters, result: function.result }
+/// Goes token by token, since the spacing of a printed stream differs between versions of Rust.
+fn hash_tokens(tokens: TokenStream, hash: &mut Fingerprinter) {
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) => {
+                hash.add("(");
+                hash_tokens(group.stream(), hash);
+                hash.add(")");
+            }
+            leaf => hash.add(&leaf.to_string()),
+        }
+    }
+}
+
+fn positions<T>(ids: &[Id<T>]) -> Vec<usize> {
+    ids.iter().map(|id| id.index()).collect()
+}
+
+fn field(name: &str, ty: TypeId, offset: usize) -> Field {
+    Field { name: name.to_owned(), ty: ty.index(), offset }
+}
+
+fn describe_site(site: &Site) -> description::Site {
+    let Site { kind, name, message, value_type, line, .. } = site.clone();
+    description::Site { kind, name, message, value_type: value_type.map(Id::index), line }
+}
+
+fn describe_liveness(property: &ir::Liveness) -> Liveness {
+    let claim = match &property.claim {
+        ir::Claim::CanGetTo { from, to } => Claim::CanGetTo { from: from.map(Id::index), to: to.index() },
+        ir::Claim::Ltl(formula) => Claim::Ltl(describe_ltl(formula)),
+    };
+    Liveness { name: property.name.clone(), line: property.span.line, claim }
+}
+
+fn describe_ltl(formula: &ir::Ltl) -> Ltl {
+    let operand = |formula| Box::new(describe_ltl(formula));
+    match formula {
+        ir::Ltl::Atom(atom) => Ltl::Atom(atom.index()),
+        ir::Ltl::Not(a) => Ltl::Not(operand(a)),
+        ir::Ltl::And(a, b) => Ltl::And(operand(a), operand(b)),
+        ir::Ltl::Or(a, b) => Ltl::Or(operand(a), operand(b)),
+        ir::Ltl::Implies(a, b) => Ltl::Implies(operand(a), operand(b)),
+        ir::Ltl::Always(a) => Ltl::Always(operand(a)),
+        ir::Ltl::Eventually(a) => Ltl::Eventually(operand(a)),
+        ir::Ltl::Until(a, b) => Ltl::Until(operand(a), operand(b)),
+    }
+}
+
+fn describe_equation(equation: &ir::Equation) -> Equation {
+    let formula = describe_formula(&equation.formula);
+    Equation { name: equation.name.clone(), greatest: equation.greatest, formula }
+}
+
+fn describe_formula(formula: &ir::Formula) -> Formula {
+    match formula {
+        ir::Formula::Atom(atom) => Formula::Atom(atom.index()),
+        ir::Formula::Variable(equation) => Formula::Variable(equation.index()),
+        ir::Formula::And(operands) => Formula::And(operands.iter().map(describe_formula).collect()),
+        ir::Formula::Or(operands) => Formula::Or(operands.iter().map(describe_formula).collect()),
+        ir::Formula::Diamond(rules, next) => Formula::Diamond(rules.clone(), describe_formula(next).into()),
+        ir::Formula::Box(rules, next) => Formula::Box(rules.clone(), describe_formula(next).into()),
+    }
+}
+
+fn describe_check(check: &ir::Check) -> Check {
+    let (name, equation) = (check.name.clone(), check.equation.index());
+    Check { name, line: check.span.line, equation, expected: check.expected }
+}
+
+fn describe_extern(model: &ir::Model, function: &ir::Routine) -> Extern {
+    Extern {
+        name: function.name.clone(),
+        line: function.span.line,
+        parameters: function.parameters.iter().map(|one| model.locals[one.local].ty.index()).collect(),
+        result: function.result.expect("only a function can be `EXTERN`").index(),
+    }
 }
 
 fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
     let sites = |ty| unit.disorders.iter().filter(move |&(_, sets)| sets & plan.order.involved(ty) != 0);
     (plan.order.scalarsets.iter())
         .map(|set| Scalarset {
-            ty: set.ty,
-            obstacle: set.obstacle,
-            sites: sites(set.ty).map(|(&site, _)| site).collect(),
+            ty: set.ty.index(),
+            obstacle: set.obstacle.map(|it| Obstacle { line: it.line, reason: it.reason.to_owned() }),
+            sites: sites(set.ty).map(|(&site, _)| site as u32).collect(),
         })
         .collect()
 }
 
-fn describe_type<'a>(plan: &Plan, id: TypeId, ty: &'a ir::Type) -> Type<'a> {
+fn describe_type(plan: &Plan, id: TypeId, ty: &ir::Type) -> Type {
     let packing = &plan.layout[id];
     let shape = match &ty.kind {
         TypeKind::Boolean => Shape::Boolean,
         TypeKind::Integer => Shape::Integer,
         &TypeKind::Range { low, high } => Shape::Range { low, high },
-        TypeKind::Enum(members) => Shape::Enum(members),
+        TypeKind::Enum(members) => Shape::Enum(members.clone()),
         TypeKind::Scalarset(size) => Shape::Scalarset(*size),
-        TypeKind::Union(members) => Shape::Union(members),
+        TypeKind::Union(members) => Shape::Union(positions(members)),
         TypeKind::Record(fields) => Shape::Record(
             (fields.iter().zip(&packing.offsets))
-                .map(|(field, &offset)| Field { name: &field.name, ty: field.ty, offset })
+                .map(|(it, &offset)| field(&it.name, it.ty, offset))
                 .collect(),
         ),
-        &TypeKind::Array { index, element } => Shape::Array { index, element, cells: packing.cells },
-        &TypeKind::Multiset { element, .. } => {
-            Shape::Multiset { element, cells: packing.cells, empty_bit: plan.layout[element].bits }
+        &TypeKind::Array { index, element } => {
+            Shape::Array { index: index.index(), element: element.index(), cells: packing.cells }
         }
+        &TypeKind::Multiset { element, .. } => Shape::Multiset {
+            element: element.index(),
+            cells: packing.cells,
+            empty_bit: plan.layout[element].bits,
+        },
     };
-    Type { name: &ty.name, bits: packing.bits, shape }
+    Type { name: ty.name.clone(), bits: packing.bits, shape }
 }
 
-fn describe_rule<'a>(plan: &Plan<'a>, rule: &'a ir::Rule) -> Rule<'a> {
+fn describe_rule(plan: &Plan, rule: &ir::Rule) -> Rule {
     Rule {
-        name: &rule.name,
+        name: rule.name.clone(),
         line: rule.span.line,
         source: (plan.text)(rule.span),
         parameters: parameters(plan, &rule.context),
         fairness: rule.fairness,
-        actors: &rule.actors,
-        action: rule.action.map(|action| plan.model.actions[action].name.as_str()),
+        actors: rule.actors.clone(),
+        action: rule.action.map(|action| plan.model.actions[action].name.clone()),
     }
 }
 
-fn describe_predicate<'a>(plan: &Plan<'a>, id: PredicateId, predicate: &'a ir::Predicate) -> Predicate<'a> {
+fn describe_predicate(plan: &Plan, id: PredicateId, predicate: &ir::Predicate) -> Predicate {
     let slot = plan.truth_slots[id.index()];
     Predicate {
-        name: &predicate.name,
+        name: predicate.name.clone(),
         line: predicate.span.line,
         source: (plan.text)(predicate.span),
         parameters: parameters(plan, &predicate.context),
@@ -272,7 +212,7 @@ fn describe_predicate<'a>(plan: &Plan<'a>, id: PredicateId, predicate: &'a ir::P
     }
 }
 
-fn parameters<'a>(plan: &Plan<'a>, context: &[Binder]) -> Vec<Parameter<'a>> {
+fn parameters(plan: &Plan, context: &[Binder]) -> Vec<Parameter> {
     let parameter = |binder: &Binder| {
         let (local, first, step, chosen) = match *binder {
             Binder::Parameter { local, first, step, .. } => (local, first, step, false),
@@ -280,7 +220,14 @@ fn parameters<'a>(plan: &Plan<'a>, context: &[Binder]) -> Vec<Parameter<'a>> {
             Binder::Alias(_) => return None,
         };
         let ir::Local { name, ty, .. } = &plan.model.locals[local];
-        Some(Parameter { name, ty: *ty, first, step, count: plan.choices(binder), chosen })
+        Some(Parameter {
+            name: name.clone(),
+            ty: ty.index(),
+            first,
+            step,
+            count: plan.choices(binder),
+            chosen,
+        })
     };
     context.iter().filter_map(parameter).collect()
 }

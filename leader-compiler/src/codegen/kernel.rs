@@ -54,10 +54,7 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
             fn start(job: rt::Job<'_>) -> rt::Outcome {
                 let mut undefined = [0u64; #words];
                 undefine_state(&mut undefined);
-                let rt::Job { tasks, watched, states: _, scratch, successors, origins, firings, truths, sink } = job;
-                let states = &undefined;
-                let job = rt::Job { tasks, watched, states, scratch, successors, origins, firings, truths, sink };
-                let mut batch = rt::Batch::<#words>::new(job);
+                let mut batch = rt::Batch::<#words>::new(job.with_states(&undefined));
                 #start
                 batch.finish()
             }

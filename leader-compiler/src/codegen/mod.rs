@@ -42,10 +42,10 @@ pub const RECURSION_DEPTH: u32 = 1_000;
 /// A compiled model.
 #[derive(Clone, Debug)]
 pub struct Generated {
-    /// Items that define `Kernel`, and expect `leader_core::kernel` to be in scope as `rt`. They
+    /// Items that define `Kernel`, and expect `leader_interface::kernel` to be in scope as `rt`. They
     /// hold no name, text or line number of the model.
     pub kernel: TokenStream,
-    /// The JSON of a `leader_core::description::Description`.
+    /// The JSON of a `leader_interface::description::Description`.
     pub description: String,
 }
 
@@ -54,5 +54,5 @@ pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Gen
     let plan = unit::Plan::new(model, text);
     let mut unit = unit::Unit::default();
     let kernel = kernel::kernel(&plan, &mut unit);
-    Generated { kernel, description: describe::describe(&plan, &unit, file) }
+    Generated { description: describe::describe(&plan, &unit, &kernel, file).to_json(), kernel }
 }

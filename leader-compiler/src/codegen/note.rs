@@ -26,7 +26,7 @@ impl Emitter<'_> {
     /// Notes the item in each chosen slot, which comes with the position of its parameter.
     pub fn note_items(&mut self, items: Vec<(usize, Location)>) {
         for (position, cell) in items {
-            let note = self.note(Purpose::Item(position), Content::Value(cell.ty));
+            let note = self.note(Purpose::Item(position), Content::Value(cell.ty.index()));
             self.when(noting(), |this| this.send(note, Operand::Packed(cell)));
         }
     }
@@ -34,7 +34,8 @@ impl Emitter<'_> {
     /// Working out the value changes nothing, and a failure only makes it undefined.
     fn output_value(&mut self, purpose: Purpose, value: &Expr) {
         let is_number = matches!(self.plan.model.types[value.ty], TypeKind::Integer | TypeKind::Range { .. });
-        let note = self.note(purpose, Content::Value(if is_number { Types::INTEGER } else { value.ty }));
+        let note =
+            self.note(purpose, Content::Value(if is_number { Types::INTEGER } else { value.ty }.index()));
         let access = std::mem::replace(&mut self.access, Access::Nothing);
         let budget = self.bind(quote!((cx.fuel, cx.depth)));
         self.labelled(|this, done| {

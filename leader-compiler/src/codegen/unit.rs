@@ -111,9 +111,9 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// The status of a fault at a site: `rt::FAULT` for the first. A literal is quicker to compile than a sum.
+    /// The status of a fault at a site. A literal is quicker to compile than a sum.
     pub fn status(site: usize) -> u32 {
-        3 + site as u32
+        leader_interface::kernel::FAULT + site as u32
     }
 }
 

@@ -1,7 +1,5 @@
 //! Properties of states, of runs and of the graph.
 
-use serde::{Serialize, Serializer};
-
 use super::{Binder, Expr, Id};
 use crate::span::Span;
 
@@ -39,20 +37,18 @@ pub enum Role {
 }
 
 /// A `LIVENESS` declaration. Its atoms share its context, and are matched instance by instance.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Liveness {
     /// Its declared name.
     pub name: Option<String>,
     /// What it claims.
     pub claim: Claim,
     /// The whole declaration.
-    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
 }
 
 /// What a `LIVENESS` declaration claims.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub enum Claim {
     /// A `to` state can be reached from every reachable `from` state.
     CanGetTo {
@@ -66,8 +62,7 @@ pub enum Claim {
 }
 
 /// A formula of linear temporal logic.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the usual operators")]
 pub enum Ltl {
     Atom(PredicateId),
@@ -84,7 +79,7 @@ pub enum Ltl {
 pub type EquationId = Id<Equation>;
 
 /// A `FORMULA`. No cycle of equations passes through both kinds of fixpoint.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Equation {
     /// Its name.
     pub name: String,
@@ -93,13 +88,11 @@ pub struct Equation {
     /// Its right side.
     pub formula: Formula,
     /// The whole declaration.
-    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
 }
 
 /// A formula of the modal mu-calculus.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub enum Formula {
     /// A state expression.
     Atom(PredicateId),
@@ -116,7 +109,7 @@ pub enum Formula {
 }
 
 /// A `CHECK` declaration.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Check {
     /// Its declared name.
     pub name: Option<String>,
@@ -125,11 +118,5 @@ pub struct Check {
     /// The value that the formula must have at every start state.
     pub expected: bool,
     /// The whole declaration.
-    #[serde(rename = "line", serialize_with = "line")]
     pub span: Span,
-}
-
-/// Temporal properties go into a model's description as they are, but for their spans.
-fn line<S: Serializer>(span: &Span, serializer: S) -> Result<S::Ok, S::Error> {
-    span.line.serialize(serializer)
 }

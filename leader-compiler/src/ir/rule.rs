@@ -1,6 +1,6 @@
 //! Rules, and the rulesets, aliases and choices around them.
 
-use serde::Serialize;
+pub use leader_interface::description::{Actor, Fairness};
 
 use super::{Alias, Body, Expr, Id, LocalId, Place};
 use crate::span::Span;
@@ -53,31 +53,6 @@ pub enum Binder {
     },
     /// An alias, evaluated before the guard.
     Alias(Alias),
-}
-
-/// What a fair run owes a rule instance or an actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Fairness {
-    /// Nothing.
-    Unfair,
-    /// A step, if it stays enabled.
-    #[default]
-    Weak,
-    /// A step, if it is enabled infinitely often.
-    Strong,
-}
-
-/// A process instance: a member of a family, decided by some of the rule's parameters.
-#[derive(Clone, Debug, Serialize)]
-pub struct Actor {
-    /// The family's number.
-    pub family: u32,
-    /// Positions among the rule's parameters.
-    pub parameters: Vec<usize>,
-    /// The process's number in its family, for each combination of those parameters, the last
-    /// varying fastest. If this is empty, the combination's own number is the process's.
-    pub members: Vec<u32>,
 }
 
 /// Names an [`Action`].

@@ -17,8 +17,6 @@ mod walk;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde::Serialize;
-
 use crate::ir::{Expr, LocalId, Model, RoutineEffects, Statement, TypeId, TypeKind};
 use crate::span::Span;
 use walk::Walk;
@@ -51,7 +49,7 @@ pub struct Scalarset {
 }
 
 /// Code that may depend on the order of a scalarset.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Obstacle {
     /// Where it is.
     pub line: u32,

@@ -39,12 +39,11 @@ impl Terms {
 
     /// What decides which states a search meets, and what it makes of them.
     pub(super) fn of_search(description: &Description, settings: &Settings) -> Terms {
-        let anywhere = Description { file: String::new(), ..description.clone() };
         Terms::default()
             .with("deadlock setting", format!("{:?}", settings.deadlock).to_lowercase())
             .with("symmetry setting", format!("{:?}", settings.symmetry).to_lowercase())
             .with("depth limit", settings.max_depth.map_or("none".to_owned(), |most| most.to_string()))
-            .with_hash("compiled model", format!("{anywhere:?}"))
+            .with("compiled model", format_args!("hash {:016x}", description.fingerprint()))
     }
 
     /// How another process's terms differ from these, if they do.

@@ -3,3 +3,5 @@
 mod html;
 mod itf;
 mod layout;
+
+pub use layout::layout_table;

@@ -3,13 +3,14 @@
 use std::panic::Location;
 use std::sync::Arc;
 
+use leader_interface::value::{Fields, Reader, Variables, Writer};
+
 use super::definition::Source;
 use super::{Code, Definition, Model, Subject, linked};
 use crate::Checker;
-use crate::description::{Description, Fields, Reader};
+use crate::description::Description;
 use crate::kernel::Kernel;
 use crate::typed::Typed;
-use crate::typed::support::{Variables, Writer};
 
 /// Calls an `EXTERN` function. A result that does not fit its type comes back as text.
 pub type ExternCall = fn(&[Reader<'_>], Writer<'_>) -> Result<(), String>;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use leader_interface::value::{Reader, Writer};
+
 use super::link::Link;
 use super::panics::Panics;
 use super::{Calling, Code, Subject};
-use crate::description::{Description, FailureKind, Obstacle, Predicate, Reader, Role, Shape, Site};
+use crate::description::{Description, FailureKind, Obstacle, Predicate, Role, Shape, Site};
 use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Sink, Tasks};
-use crate::typed::support::Writer;
 
 /// The value of a fault that comes with no text.
 const NO_TEXT: usize = usize::MAX;
@@ -138,7 +139,7 @@ impl<S> Linked<'_, S> {
             .zip(arguments)
             .map(|(&ty, words)| description.read(ty, words, 0))
             .collect();
-        if values.iter().any(|value| description.size(value.spot.ty) > 0 && value.number().is_none()) {
+        if values.iter().any(|value| value.is_undefined()) {
             return Err((sites.undefined, NO_TEXT));
         }
         let call = || self.link.externs[function](&values, Writer::new(description, declared.result, result));

@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Failure, Firings, Report, Trace, Value};
+use super::{Failure, Firings, Report, Trace};
 
 impl Report {
     /// The object that `leader check --json` prints.
@@ -17,25 +17,6 @@ struct Object<'a, T>(&'a [(String, T)]);
 impl<T: Serialize> Serialize for Object<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-/// Undefined is `null`, an array is an object keyed by index, and a multiset is a list. An integer
-/// beyond 64 bits is a string.
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Value::Undefined => serializer.serialize_none(),
-            Value::Boolean(value) => serializer.serialize_bool(*value),
-            Value::Integer(value) => match serde_json::Number::from_i128(*value) {
-                Some(number) => number.serialize(serializer),
-                None => serializer.collect_str(value),
-            },
-            Value::Name(name) => serializer.serialize_str(name),
-            Value::Record(fields) => Object(fields).serialize(serializer),
-            Value::Array(entries) => serializer.collect_map(entries.iter().map(|(k, v)| (k.to_string(), v))),
-            Value::Multiset(items) => serializer.collect_seq(items),
-        }
     }
 }
 

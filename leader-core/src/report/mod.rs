@@ -3,11 +3,10 @@
 mod json;
 mod text;
 mod trace;
-mod value;
 
+pub use leader_interface::value::{Change, Value};
 pub(crate) use text::{arguments, counted, grouped, title};
 pub use trace::{Failure, Step, Trace};
-pub use value::{Change, Value};
 
 use std::sync::Arc;
 use std::time::Duration;

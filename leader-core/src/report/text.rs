@@ -59,24 +59,6 @@ pub fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
-impl FailureKind {
-    /// Its name in JSON.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            FailureKind::Invariant => "invariant",
-            FailureKind::Assertion => "assertion",
-            FailureKind::Error => "error",
-            FailureKind::Undefined => "undefined",
-            FailureKind::Range => "range",
-            FailureKind::Runtime => "runtime",
-            FailureKind::Deadlock => "deadlock",
-            FailureKind::Cover => "cover",
-            FailureKind::Liveness => "liveness",
-            FailureKind::Formula => "formula",
-        }
-    }
-}
-
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

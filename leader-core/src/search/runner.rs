@@ -86,6 +86,7 @@ impl<'a> Runner<'a> {
             tasks,
             // Start states may be any states, and notes are of steps that were watched before.
             watched: if tasks.has(Tasks::START | Tasks::NOTES) { 0 } else { self.watched },
+            stop: &Default::default(),
             states,
             scratch: &mut self.scratch,
             successors: &mut self.successors,

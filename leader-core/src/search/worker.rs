@@ -34,7 +34,7 @@ impl Rank {
     pub fn of(context: &Context, problem: Problem) -> Rank {
         match problem {
             Problem::Inspection(fault) | Problem::Step(fault)
-                if context.subject.description.is_disorder(fault.site) =>
+                if context.subject.description.is_order_check(fault.site) =>
             {
                 Rank::Disorder(fault.site)
             }

@@ -118,9 +118,7 @@ impl<I, T: Debug, const FIRST: i128> Debug for Array<I, T, FIRST> {
 
 impl<I, T: Data, const FIRST: i128> Data for Array<I, T, FIRST> {
     fn read(from: Reader<'_>) -> Self {
-        let mut elements = Vec::with_capacity(from.spot.cells().len());
-        elements.extend(from.elements().map(T::read));
-        Array { elements, index: PhantomData }
+        from.elements().map(T::read).collect()
     }
 
     fn write(&self, to: Writer<'_>) -> Option<()> {

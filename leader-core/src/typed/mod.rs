@@ -32,7 +32,6 @@ mod run;
 #[doc(hidden)]
 pub mod support;
 mod trace;
-mod writer;
 
 pub use array::Array;
 pub use conformance::{Conformance, Implementation};

@@ -41,7 +41,7 @@ impl Trace {
     #[track_caller]
     fn description_of(&self, model: &impl Typed) -> &Description {
         let subject = model.define().into_subject();
-        assert!(self.description.identity == subject.description.identity, "the trace is of another model");
+        assert!(self.description.digest == subject.description.digest, "the trace is of another model");
         &self.description
     }
 }

@@ -1,7 +1,7 @@
 //! Packed values as [`Value`] trees.
 
-use super::{Description, Fields, Parameter, Reader, Shape};
-use crate::Value;
+use super::{Fields, Reader, Value};
+use crate::description::{Description, Parameter, Shape};
 
 impl Description {
     /// A packed state, as a record of its variables.
@@ -32,13 +32,13 @@ impl Description {
 
     fn tree(&self, from: Reader<'_>) -> Value {
         let elements = from.elements().map(|element| self.tree(element));
-        match *from.spot.shape() {
+        match *from.place.shape() {
             Shape::Record(_) => self.record(from.fields()),
             Shape::Array { index, .. } => {
                 Value::Array((0..).map(|at| self.nth(index, at)).zip(elements).collect())
             }
             Shape::Multiset { .. } => Value::Multiset(elements.collect()),
-            _ => from.number().map_or(Value::Undefined, |number| self.simple(from.spot.ty, number)),
+            _ => from.number().map_or(Value::Undefined, |number| self.simple(from.place.ty, number)),
         }
     }
 
@@ -72,7 +72,7 @@ impl Description {
     }
 
     /// How many values a simple type has.
-    pub(crate) fn size(&self, ty: usize) -> u128 {
+    pub fn size(&self, ty: usize) -> u128 {
         match &self.types[ty].shape {
             Shape::Boolean => 2,
             Shape::Range { low, high } => high.abs_diff(*low) + 1,
@@ -86,7 +86,7 @@ impl Description {
 
 impl Parameter {
     /// The values of `parameters` in one instance: integers themselves, else ordinals.
-    pub(crate) fn numbers(parameters: &[Parameter], mut instance: u32) -> Vec<i128> {
+    pub fn numbers(parameters: &[Parameter], mut instance: u32) -> Vec<i128> {
         let mut numbers = vec![0; parameters.len()];
         for (number, parameter) in numbers.iter_mut().zip(parameters).rev() {
             *number = parameter.first + i128::from(instance % parameter.count) * parameter.step;

@@ -2,27 +2,25 @@
 //!
 //! The compiler writes a description as JSON. Lists refer to each other by position.
 
-mod decode;
-mod embedded;
+mod fingerprint;
+mod json;
 mod layout;
 mod property;
-mod reader;
 mod rule;
 mod symmetry;
 
-pub use embedded::Embedded;
+pub use fingerprint::Fingerprinter;
+#[doc(hidden)]
+pub use json::Embedded;
 pub use layout::*;
 pub use property::*;
-pub(crate) use reader::Spot;
-#[doc(hidden)]
-pub use reader::{Fields, Reader};
 pub use rule::*;
 pub use symmetry::*;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Everything about a model but its code.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Description {
     /// The file that line numbers refer to.
     pub file: String,
@@ -63,13 +61,14 @@ pub struct Description {
     pub scalarsets: Vec<Scalarset>,
     /// The functions that are written in Rust.
     pub externs: Vec<Extern>,
-    /// Tells apart the models that `rules!` put in a program; 0 for any other.
-    #[serde(skip)]
-    pub identity: usize,
+    /// A hash of the kernel's code and of this description as the compiler wrote it, but for `file`.
+    /// It is 0 for a model written by hand.
+    #[serde(default)]
+    pub digest: u64,
 }
 
 /// An `EXTERN` function.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Extern {
     /// Its name in the model.
     pub name: String,
@@ -82,7 +81,7 @@ pub struct Extern {
 }
 
 /// A place where a model's code can fault.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
     /// The kind of failure.
     pub kind: FailureKind,
@@ -97,7 +96,7 @@ pub struct Site {
 }
 
 /// The ways in which a model can fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FailureKind {
     /// An invariant is false.
@@ -120,4 +119,22 @@ pub enum FailureKind {
     Liveness,
     /// A mu-calculus formula has the wrong value.
     Formula,
+}
+
+impl FailureKind {
+    /// Its name in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            FailureKind::Invariant => "invariant",
+            FailureKind::Assertion => "assertion",
+            FailureKind::Error => "error",
+            FailureKind::Undefined => "undefined",
+            FailureKind::Range => "range",
+            FailureKind::Runtime => "runtime",
+            FailureKind::Deadlock => "deadlock",
+            FailureKind::Cover => "cover",
+            FailureKind::Liveness => "liveness",
+            FailureKind::Formula => "formula",
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Rules, their parameters, and what their steps can say.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A rule or a start state.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rule {
     /// Its declared name.
     pub name: Option<String>,
@@ -22,7 +22,7 @@ pub struct Rule {
 }
 
 /// A parameter of a rule or a property: `count` values from `first`, `step` apart.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     /// Its name.
     pub name: String,
@@ -40,7 +40,7 @@ pub struct Parameter {
 }
 
 /// What a fair run owes a rule instance or an actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fairness {
     /// Nothing.
@@ -53,7 +53,7 @@ pub enum Fairness {
 }
 
 /// A process instance: a member of a family, decided by some of a rule's parameters.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     /// The family's number.
     pub family: u32,
@@ -65,7 +65,7 @@ pub struct Actor {
 }
 
 /// Something that a step says about itself.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Note {
     /// What it is for.
     pub purpose: Purpose,
@@ -74,7 +74,7 @@ pub struct Note {
 }
 
 /// What a [`Note`] is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     /// The next piece of the text of `put` statements.
@@ -86,7 +86,7 @@ pub enum Purpose {
 }
 
 /// What a [`Note`] says.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Content {
     /// These characters.

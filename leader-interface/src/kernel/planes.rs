@@ -1,4 +1,4 @@
-use super::{LANES, Lanes, Sliced};
+use super::{LANES, Lanes, SCRATCH_PER_WORD, Sliced};
 
 /// A batch turned on its side: for each bit of the state, the lanes in which it is set. A word of
 /// the state is turned when it is first asked for.
@@ -10,10 +10,10 @@ pub struct Planes<'a> {
 }
 
 impl<'a> Planes<'a> {
-    /// Needs 65 words of scratch space for each word of a state.
+    /// Needs [`SCRATCH_PER_WORD`] words of scratch space for each word of a state.
     #[inline]
     pub fn new(states: &'a [u64], words: usize, scratch: &'a mut [u64]) -> Self {
-        let (planes, turned) = scratch[..words * 65].split_at_mut(words * 64);
+        let (planes, turned) = scratch[..words * SCRATCH_PER_WORD].split_at_mut(words * 64);
         turned.fill(0);
         Planes { states, planes: planes.as_chunks_mut().0, turned }
     }

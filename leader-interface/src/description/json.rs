@@ -1,4 +1,4 @@
-//! Reading a description from the compiler's JSON.
+//! A description as JSON, which is how the compiler hands it over.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,6 +7,11 @@ use serde::Deserialize;
 use super::Description;
 
 impl Description {
+    /// The text that [`Description::from_json`] reads.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a description has no maps, whose keys alone can fail")
+    }
+
     /// Reads what the compiler wrote.
     pub fn from_json(json: &str) -> Result<Description, serde_json::Error> {
         let mut reader = serde_json::Deserializer::from_str(json);
@@ -34,10 +39,7 @@ impl Embedded {
     /// # Panics
     /// If the text did not come from the compiler.
     pub fn get(&self) -> Arc<Description> {
-        let parse = || {
-            let description = Description::from_json(self.json).expect("the compiler writes descriptions");
-            Arc::new(Description { identity: std::ptr::from_ref(self).addr(), ..description })
-        };
+        let parse = || Arc::new(Description::from_json(self.json).expect("the compiler writes descriptions"));
         self.parsed.get_or_init(parse).clone()
     }
 }

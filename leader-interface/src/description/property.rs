@@ -1,11 +1,11 @@
 //! Properties of states, of runs and of the graph.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Parameter;
 
 /// A condition on one state.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Predicate {
     /// Its declared name.
     pub name: Option<String>,
@@ -20,7 +20,7 @@ pub struct Predicate {
 }
 
 /// What a [`Predicate`] is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The kernel faults where an instance is false.
@@ -37,7 +37,7 @@ pub enum Role {
 
 /// A reachability or LTL property. Its atoms are predicates that all have the same parameters,
 /// and it must hold for each instance.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Liveness {
     /// Its declared name.
     pub name: Option<String>,
@@ -48,7 +48,7 @@ pub struct Liveness {
 }
 
 /// What a [`Liveness`] property claims.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Claim {
     /// A `to` state can be reached from every reachable `from` state.
@@ -63,7 +63,7 @@ pub enum Claim {
 }
 
 /// A formula of linear temporal logic.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ltl {
     /// The predicate at this position holds now.
@@ -85,7 +85,7 @@ pub enum Ltl {
 }
 
 /// A mu-calculus equation. No cycle of equations may pass through both kinds of fixpoint.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Equation {
     /// Its name.
     pub name: String,
@@ -96,7 +96,7 @@ pub struct Equation {
 }
 
 /// A formula of the modal mu-calculus.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Formula {
     /// The predicate at this position holds.
@@ -114,7 +114,7 @@ pub enum Formula {
 }
 
 /// The value that an equation must have at every start state.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Check {
     /// Its declared name.
     pub name: Option<String>,

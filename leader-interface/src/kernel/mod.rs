@@ -8,7 +8,7 @@ macro_rules! support {
         $(mod $name; #[doc(hidden)] pub use $name::*;)*
 
         /// This module as dependency-free Rust, for a model that is built with `rustc` alone.
-        pub const SOURCE: &str = concat!(
+        pub(crate) const SOURCE: &str = concat!(
             include_str!("interface.rs"),
             $(
                 "mod ", stringify!($name), " {\n", include_str!(concat!(stringify!($name), ".rs")), "}\n",

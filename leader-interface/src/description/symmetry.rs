@@ -1,9 +1,9 @@
 //! What is known about the order of a model's scalarsets.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A scalarset with several members, which occurs in the state.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scalarset {
     /// Its type.
     pub ty: usize,
@@ -14,7 +14,7 @@ pub struct Scalarset {
 }
 
 /// A reason not to reduce by a scalarset.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Obstacle {
     /// The source line, from 1; 0 if there is none.
     pub line: u32,
@@ -24,7 +24,7 @@ pub struct Obstacle {
 
 impl super::Description {
     /// Whether a fault at this site is no failure, but a dependence on the order of a scalarset.
-    pub(crate) fn is_disorder(&self, site: u32) -> bool {
+    pub fn is_order_check(&self, site: u32) -> bool {
         self.scalarsets.iter().any(|scalarset| scalarset.sites.contains(&site))
     }
 }

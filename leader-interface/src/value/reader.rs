@@ -1,10 +1,10 @@
-//! Finding values in packed words, for both [`Value`](crate::Value) trees and typed states.
+//! Finding values in packed words, for both [`Value`](super::Value) trees and typed states.
 
-use super::{Description, Field, Shape};
+use crate::description::{Cells, Description, Field, Shape};
 
 /// Where a value lies, and its type.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot<'a> {
+pub(crate) struct Place<'a> {
     pub description: &'a Description,
     pub ty: usize,
     pub offset: usize,
@@ -13,7 +13,7 @@ pub(crate) struct Spot<'a> {
 /// A packed value.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
-    pub(crate) spot: Spot<'a>,
+    pub(crate) place: Place<'a>,
     pub(crate) words: &'a [u64],
 }
 
@@ -28,17 +28,17 @@ pub struct Fields<'a> {
 
 impl Description {
     /// The variables of a packed state.
-    pub(crate) fn read_state<'a>(&'a self, words: &'a [u64]) -> Fields<'a> {
+    pub fn read_state<'a>(&'a self, words: &'a [u64]) -> Fields<'a> {
         Fields { description: self, fields: &self.variables, words, offset: 0 }
     }
 
     /// The value of type `ty` that starts at bit `offset` of `words`.
-    pub(crate) fn read<'a>(&'a self, ty: usize, words: &'a [u64], offset: usize) -> Reader<'a> {
-        Reader { spot: Spot { description: self, ty, offset }, words }
+    pub fn read<'a>(&'a self, ty: usize, words: &'a [u64], offset: usize) -> Reader<'a> {
+        Reader { place: Place { description: self, ty, offset }, words }
     }
 }
 
-impl<'a> Spot<'a> {
+impl<'a> Place<'a> {
     pub fn shape(self) -> &'a Shape {
         &self.description.types[self.ty].shape
     }
@@ -47,8 +47,8 @@ impl<'a> Spot<'a> {
         self.description.types[self.ty].bits
     }
 
-    pub fn part(self, ty: usize, offset: usize) -> Spot<'a> {
-        Spot { ty, offset: self.offset + offset, ..self }
+    pub fn part(self, ty: usize, offset: usize) -> Place<'a> {
+        Place { ty, offset: self.offset + offset, ..self }
     }
 
     /// A record's fields. Any other type has none.
@@ -57,16 +57,16 @@ impl<'a> Spot<'a> {
     }
 
     /// An array's elements or a multiset's slots. Any other type has none.
-    pub fn cells(self) -> impl ExactSizeIterator<Item = Spot<'a>> {
+    pub fn cells(self) -> impl ExactSizeIterator<Item = Place<'a>> {
         let (element, cells) = match *self.shape() {
             Shape::Array { element, cells, .. } | Shape::Multiset { element, cells, .. } => (element, cells),
-            _ => (self.ty, super::Cells { count: 0, bits: 1 }),
+            _ => (self.ty, Cells { count: 0, bits: 1 }),
         };
         (0..cells.count).map(move |at| self.part(element, cells.offset(at)))
     }
 
     /// The bit that is set if `cell` is an empty slot of this multiset.
-    pub fn empty_flag(self, cell: Spot<'_>) -> Option<usize> {
+    pub fn empty_flag(self, cell: Place<'_>) -> Option<usize> {
         if let Shape::Multiset { empty_bit, .. } = self.shape() {
             Some(cell.offset + empty_bit)
         } else {
@@ -83,24 +83,30 @@ impl<'a> Spot<'a> {
 impl<'a> Reader<'a> {
     /// A record's fields.
     pub fn fields(self) -> Fields<'a> {
-        let Spot { description, offset, .. } = self.spot;
-        Fields { description, fields: self.spot.fields(), words: self.words, offset }
+        let Place { description, offset, .. } = self.place;
+        Fields { description, fields: self.place.fields(), words: self.words, offset }
     }
 
     /// An array's elements, or a multiset's items.
-    pub(crate) fn elements(self) -> impl Iterator<Item = Reader<'a>> {
-        let is_there = move |cell: &Spot| self.spot.empty_flag(*cell).is_none_or(|at| self.bits(at, 1) == 0);
-        self.spot.cells().filter(is_there).map(move |spot| Reader { spot, ..self })
+    pub fn elements(self) -> impl Iterator<Item = Reader<'a>> {
+        let is_there =
+            move |cell: &Place| self.place.empty_flag(*cell).is_none_or(|at| self.bits(at, 1) == 0);
+        self.place.cells().filter(is_there).map(move |place| Reader { place, ..self })
     }
 
     /// A simple value, unless it is undefined: an integer itself, else an ordinal.
-    pub(crate) fn number(self) -> Option<i128> {
-        let stored = self.bits(self.spot.offset, self.spot.bits());
-        match self.spot.shape() {
+    pub fn number(self) -> Option<i128> {
+        let stored = self.bits(self.place.offset, self.place.bits());
+        match self.place.shape() {
             Shape::Integer => Some(stored as i128),
-            _ if stored.count_ones() as usize == self.spot.bits() => None,
-            _ => Some(self.spot.low() + stored as i128),
+            _ if stored.count_ones() as usize == self.place.bits() => None,
+            _ => Some(self.place.low() + stored as i128),
         }
+    }
+
+    /// Whether it is a simple value, and undefined.
+    pub fn is_undefined(self) -> bool {
+        self.place.description.size(self.place.ty) > 0 && self.number().is_none()
     }
 
     /// Bits that lie within one word or fill two.

@@ -6,10 +6,10 @@
 //! A simple value is stored as its distance from the least value of its type, and undefined as
 //! all ones. Only a range of 2^64 values is wide: it takes two words, low word first.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// A type, which refers only to earlier ones.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Type {
     /// Its name in the model.
     pub name: Option<String>,
@@ -20,7 +20,7 @@ pub struct Type {
 }
 
 /// The kinds of type.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     /// False, then true.
@@ -63,7 +63,7 @@ pub enum Shape {
 }
 
 /// A state variable, or a record's field.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
     /// Its name.
     pub name: String,
@@ -74,7 +74,7 @@ pub struct Field {
 }
 
 /// Equal cells in a row. Narrow ones share a word for as long as they fit.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Cells {
     /// How many there are.
     pub count: usize,
@@ -83,9 +83,14 @@ pub struct Cells {
 }
 
 impl Cells {
+    /// How many cells share a word; 0 if they are wide.
+    pub fn per_word(self) -> usize {
+        64 / self.bits
+    }
+
     /// The first bit of a cell, from the start of the row.
     pub fn offset(self, index: usize) -> usize {
-        match 64 / self.bits {
+        match self.per_word() {
             0 => index * self.bits,
             per_word => index / per_word * 64 + index % per_word * self.bits,
         }

@@ -1,3 +1,5 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::{
     Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, Status, Tasks, Verdict,
 };
@@ -27,7 +29,7 @@ pub enum Record {
 
 /// One job in progress. It goes through the model instance by instance, and through the states
 /// within each: a sieve then discards most states at once, and the same code runs many times in a
-/// row, which the processor predicts well. After a fault, it does nothing more.
+/// row, which the processor predicts well. After a fault or a request to stop, it does nothing more.
 pub struct Batch<'a, const WORDS: usize> {
     context: Context<'a>,
     states: &'a [[u64; WORDS]],
@@ -36,6 +38,7 @@ pub struct Batch<'a, const WORDS: usize> {
     origins: &'a mut [Origin],
     pending: usize,
     keep_self_loops: bool,
+    stop: &'a AtomicBool,
     firings: &'a mut [u64],
     /// The lanes that no rule of a higher priority has taken.
     live: Lanes,
@@ -50,7 +53,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
     #[inline]
     pub fn new(job: Job<'a>) -> Self {
-        let Job { tasks, watched, states: words, scratch, successors, origins, firings, truths, sink } = job;
+        let Job { tasks, watched, stop, states: words, scratch, successors, origins, firings, truths, sink } = job;
         let states = words.as_chunks().0;
         let noting = tasks.has(Tasks::NOTES);
         let origin = Origin(0);
@@ -73,6 +76,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
             origins,
             pending: 0,
+            stop,
             keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
             firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
             live: Lanes::MAX.unbounded_shr((LANES - states.len()) as u32),
@@ -84,20 +88,20 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     #[inline(never)]
     pub fn inspect(&mut self, predicate: u32, instances: u32, record: Record, sieve: Sieve, test: Test<WORDS>) {
         let mut instance = 0;
-        while instance < instances && self.live != 0 {
+        while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let Verdict { yes: mut holding, no } = match &mut self.planes {
                 Some(planes) => sieve(planes, self.live, instance),
                 None => Verdict::UNKNOWN,
             };
             let settled = if let Record::Nowhere = record { holding } else { holding | no };
             let mut lanes = self.live & !settled;
-            while lanes != 0 {
+            while lanes != 0 && !self.stop.load(Relaxed) {
                 let lane = lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
                 self.context.origin = Origin::new(lane, predicate, instance);
                 match test(&mut self.context, &self.states[lane], instance) {
                     DONE => holding |= 1 << lane,
-                    status @ FAULT.. => return self.stop(true, status),
+                    status @ FAULT.. => return self.fail(true, status),
                     _ => {}
                 }
             }
@@ -120,15 +124,15 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         sieve: Sieve,
         step: impl Fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status,
     ) {
-        let (states, keep_self_loops) = (self.states, self.keep_self_loops);
+        let (states, keep_self_loops, stop) = (self.states, self.keep_self_loops, self.stop);
         let (mut pending, mut fired, mut enabled, mut moved) = (self.pending, 0, 0, 0);
         let mut instance = 0;
-        while instance < instances && self.live != 0 {
+        while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let mut lanes = self.live;
             if let Some(planes) = &mut self.planes {
                 lanes &= !sieve(planes, lanes, instance).no;
             }
-            while lanes != 0 {
+            while lanes != 0 && !stop.load(Relaxed) {
                 let lane = lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
                 if pending >= self.successors.len() {
@@ -147,7 +151,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
                     enabled |= 1 << lane;
                     moved |= ((changed & (!Self::COMPARES_LATE | (status == REFUTED))) as Lanes) << lane;
                 } else if status >= FAULT {
-                    return self.stop(false, status);
+                    return self.fail(false, status);
                 }
             }
             instance += 1;
@@ -205,7 +209,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     }
 
     #[cold]
-    fn stop(&mut self, in_predicate: bool, status: Status) {
+    fn fail(&mut self, in_predicate: bool, status: Status) {
         let Context { origin, value, disorder, .. } = self.context;
         let status = disorder.unwrap_or(status);
         self.outcome.fault = Some(Fault { in_predicate, origin, site: status - FAULT, value });

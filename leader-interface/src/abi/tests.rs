@@ -1,7 +1,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
-use super::abi::Table;
-use super::rt::{Fault, Job, Kernel, Origin, Outcome, Sink, Tasks};
+use super::Table;
+use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Sink, Tasks};
 
 const FAULT: Fault =
     Fault { in_predicate: true, origin: Origin::new(1, 2, 3), site: 4, value: i128::MIN + 5 };
@@ -41,8 +41,19 @@ fn run(kernel: &dyn Kernel, tasks: Tasks, sink: &mut Listener) -> (Outcome, [[u6
     let mut buffers = [[0]; 3];
     let [scratch, firings, truths] = &mut buffers;
     let (successors, origins) = (&mut [0; 2], &mut [Origin(0)]);
-    let job =
-        Job { tasks, watched: 12, states: &[13, 14], scratch, successors, origins, firings, truths, sink };
+    let stop = &Default::default();
+    let job = Job {
+        tasks,
+        watched: 12,
+        stop,
+        states: &[13, 14],
+        scratch,
+        successors,
+        origins,
+        firings,
+        truths,
+        sink,
+    };
     (kernel.run(job), buffers)
 }
 

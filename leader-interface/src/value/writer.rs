@@ -1,17 +1,19 @@
 //! Packing the results of `EXTERN` functions.
 
-use super::support::Data;
-use crate::description::{Description, Spot};
+use super::Data;
+use super::reader::Place;
+use crate::description::Description;
 
 /// Room for one value, which starts as zeros.
 pub struct Writer<'a> {
-    spot: Spot<'a>,
+    place: Place<'a>,
     words: &'a mut [u64],
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(description: &'a Description, ty: usize, words: &'a mut [u64]) -> Writer<'a> {
-        Writer { spot: Spot { description, ty, offset: 0 }, words }
+    /// Room in `words` for a value of type `ty`.
+    pub fn new(description: &'a Description, ty: usize, words: &'a mut [u64]) -> Writer<'a> {
+        Writer { place: Place { description, ty, offset: 0 }, words }
     }
 
     /// Packs a function's result, or gives it back as text if it does not fit.
@@ -21,29 +23,29 @@ impl<'a> Writer<'a> {
 
     /// Packs a record's fields.
     pub fn record(self, values: &[&dyn Data]) -> Option<()> {
-        self.spot.fields().iter().zip(values).try_for_each(|(field, value)| {
-            value.write(Writer { spot: self.spot.part(field.ty, field.offset), words: self.words })
+        self.place.fields().iter().zip(values).try_for_each(|(field, value)| {
+            value.write(Writer { place: self.place.part(field.ty, field.offset), words: self.words })
         })
     }
 
     /// Packs undefined, or a record with no fields.
     pub fn undefined(mut self) -> Option<()> {
-        self.set(self.spot.offset, u128::MAX >> (128 - self.spot.bits()));
+        self.set(self.place.offset, u128::MAX >> (128 - self.place.bits()));
         Some(())
     }
 
     pub(super) fn number(mut self, number: i128) -> Option<()> {
-        let stored = u128::try_from(number.checked_sub(self.spot.low())?).ok()?;
-        (stored < self.spot.description.size(self.spot.ty)).then(|| self.set(self.spot.offset, stored))
+        let stored = u128::try_from(number.checked_sub(self.place.low())?).ok()?;
+        (stored < self.place.description.size(self.place.ty)).then(|| self.set(self.place.offset, stored))
     }
 
     /// Packs an array's elements, or a multiset's items. A step's end puts those in order.
-    pub(super) fn elements(mut self, elements: &[impl Data]) -> Option<()> {
+    pub fn elements(mut self, elements: &[impl Data]) -> Option<()> {
         let mut elements = elements.iter();
-        for spot in self.spot.cells() {
+        for place in self.place.cells() {
             match elements.next() {
-                Some(element) => element.write(Writer { spot, words: self.words })?,
-                None => self.set(self.spot.empty_flag(spot)?, 1),
+                Some(element) => element.write(Writer { place, words: self.words })?,
+                None => self.set(self.place.empty_flag(place)?, 1),
             }
         }
         elements.next().is_none().then_some(())

@@ -10,11 +10,12 @@
 use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicBool;
 
-use super::rt::{Fault, Job, Kernel, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
+use crate::kernel::{Fault, Job, Kernel, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
 
 /// The name under which a model exports its [`Table`]. Its number is this interface's version.
-pub const SYMBOL: &str = "LEADER_KERNEL_V1";
+pub const SYMBOL: &str = "LEADER_KERNEL_V2";
 
 /// A model's entry point.
 #[derive(Clone, Copy)]
@@ -31,7 +32,6 @@ unsafe impl Send for Table {}
 
 impl Table {
     /// The entry point of `kernel`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only a model calls it"))]
     pub const fn of<K: Kernel>(kernel: &'static K) -> Table {
         Table { model: (kernel as *const K).cast(), run: run::<K> }
     }
@@ -43,6 +43,7 @@ impl Kernel for Table {
         let job = RawJob {
             tasks: job.tasks,
             watched: job.watched,
+            stop: job.stop,
             states: Slice::shared(job.states),
             scratch: Slice::exclusive(job.scratch),
             successors: Slice::exclusive(job.successors),
@@ -98,6 +99,7 @@ impl<T> Slice<T> {
 struct RawJob {
     tasks: Tasks,
     watched: Scalarsets,
+    stop: *const AtomicBool,
     states: Slice<u64>,
     scratch: Slice<u64>,
     successors: Slice<u64>,
@@ -122,11 +124,12 @@ struct RawOutcome {
 /// # Safety
 /// `kernel` must point to a `K`, and `job` must come from [`Table::run`], which is still running.
 unsafe extern "C" fn run<K: Kernel>(kernel: *const c_void, mut job: RawJob) -> RawOutcome {
-    // SAFETY: `Table::run` made each slice from a borrow of the kind that is taken back here.
+    // SAFETY: `Table::run` made each slice and pointer from a borrow of the kind that is taken back here.
     let Outcome { enabled, moved, fault } = unsafe {
         (*kernel.cast::<K>()).run(Job {
             tasks: job.tasks,
             watched: job.watched,
+            stop: &*job.stop,
             states: job.states.read(),
             scratch: job.scratch.write(),
             successors: job.successors.write(),

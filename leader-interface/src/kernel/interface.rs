@@ -1,7 +1,12 @@
 // This file depends on `std` alone: the program compiles it into each model that it builds.
 
+use std::sync::atomic::AtomicBool;
+
 /// The most states in a batch. A state's position in its batch is its lane.
 pub const LANES: usize = 64;
+
+/// The words of scratch space that generated code needs for each word of a state.
+pub const SCRATCH_PER_WORD: usize = LANES + 1;
 
 /// A set of lanes, one bit each.
 pub type Lanes = u64;
@@ -59,6 +64,9 @@ pub struct Job<'a> {
     /// The scalarsets that the search reduces, and whose order it wants watched: code that turns
     /// out to depend on the order of one faults at one of its sites.
     pub watched: Scalarsets,
+    /// Once this is set, the kernel may return with its work half done. The caller then discards
+    /// all that the run gave.
+    pub stop: &'a AtomicBool,
     /// Up to [`LANES`] states, one after another.
     pub states: &'a [u64],
     /// Room for the description's `scratch_words`. Its contents mean nothing between runs.
@@ -74,6 +82,19 @@ pub struct Job<'a> {
     pub truths: &'a mut [Lanes],
     /// Where successors and notes go.
     pub sink: &'a mut dyn Sink,
+}
+
+impl<'a> Job<'a> {
+    /// The same job on other states.
+    #[inline(always)]
+    pub fn with_states<'s>(self, states: &'s [u64]) -> Job<'s>
+    where
+        'a: 's,
+    {
+        let Job { tasks, watched, stop, states: _, scratch, successors, origins, firings, truths, sink } =
+            self;
+        Job { tasks, watched, stop, states, scratch, successors, origins, firings, truths, sink }
+    }
 }
 
 /// Receives what a kernel makes.
