@@ -49,24 +49,32 @@ pub mod cluster;
 pub mod graph;
 pub mod typed;
 
+mod budget;
 mod checker;
-mod crew;
+mod containers;
+mod context;
+mod engine;
+mod explicit;
 mod export;
-mod memory;
 mod model;
+mod pool;
+mod replay;
 mod report;
-mod search;
+mod runner;
+mod settings;
 mod simulation;
 mod store;
 mod symmetry;
 mod temporal;
 
-pub use checker::{Checker, Deadlock, Progress, Symmetry};
+pub use budget::Limit;
+pub use checker::Checker;
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 #[doc(hidden)]
 pub use export::layout_table;
+pub use leader_interface::value::{Change, Value};
 pub use leader_interface::{description, kernel};
 pub use leader_macros::rules;
 pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
-pub use report::{Change, Failure, Firings, Limit, Report, Step, Trace, Value, Verdict};
-pub use symmetry::Unreduced;
+pub use report::{Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
+pub use settings::{Deadlock, Progress, Symmetry};

@@ -11,14 +11,14 @@ use timely::dataflow::channels::pact::Exchange;
 use timely::dataflow::operators::generic::Operator;
 use timely::worker::{Config, ProgressMode, Worker};
 
-use super::letter::{Farewell, Letter, Signal};
+use super::message::{FinalMessage, Message, Signal};
 
 /// Takes items, each with the process that it is for.
 type Input<T> = InputHandle<u64, CapacityContainerBuilder<Vec<(usize, T)>>>;
 
 pub struct Dataflow {
-    /// Closed by the farewell, so that nobody waits for a round that will not come.
-    rounds: Option<Input<Letter>>,
+    /// Closed by the final message, so that nobody waits for a round that will not come.
+    rounds: Option<Input<Message>>,
     signals: Input<Signal>,
     worker: Worker,
 }
@@ -26,8 +26,8 @@ pub struct Dataflow {
 impl Dataflow {
     pub fn new(
         allocator: Allocator,
-        on_round: impl Fn(Vec<Letter>) + 'static,
-        on_farewell: impl Fn(Farewell) + 'static,
+        on_round: impl Fn(Vec<Message>) + 'static,
+        on_final: impl Fn(FinalMessage) + 'static,
     ) -> Dataflow {
         // The search needs the cores, and it needs to hear of a round's end soon.
         let config = Config::default().idle_spin(Duration::ZERO).progress_mode(ProgressMode::Eager);
@@ -38,18 +38,18 @@ impl Dataflow {
             signals.to_stream(scope).sink(Exchange::new(address), "Signals", move |(input, _)| {
                 input.for_each(|_, signals| {
                     for (_, signal) in signals.drain(..) {
-                        if let Signal::Farewell(farewell) = signal {
-                            on_farewell(farewell);
+                        if let Signal::FinalMessage(last) = signal {
+                            on_final(last);
                         }
                     }
                 });
             });
-            let mut open = BTreeMap::<u64, Vec<Letter>>::new();
+            let mut open = BTreeMap::<u64, Vec<Message>>::new();
             rounds.to_stream(scope).sink(Exchange::new(address), "Rounds", move |(input, frontier)| {
-                input.for_each(|epoch, letters| {
+                input.for_each(|epoch, messages| {
                     open.entry(*epoch.stamp().expect_singleton())
                         .or_default()
-                        .extend(letters.drain(..).map(|(_, letter)| letter));
+                        .extend(messages.drain(..).map(|(_, message)| message));
                 });
                 while let Some(round) = open.first_entry().filter(|round| !frontier.less_equal(round.key())) {
                     on_round(round.remove());
@@ -59,16 +59,16 @@ impl Dataflow {
         Dataflow { rounds: Some(rounds), signals, worker }
     }
 
-    pub fn post(&mut self, letters: Vec<(usize, Letter)>) {
+    pub fn post(&mut self, messages: Vec<(usize, Message)>) {
         if let Some(rounds) = &mut self.rounds {
-            send(rounds, letters);
+            send(rounds, messages);
         }
     }
 
     /// Sends a signal to every process, this one included.
     pub fn broadcast(&mut self, signal: &Signal) {
         send(&mut self.signals, (0..self.worker.peers()).map(|to| (to, signal.clone())).collect());
-        if let Signal::Farewell(_) = signal {
+        if let Signal::FinalMessage(_) = signal {
             self.rounds = None;
         }
     }

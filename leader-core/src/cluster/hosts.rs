@@ -37,14 +37,14 @@ impl FromStr for Hosts {
             if entry.is_empty() {
                 continue;
             }
-            let complaint = |what: &str| HostsError(format!("line {number}: {entry:?} {what}"));
+            let error_text = |what: &str| HostsError(format!("line {number}: {entry:?} {what}"));
             let address = normal_form(entry).ok_or_else(|| {
-                complaint("is not a host and a port, such as node7:2101, 10.0.0.7:2101 or [fd00::7]:2101")
+                error_text("is not a host and a port, such as node7:2101, 10.0.0.7:2101 or [fd00::7]:2101")
             })?;
             if addresses.contains(&address) {
-                return Err(complaint("is listed twice, and each process needs an address of its own"));
+                return Err(error_text("is listed twice, and each process needs an address of its own"));
             } else if addresses.len() == MAX_PROCESSES {
-                return Err(complaint(&format!(
+                return Err(error_text(&format!(
                     "is one more than the {MAX_PROCESSES} that a cluster can have"
                 )));
             }
@@ -81,7 +81,7 @@ impl std::error::Error for HostsError {}
 mod tests {
     use super::*;
 
-    fn complaint(text: &str) -> String {
+    fn error_text(text: &str) -> String {
         text.parse::<Hosts>().unwrap_err().to_string()
     }
 
@@ -95,15 +95,15 @@ mod tests {
     #[test]
     fn a_bad_line_is_named() {
         for entry in ["node", "node:", ":1", "node:0", "node:65536", "::1:2101", "a:1 b:2", "a:1\rb:2"] {
-            assert!(complaint(&format!("\na:9\n{entry}")).starts_with(&format!("line 3: {entry:?} is not")));
+            assert!(error_text(&format!("\na:9\n{entry}")).starts_with(&format!("line 3: {entry:?} is not")));
         }
-        assert!(complaint("[::1]:1\n[0::1]:1").starts_with("line 2: \"[0::1]:1\" is listed twice"));
+        assert!(error_text("[::1]:1\n[0::1]:1").starts_with("line 2: \"[0::1]:1\" is listed twice"));
     }
 
     #[test]
     fn a_list_is_neither_empty_nor_huge() {
-        assert_eq!(complaint("# none\n\n"), "it lists no host");
+        assert_eq!(error_text("# none\n\n"), "it lists no host");
         let many: String = (1..1000).map(|port| format!("node:{port}\n")).collect();
-        assert!(complaint(&many).starts_with("line 257: "));
+        assert!(error_text(&many).starts_with("line 257: "));
     }
 }

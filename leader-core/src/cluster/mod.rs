@@ -2,7 +2,7 @@
 //!
 //! Each process stores and expands the states that a hash gives it, and timely dataflow carries the
 //! other successors to their owners. Every process calls [`Cluster::join`] and then
-//! [`Checker::run_on`], and each gets the whole report. Here two threads stand in for two machines:
+//! [`Checker::run_on`](crate::Checker::run_on), and each gets the whole report. Here two threads stand in for two machines:
 //!
 //! ```
 //! use leader_core::cluster::{Cluster, Error, Membership, Terms};
@@ -37,18 +37,18 @@
 //! Traffic is not encrypted. Timely reports a lost peer by panicking, so the program must unwind
 //! on a panic, and joining wraps the panic hook to keep those panics from being printed.
 
-mod courier;
+mod connection;
 mod dataflow;
+mod epochs;
 mod error;
 mod handshake;
 mod hosts;
-mod letter;
-mod line;
+mod message;
+mod network;
+mod peer_table;
 mod rendezvous;
-mod roll;
 mod router;
 mod session;
-mod team;
 mod terms;
 
 pub use error::Error;
@@ -59,10 +59,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::checker::Settings;
 use crate::description::Description;
 use crate::report::title;
-use crate::{Checker, Limit, Model, Report, search};
+use crate::settings::Settings;
+use crate::{Limit, Report};
 use session::Session;
 
 /// A few heartbeats fit in it.
@@ -101,7 +101,7 @@ impl Cluster {
 
     /// Leaves without searching. If another process gave up first or was lost, says which and why.
     pub fn leave(mut self) -> Option<String> {
-        self.0.news_of_trouble()
+        self.0.abort_reason()
     }
 }
 
@@ -120,32 +120,33 @@ impl Membership {
     }
 }
 
-impl<M: Model> Checker<M> {
-    /// Like [`Checker::run`], as one process of a cluster. It fails only with [`Error::Mismatch`].
-    ///
-    /// Liveness and formulas are not checked, and a safe model that has any is
-    /// [`Limit::Unchecked`]. No graph is kept. Threads, memory and time are this process's own, and
-    /// the cluster's flag to stop takes the place of [`Checker::cancel`].
-    pub fn run_on(&self, Cluster(mut session): Cluster) -> Result<Report, Error> {
-        let subject = self.model.define().into_subject();
+impl Cluster {
+    /// Makes sure that every process has the same model and settings, and then runs `search`.
+    pub(crate) fn run(
+        self,
+        description: &Arc<Description>,
+        settings: &Settings,
+        search: impl FnOnce(&Settings, &mut Session) -> Report,
+    ) -> Result<Report, Error> {
+        let Cluster(mut session) = self;
         let cancel = Some(Arc::clone(&session.stop));
-        let settings = Settings { cancel, keep_graph: false, ..self.settings.clone() };
-        let own = Terms::of_search(&subject.description, &settings);
+        let settings = Settings { cancel, keep_graph: false, ..settings.clone() };
+        let own = Terms::of_search(description, &settings);
         let mut report = match session.gather(&own) {
             Ok(all) => {
                 refuse_differences(&mut session, &own, &all)?;
-                search::run(&subject, &settings, &mut session)
+                search(&settings, &mut session)
             }
             Err(limit) => {
-                session.part(None, Some(limit));
-                Report { incomplete: Some(limit), ..Report::new(&subject.description) }
+                session.finish(None, Some(limit));
+                Report { incomplete: Some(limit), ..Report::new(description) }
             }
         };
-        if let Some(trouble) = session.trouble.take() {
-            report.incomplete = Some(trouble.limit);
-            report.warnings.push(trouble.story);
+        if let Some(abort) = session.abort.take() {
+            report.incomplete = Some(abort.limit);
+            report.warnings.push(abort.reason);
         } else if report.incomplete == Some(Limit::Unchecked) {
-            report.warnings.extend(unchecked(&subject.description));
+            report.warnings.extend(unchecked(description));
         }
         Ok(report)
     }
@@ -155,7 +156,7 @@ fn refuse_differences(session: &mut Session, own: &Terms, all: &[Terms]) -> Resu
     let differing = |(process, theirs)| Some((process, own.difference(theirs)?));
     let Some((process, difference)) = all.iter().enumerate().find_map(differing) else { return Ok(()) };
     // If any two differ, each differs from some other, so all come this way.
-    session.part(None, None);
+    session.finish(None, None);
     Err(Error::Mismatch { peer: session.hosts.title(process), difference })
 }
 

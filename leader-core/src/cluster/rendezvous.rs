@@ -11,19 +11,19 @@ use std::thread::{Builder, sleep};
 use std::time::{Duration, Instant};
 
 use super::handshake::{Credentials, Introduction, Role};
-use super::roll::{Meeting, Roll, Sockets};
+use super::peer_table::{Attempt, PeerTable, Sockets};
 use super::{Error, Membership};
 
 /// With more unproven connections than this, the oldest is dropped.
-const MAX_STRANGERS: usize = 64;
+const MAX_UNPROVEN: usize = 64;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// What the threads of the handshakes share.
-struct Desk {
+struct Handshaker {
     credentials: Credentials,
     timeout: Duration,
     began: Instant,
-    meetings: Sender<Meeting>,
+    attempts: Sender<Attempt>,
 }
 
 pub fn connect(membership: &Membership, stop: &AtomicBool) -> Result<Sockets, Error> {
@@ -33,34 +33,34 @@ pub fn connect(membership: &Membership, stop: &AtomicBool) -> Result<Sockets, Er
         .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
         .map_err(|cause| Error::Listen { address: address.clone(), cause })?;
     let own = Introduction { process, terms: membership.terms.clone().with_platform(hosts.0.len()) };
-    let mut roll = Roll::new(hosts, own.clone());
-    let (meetings, met) = channel();
+    let mut table = PeerTable::new(hosts, own.clone());
+    let (attempts, met) = channel();
     let credentials = Credentials { key: membership.key.clone(), own };
-    let desk = Arc::new(Desk { credentials, timeout, began: Instant::now(), meetings });
+    let handshaker = Arc::new(Handshaker { credentials, timeout, began: Instant::now(), attempts });
     for (called, address) in hosts.0[..process].iter().cloned().enumerate() {
-        let desk = Arc::clone(&desk);
-        Builder::new().spawn(move || desk.call(called, &address)).map_err(Error::System)?;
+        let handshaker = Arc::clone(&handshaker);
+        Builder::new().spawn(move || handshaker.call(called, &address)).map_err(Error::System)?;
     }
-    let mut strangers = Strangers::default();
-    while roll.absent().next().is_some() && desk.began.elapsed() < timeout {
+    let mut unproven = Unproven::default();
+    while table.absent().next().is_some() && handshaker.began.elapsed() < timeout {
         if stop.load(Relaxed) {
             return Err(Error::Cancelled);
         }
         // A connection that fails, or finds no thread, is just dropped: a peer will call again.
         let mut wait = Duration::ZERO;
         match listener.accept() {
-            Ok((socket, _)) => drop(desk.answer(strangers.admit(socket))),
-            Err(_) => wait = desk.pause(),
+            Ok((socket, _)) => drop(handshaker.answer(unproven.admit(socket))),
+            Err(_) => wait = handshaker.pause(),
         }
-        for meeting in met.recv_timeout(wait).into_iter().chain(met.try_iter()) {
-            meeting.outcome.iter().for_each(|(_, socket)| strangers.recognise(socket));
-            roll.note(meeting);
+        for attempt in met.recv_timeout(wait).into_iter().chain(met.try_iter()) {
+            attempt.outcome.iter().for_each(|(_, socket)| unproven.recognise(socket));
+            table.note(attempt);
         }
     }
-    roll.close(timeout)
+    table.close(timeout)
 }
 
-impl Desk {
+impl Handshaker {
     /// How long to wait between tries: hardly at all while the others are likely to be starting.
     fn pause(&self) -> Duration {
         (self.began.elapsed() / 8).clamp(Duration::from_micros(500), Duration::from_millis(100))
@@ -71,17 +71,19 @@ impl Desk {
         loop {
             let outcome = dial(address).and_then(|socket| self.shake(Arc::new(socket), Role::Caller));
             let answered = outcome.is_ok();
-            if self.meetings.send(Meeting { called: Some(called), outcome }).is_err() || answered {
+            if self.attempts.send(Attempt { called: Some(called), outcome }).is_err() || answered {
                 return;
             }
             sleep(self.pause());
         }
     }
 
-    fn answer(self: &Arc<Desk>, socket: Arc<TcpStream>) -> io::Result<()> {
-        let desk = Arc::clone(self);
+    fn answer(self: &Arc<Handshaker>, socket: Arc<TcpStream>) -> io::Result<()> {
+        let handshaker = Arc::clone(self);
         let answer = move || {
-            let _ = desk.meetings.send(Meeting { called: None, outcome: desk.shake(socket, Role::Listener) });
+            let _ = handshaker
+                .attempts
+                .send(Attempt { called: None, outcome: handshaker.shake(socket, Role::Listener) });
         };
         Builder::new().spawn(answer).map(drop)
     }
@@ -103,19 +105,19 @@ fn dial(address: &str) -> io::Result<TcpStream> {
 
 /// The connections that have proved nothing yet, oldest first. They are cut when this is dropped.
 #[derive(Default)]
-struct Strangers(VecDeque<Weak<TcpStream>>);
+struct Unproven(VecDeque<Weak<TcpStream>>);
 
-impl Strangers {
+impl Unproven {
     fn admit(&mut self, socket: TcpStream) -> Arc<TcpStream> {
-        self.0.retain(|stranger| stranger.strong_count() > 0);
-        self.keep_newest(MAX_STRANGERS - 1);
+        self.0.retain(|socket| socket.strong_count() > 0);
+        self.keep_newest(MAX_UNPROVEN - 1);
         let socket = Arc::new(socket);
         self.0.push_back(Arc::downgrade(&socket));
         socket
     }
 
     fn recognise(&mut self, socket: &Arc<TcpStream>) {
-        self.0.retain(|stranger| stranger.as_ptr() != Arc::as_ptr(socket));
+        self.0.retain(|other| other.as_ptr() != Arc::as_ptr(socket));
     }
 
     fn keep_newest(&mut self, most: usize) {
@@ -125,7 +127,7 @@ impl Strangers {
     }
 }
 
-impl Drop for Strangers {
+impl Drop for Unproven {
     fn drop(&mut self) {
         self.keep_newest(0);
     }

@@ -2,9 +2,10 @@
 
 use std::mem::replace;
 
-use super::letter::Parcel;
+use super::message::StateBlock;
+use crate::containers::folded_multiply;
+use crate::explicit::Router;
 use crate::kernel::Origin;
-use crate::search::Router;
 
 /// A thread ends the epoch once it has so many words to send.
 const EPOCH_WORDS: usize = 1 << 16;
@@ -12,7 +13,7 @@ const EPOCH_WORDS: usize = 1 << 16;
 const RECENT_WORDS: usize = 1 << 15;
 
 /// One thread's outboxes.
-pub struct Sorter {
+pub struct Outboxes {
     words: usize,
     process: usize,
     /// One for each process, and a last for duplicates. That and this process's own hold only the
@@ -32,11 +33,8 @@ pub struct Sorter {
 /// The same in every process, and unrelated to the store's.
 #[inline(always)]
 fn hash(state: &[u64]) -> u64 {
-    let fold = |word: u64| {
-        let product = u128::from(word) * 0xd6e8_feb8_6659_fd93;
-        product as u64 ^ (product >> 64) as u64
-    };
-    state.iter().fold(0, |hash, word| fold(hash ^ word)).wrapping_mul(0xa076_1d64_78bd_642f)
+    let mix = |hash, word| folded_multiply(hash ^ word, 0xd6e8_feb8_6659_fd93);
+    state.iter().fold(0, mix).wrapping_mul(0xa076_1d64_78bd_642f)
 }
 
 /// It takes the hash's high bits, and the memory of recent states takes those below.
@@ -50,8 +48,8 @@ fn place(hash: u64, shift: u32) -> usize {
     (hash << 20 >> shift) as usize
 }
 
-impl Sorter {
-    pub fn new(words: usize, process: usize, processes: usize) -> Sorter {
+impl Outboxes {
+    pub fn new(words: usize, process: usize, processes: usize) -> Outboxes {
         let places = (RECENT_WORDS / words).next_power_of_two().max(2);
         let (mut recent, shift) = (vec![0; places * words], u64::BITS - places.ilog2());
         // A place is blank if its state belongs in another. Zeros belong in the first.
@@ -59,15 +57,24 @@ impl Sorter {
             recent[0] += 1;
         }
         let bins = vec![Vec::new(); processes + 1];
-        Sorter { words, process, bins, choices: Vec::new(), origins: Vec::new(), recent, shift, outgoing: 0 }
+        Outboxes {
+            words,
+            process,
+            bins,
+            choices: Vec::new(),
+            origins: Vec::new(),
+            recent,
+            shift,
+            outgoing: 0,
+        }
     }
 
     /// Empties the outboxes.
-    pub fn parcels(&mut self) -> impl Iterator<Item = (usize, Parcel)> {
+    pub fn blocks(&mut self) -> impl Iterator<Item = (usize, StateBlock)> {
         self.outgoing = 0;
         self.clear_latest();
         let full = self.bins.iter_mut().enumerate().filter(|(_, bin)| !bin.is_empty());
-        full.map(|(to, bin)| (to, Parcel(replace(bin, Vec::with_capacity(bin.len() / 8 * 9)))))
+        full.map(|(to, bin)| (to, StateBlock(replace(bin, Vec::with_capacity(bin.len() / 8 * 9)))))
     }
 
     fn clear_latest(&mut self) {
@@ -98,7 +105,7 @@ impl Sorter {
     }
 }
 
-impl Router for Sorter {
+impl Router for Outboxes {
     fn keep_own<'s>(&'s mut self, states: &'s [u64], origins: &'s [Origin]) -> (&'s [u64], &'s [Origin]) {
         self.clear_latest();
         self.origins.resize(self.origins.len().max(origins.len()), Origin::default());
@@ -134,15 +141,16 @@ mod tests {
             let mut states = vec![0; count * words];
             states.chunks_mut(words).skip(1).for_each(|state| state[words / 2] = random.u64(..count as u64));
             let origins: Vec<Origin> = (0..count as u64).map(Origin).collect();
-            let mut sorter = Sorter::new(words, 0, processes);
-            let (own, kept) = sorter.keep_own(&states, &origins);
+            let mut outboxes = Outboxes::new(words, 0, processes);
+            let (own, kept) = outboxes.keep_own(&states, &origins);
             assert!(
                 own.chunks(words).eq(kept.iter().map(|kept| &states[kept.0 as usize * words..][..words]))
             );
 
-            let parcels: Vec<_> = [(0, Parcel(own.to_vec()))].into_iter().chain(sorter.parcels()).collect();
+            let blocks: Vec<_> =
+                [(0, StateBlock(own.to_vec()))].into_iter().chain(outboxes.blocks()).collect();
             let sorted =
-                parcels.iter().flat_map(|(to, parcel)| parcel.0.chunks(words).map(|state| (*to, state)));
+                blocks.iter().flat_map(|(to, block)| block.0.chunks(words).map(|state| (*to, state)));
             let expected = states.chunks(words).map(|state| (owner(hash(state), processes), state));
             assert!(sorted.clone().collect::<BTreeSet<_>>() == expected.collect());
             assert!(words > 7 || sorted.count() < count * 9 / 10, "duplicates are dropped");

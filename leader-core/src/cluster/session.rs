@@ -1,4 +1,4 @@
-//! The search's end of the exchange: rounds, and the farewells that end them.
+//! The search's end of the exchange: rounds, and the final messages that end them.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::courier::{Courier, Event, Herald, Order};
-use super::letter::{Farewell, Letter, Parcel, Trouble};
-use super::line::Lines;
-use super::roll::Sockets;
+use super::connection::Connections;
+use super::message::{Abort, FinalMessage, Message, StateBlock};
+use super::network::{Command, Event, EventSender, NetworkThread};
+use super::peer_table::Sockets;
 use super::{Error, Hosts, Membership};
 use crate::Limit;
-use crate::search::Tally;
+use crate::engine::Counts;
 
 /// How often a waiting process looks at the flag to stop.
 const POLL: Duration = Duration::from_millis(50);
@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_secs(3);
 /// What a round brought: one note from each process in their order, and states for this one.
 pub struct Round<T> {
     pub notes: Vec<T>,
-    pub parcels: Vec<Parcel>,
+    pub blocks: Vec<StateBlock>,
 }
 
 pub struct Session {
@@ -34,39 +34,46 @@ pub struct Session {
     pub process: usize,
     pub stop: Arc<AtomicBool>,
     /// The first reason to give up that this process learnt of.
-    pub trouble: Option<Trouble>,
-    lines: Lines,
-    courier: Thread,
-    /// Gone once the courier is dismissed.
-    orders: Option<Sender<Order>>,
+    pub abort: Option<Abort>,
+    connections: Connections,
+    network: Thread,
+    /// Gone once the network thread is told to end.
+    commands: Option<Sender<Command>>,
     events: Receiver<Event>,
-    rounds: VecDeque<Vec<Letter>>,
-    /// From each farewell so far, this process's own among them.
-    tallies: Vec<Option<Tally>>,
-    parted: bool,
-    courier_ended: bool,
+    rounds: VecDeque<Vec<Message>>,
+    /// From each final message so far, this process's own among them.
+    all_counts: Vec<Option<Counts>>,
+    finished: bool,
+    network_ended: bool,
 }
 
 impl Session {
     pub fn open(membership: Membership, sockets: Sockets, stop: Arc<AtomicBool>) -> Result<Session, Error> {
         let Membership { hosts, process, timeout, .. } = membership;
-        let (lines, (order, orders), (events, heard)) = (Lines::new(sockets), channel(), channel());
-        let herald = Herald { events, stop: Arc::clone(&stop) };
-        let courier =
-            Courier { hosts: hosts.clone(), process, timeout, lines: lines.clone(), orders, herald };
+        let (connections, (command, commands), (events, heard)) =
+            (Connections::new(sockets), channel(), channel());
+        let events_out = EventSender { events, stop: Arc::clone(&stop) };
+        let network = NetworkThread {
+            hosts: hosts.clone(),
+            process,
+            timeout,
+            connections: connections.clone(),
+            commands,
+            events_out,
+        };
         Ok(Session {
-            courier: courier.spawn().map_err(Error::System)?.thread().clone(),
+            network: network.spawn().map_err(Error::System)?.thread().clone(),
             hosts,
             process,
             stop,
-            trouble: None,
-            lines,
-            orders: Some(order),
+            abort: None,
+            connections,
+            commands: Some(command),
             events: heard,
             rounds: VecDeque::new(),
-            tallies: Vec::new(),
-            parted: false,
-            courier_ended: false,
+            all_counts: Vec::new(),
+            finished: false,
+            network_ended: false,
         })
     }
 
@@ -74,32 +81,34 @@ impl Session {
         self.hosts.0.len()
     }
 
-    /// Sends this process's part of the next round: a note for all, and parcels for their owners.
-    pub fn post(&self, note: &impl Serialize, parcels: impl IntoIterator<Item = (usize, Parcel)>) {
-        let note = Letter::Note(self.process, serde_json::to_string(note).expect("a note has no map"));
-        let parcels = parcels.into_iter().map(|(to, parcel)| (to, Letter::Parcel(parcel)));
-        self.order(Order::Post((0..self.processes()).map(|to| (to, note.clone())).chain(parcels).collect()));
+    /// Sends this process's part of the next round: a note for all, and blocks for their owners.
+    pub fn post(&self, note: &impl Serialize, blocks: impl IntoIterator<Item = (usize, StateBlock)>) {
+        let note = Message::Note(self.process, serde_json::to_string(note).expect("a note has no map"));
+        let blocks = blocks.into_iter().map(|(to, block)| (to, Message::StateBlock(block)));
+        self.command(Command::Post(
+            (0..self.processes()).map(|to| (to, note.clone())).chain(blocks).collect(),
+        ));
     }
 
     /// Waits for the oldest round that was posted and not yet collected.
     pub fn collect<T: DeserializeOwned>(&mut self) -> Result<Round<T>, Limit> {
-        let letters = loop {
+        let messages = loop {
             match self.rounds.pop_front() {
-                Some(letters) => break letters,
+                Some(messages) => break messages,
                 None if self.stop.load(Acquire) => return Err(Limit::Cancelled),
-                None if self.courier_ended => return Err(Limit::Peer),
+                None if self.network_ended => return Err(Limit::Peer),
                 None => drop(self.listen(POLL)),
             }
         };
-        let (mut notes, mut parcels) = (Vec::from_iter((0..self.processes()).map(|_| None)), Vec::new());
-        for letter in letters {
-            match letter {
-                Letter::Note(from, note) => notes[from] = serde_json::from_str(&note).ok(),
-                Letter::Parcel(parcel) => parcels.push(parcel),
+        let (mut notes, mut blocks) = (Vec::from_iter((0..self.processes()).map(|_| None)), Vec::new());
+        for message in messages {
+            match message {
+                Message::Note(from, note) => notes[from] = serde_json::from_str(&note).ok(),
+                Message::StateBlock(block) => blocks.push(block),
             }
         }
-        // A round also ends without the part of a process that has said farewell.
-        Ok(Round { notes: notes.into_iter().collect::<Option<_>>().ok_or(Limit::Peer)?, parcels })
+        // A round also ends without the part of a process that has sent its final message.
+        Ok(Round { notes: notes.into_iter().collect::<Option<_>>().ok_or(Limit::Peer)?, blocks })
     }
 
     /// A round of notes alone.
@@ -108,84 +117,84 @@ impl Session {
         Ok(self.collect()?.notes)
     }
 
-    /// Says farewell, with the limit that this process alone has met, and returns the tallies that
-    /// come back. Unless `trouble` is then set, every process has finished.
-    pub fn part(&mut self, tally: Option<Tally>, limit: Option<Limit>) -> Vec<Tally> {
-        self.say_farewell(tally, limit.map(|limit| (limit, limit.to_string())));
+    /// Sends the final message, with the limit that this process alone has met, and returns the counts that
+    /// come back. Unless `abort` is then set, every process has finished.
+    pub fn finish(&mut self, counts: Option<Counts>, limit: Option<Limit>) -> Vec<Counts> {
+        self.send_final(counts, limit.map(|limit| (limit, limit.to_string())));
         let mut stopped = None;
-        while self.tallies.len() < self.processes() {
-            if self.trouble.is_some() || self.stop.load(Acquire) {
+        while self.all_counts.len() < self.processes() {
+            if self.abort.is_some() || self.stop.load(Acquire) {
                 stopped.get_or_insert_with(Instant::now);
             }
-            if self.courier_ended || stopped.is_some_and(|since| since.elapsed() > GRACE) {
-                self.note_trouble(Limit::Cancelled, "it stopped waiting for the others to finish");
+            if self.network_ended || stopped.is_some_and(|since| since.elapsed() > GRACE) {
+                self.note_abort(Limit::Cancelled, "it stopped waiting for the others to finish");
                 break;
             }
             self.listen(POLL);
         }
-        self.tallies.drain(..).flatten().collect()
+        self.all_counts.drain(..).flatten().collect()
     }
 
-    /// The story of the trouble that has been heard of by now.
-    pub fn news_of_trouble(&mut self) -> Option<String> {
+    /// The reason for an abort, if one has been heard of by now.
+    pub fn abort_reason(&mut self) -> Option<String> {
         while self.listen(Duration::ZERO) {}
-        self.trouble.as_ref().map(|trouble| trouble.story.clone())
+        self.abort.as_ref().map(|abort| abort.reason.clone())
     }
 
-    fn say_farewell(&mut self, tally: Option<Tally>, trouble: Option<(Limit, String)>) {
-        // If a peer's trouble is what stopped this process, it is the one to pass on.
-        if let Some((limit, what)) = trouble.filter(|_| self.news_of_trouble().is_none()) {
-            self.note_trouble(limit, &what);
+    fn send_final(&mut self, counts: Option<Counts>, abort: Option<(Limit, String)>) {
+        // If a peer's abort is what stopped this process, it is the one to pass on.
+        if let Some((limit, what)) = abort.filter(|_| self.abort_reason().is_none()) {
+            self.note_abort(limit, &what);
         }
-        self.order(Order::Part(Farewell { trouble: self.trouble.clone(), tally }));
-        self.parted = true;
+        self.command(Command::Finish(FinalMessage { abort: self.abort.clone(), counts }));
+        self.finished = true;
     }
 
-    fn note_trouble(&mut self, limit: Limit, what: &str) {
-        let story = format!("{}: {what}", self.hosts.title(self.process));
-        self.trouble.get_or_insert(Trouble { limit, story });
+    fn note_abort(&mut self, limit: Limit, what: &str) {
+        let reason = format!("{}: {what}", self.hosts.title(self.process));
+        self.abort.get_or_insert(Abort { limit, reason });
     }
 
-    fn order(&self, order: Order) {
-        // A courier that takes no orders has sent its reason.
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
-        self.courier.unpark();
+    fn command(&self, command: Command) {
+        // A network thread that takes no commands has sent its reason.
+        let _ = self.commands.as_ref().map(|commands| commands.send(command));
+        self.network.unpark();
     }
 
     /// Takes in one event, and returns whether there was one.
     fn listen(&mut self, longest: Duration) -> bool {
-        let trouble = match self.events.recv_timeout(longest) {
-            Ok(Event::Round(letters)) => {
-                self.rounds.push_back(letters);
+        let abort = match self.events.recv_timeout(longest) {
+            Ok(Event::Round(messages)) => {
+                self.rounds.push_back(messages);
                 None
             }
-            Ok(Event::Farewell(Farewell { trouble, tally })) => {
-                self.tallies.push(tally);
-                trouble
+            Ok(Event::FinalMessage(FinalMessage { abort, counts })) => {
+                self.all_counts.push(counts);
+                abort
             }
-            Ok(Event::Lost(trouble)) => Some(trouble),
+            Ok(Event::Lost(abort)) => Some(abort),
             Err(error) => {
-                self.courier_ended = error == RecvTimeoutError::Disconnected;
+                self.network_ended = error == RecvTimeoutError::Disconnected;
                 return false;
             }
         };
-        self.trouble = self.trouble.take().or(trouble);
+        self.abort = self.abort.take().or(abort);
         true
     }
 }
 
-/// Leaves in good order, so that no peer sees the line break before it has read the farewell.
+/// Leaves in good order, so that no peer sees the connection break before it has read the final message.
 impl Drop for Session {
     fn drop(&mut self) {
-        if !self.parted {
-            self.say_farewell(None, Some((Limit::Peer, "it gave up before the search".to_owned())));
+        if !self.finished {
+            self.send_final(None, Some((Limit::Peer, "it gave up before the search".to_owned())));
         }
-        self.orders = None;
-        self.courier.unpark();
+        self.commands = None;
+        self.network.unpark();
         let began = Instant::now();
-        while !self.courier_ended && began.elapsed() < GRACE {
+        while !self.network_ended && began.elapsed() < GRACE {
             self.listen(POLL);
         }
-        self.lines.cut();
+        self.connections.cut();
     }
 }

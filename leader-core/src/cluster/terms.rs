@@ -5,8 +5,8 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::checker::Settings;
 use crate::description::Description;
+use crate::settings::Settings;
 
 /// Named values that must be the same in every process, such as the model's text.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Packed, Written, panic_text};
+use super::{HandWritten, Packed, panic_text};
 use crate::Value;
 use crate::description::{Description, FailureKind, Role, Site};
 use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Tasks};
@@ -85,7 +85,7 @@ struct Run<'j> {
     origin: Origin,
     in_predicate: bool,
     outcome: Outcome,
-    complaint: String,
+    fault_text: String,
     /// Whether the sink has the thread, so that a panic is not the model's.
     in_sink: bool,
 }
@@ -132,11 +132,11 @@ impl Run<'_> {
         }
     }
 
-    fn fault(&mut self, site: u32, complaint: String) {
+    fn fault(&mut self, site: u32, fault_text: String) {
         if self.outcome.fault.is_none() {
             self.outcome.fault =
                 Some(Fault { in_predicate: self.in_predicate, origin: self.origin, site, value: 0 });
-            self.complaint = complaint;
+            self.fault_text = fault_text;
         }
     }
 
@@ -148,20 +148,20 @@ impl Run<'_> {
     }
 }
 
-struct Sealed<'a, S> {
+struct ClosureKernel<'a, S> {
     closures: Closures<'a, S>,
     description: Arc<Description>,
-    complaint: Mutex<String>,
+    fault_text: Mutex<String>,
 }
 
-pub fn seal<'a, S: Packed + Debug + 'static>(
+pub fn into_kernel<'a, S: Packed + Debug + 'static>(
     closures: Closures<'a, S>,
     description: Arc<Description>,
-) -> Box<dyn Written + 'a> {
-    Box::new(Sealed { closures, description, complaint: Mutex::default() })
+) -> Box<dyn HandWritten + 'a> {
+    Box::new(ClosureKernel { closures, description, fault_text: Mutex::default() })
 }
 
-impl<S: Packed> Sealed<'_, S> {
+impl<S: Packed> ClosureKernel<'_, S> {
     fn start(&self, run: &mut Run<'_>) {
         for (position, words) in (0..).zip(&self.closures.starts) {
             run.origin = Origin::new(0, position, 0);
@@ -202,11 +202,11 @@ impl<S: Packed> Sealed<'_, S> {
     }
 }
 
-impl<S: Packed> Kernel for Sealed<'_, S> {
+impl<S: Packed> Kernel for ClosureKernel<'_, S> {
     fn run(&self, job: Job<'_>) -> Outcome {
         let states: Vec<S> = job.states.chunks_exact(S::WORDS).map(S::unpack).collect();
         let tasks = job.tasks;
-        let (origin, outcome, complaint) = Default::default();
+        let (origin, outcome, fault_text) = Default::default();
         let mut run = Run {
             job,
             words: S::WORDS,
@@ -214,7 +214,7 @@ impl<S: Packed> Kernel for Sealed<'_, S> {
             origin,
             in_predicate: false,
             outcome,
-            complaint,
+            fault_text,
             in_sink: false,
         };
         let work = AssertUnwindSafe(|| {
@@ -233,13 +233,13 @@ impl<S: Packed> Kernel for Sealed<'_, S> {
         }
         match run.outcome.fault {
             None => run.flush(),
-            Some(_) => *self.complaint.lock().unwrap_or_else(PoisonError::into_inner) = run.complaint,
+            Some(_) => *self.fault_text.lock().unwrap_or_else(PoisonError::into_inner) = run.fault_text,
         }
         run.outcome
     }
 }
 
-impl<S: Packed + Debug> Written for Sealed<'_, S> {
+impl<S: Packed + Debug> HandWritten for ClosureKernel<'_, S> {
     fn show(&self, state: &[u64]) -> Value {
         let state = S::unpack(state);
         Value::Record(match self.closures.variables.as_slice() {
@@ -248,7 +248,7 @@ impl<S: Packed + Debug> Written for Sealed<'_, S> {
         })
     }
 
-    fn complaint(&self) -> String {
-        self.complaint.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    fn fault_text(&self) -> String {
+        self.fault_text.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

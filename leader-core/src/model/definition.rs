@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::closures::{self, Closures};
 use super::link::Link;
-use super::{Code, Packed, Steps, Subject, Written};
+use super::{Code, HandWritten, Packed, Steps, System};
 use crate::Value;
 use crate::description::{Description, Fairness, Parameter, Rule, Shape, Type};
 use crate::kernel::Kernel;
@@ -56,7 +56,7 @@ pub struct Definition<'a, S> {
 pub(super) enum Source<'a, S> {
     Generated(Link<'a, S>),
     Compiled(&'a dyn Kernel, Arc<Description>),
-    Written(fn(Closures<'a, S>, Arc<Description>) -> Box<dyn Written + 'a>),
+    HandWritten(fn(Closures<'a, S>, Arc<Description>) -> Box<dyn HandWritten + 'a>),
 }
 
 /// Further settings for the rule that was just added.
@@ -83,7 +83,7 @@ impl<'a, S: 'a> Definition<'a, S> {
             Source::Compiled(_, description) | Source::Generated(Link { description, .. }) => {
                 Arc::make_mut(description)
             }
-            Source::Written(_) => &mut self.description,
+            Source::HandWritten(_) => &mut self.description,
         }
     }
 
@@ -91,13 +91,16 @@ impl<'a, S: 'a> Definition<'a, S> {
         Definition { description: Description::default(), closures: Closures::default(), source }
     }
 
-    pub(crate) fn into_subject(self) -> Subject<'a> {
+    pub(crate) fn into_system(self) -> System<'a> {
         match self.source {
-            Source::Generated(link) => link.into_subject(),
-            Source::Compiled(kernel, description) => Subject { description, code: Code::Compiled(kernel) },
-            Source::Written(seal) => {
+            Source::Generated(link) => link.into_system(),
+            Source::Compiled(kernel, description) => System { description, code: Code::Compiled(kernel) },
+            Source::HandWritten(into_kernel) => {
                 let description = Arc::new(self.description);
-                Subject { code: Code::Written(seal(self.closures, description.clone())), description }
+                System {
+                    code: Code::HandWritten(into_kernel(self.closures, description.clone())),
+                    description,
+                }
             }
         }
     }
@@ -122,7 +125,11 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
             sites: closures::first_sites(),
             ..Description::default()
         };
-        Definition { description, closures: Closures::default(), source: Source::Written(closures::seal) }
+        Definition {
+            description,
+            closures: Closures::default(),
+            source: Source::HandWritten(closures::into_kernel),
+        }
     }
 
     /// Adds a start state.

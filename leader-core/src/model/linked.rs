@@ -7,7 +7,7 @@ use leader_interface::value::{Reader, Writer};
 
 use super::link::Link;
 use super::panics::Panics;
-use super::{Calling, Code, Subject};
+use super::{Calling, Code, System};
 use crate::description::{Description, FailureKind, Obstacle, Predicate, Role, Shape, Site};
 use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Sink, Tasks};
 
@@ -34,7 +34,7 @@ struct ExternSites {
 }
 
 /// Adds to the description all that Rust code brings: predicates, sites and obstacles to symmetry.
-pub fn subject<'a, S: 'a>(link: Link<'a, S>) -> Subject<'a> {
+pub fn system<'a, S: 'a>(link: Link<'a, S>) -> System<'a> {
     let mut description = Description::clone(&link.description);
     let exposed = exposed(&link);
     for scalarset in description.scalarsets.iter_mut().filter(|scalarset| exposed.contains(&scalarset.ty)) {
@@ -81,7 +81,7 @@ pub fn subject<'a, S: 'a>(link: Link<'a, S>) -> Subject<'a> {
         }
     });
     let linked = Linked { externs: externs.collect(), invariants, link, panics: Panics::default() };
-    Subject { description: Arc::new(description), code: Code::Calling(Box::new(linked)) }
+    System { description: Arc::new(description), code: Code::Calling(Box::new(linked)) }
 }
 
 /// The scalarsets within the values that Rust code takes or gives.

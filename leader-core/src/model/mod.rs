@@ -11,7 +11,8 @@ mod revised;
 
 pub use closures::Steps;
 pub use definition::{Definition, RuleOptions};
-pub use link::{ExternCall, WithInvariant};
+pub use link::ExternCall;
+pub(crate) use link::Invariant;
 pub use packed::Packed;
 pub(crate) use panics::panic_text;
 pub use revised::revised;
@@ -94,11 +95,11 @@ where
 }
 
 /// A kernel that can say what its description cannot.
-pub(crate) trait Written: Kernel {
+pub(crate) trait HandWritten: Kernel {
     fn show(&self, state: &[u64]) -> Value;
 
     /// The text of the latest fault whose site has none.
-    fn complaint(&self) -> String;
+    fn fault_text(&self) -> String;
 }
 
 /// A compiled kernel that calls Rust code.
@@ -108,7 +109,7 @@ trait Calling: Kernel {
 }
 
 /// A model with its types erased, as the algorithms take it.
-pub(crate) struct Subject<'a> {
+pub(crate) struct System<'a> {
     pub description: Arc<Description>,
     code: Code<'a>,
 }
@@ -116,22 +117,22 @@ pub(crate) struct Subject<'a> {
 enum Code<'a> {
     Compiled(&'a dyn Kernel),
     Calling(Box<dyn Calling + 'a>),
-    Written(Box<dyn Written + 'a>),
+    HandWritten(Box<dyn HandWritten + 'a>),
 }
 
-impl Subject<'_> {
+impl System<'_> {
     pub fn kernel(&self) -> &dyn Kernel {
         match &self.code {
             Code::Compiled(kernel) => *kernel,
             Code::Calling(calling) => &**calling,
-            Code::Written(written) => &**written,
+            Code::HandWritten(written) => &**written,
         }
     }
 
-    pub fn written(&self) -> Option<&dyn Written> {
+    pub fn written(&self) -> Option<&dyn HandWritten> {
         match &self.code {
             Code::Compiled(_) | Code::Calling(_) => None,
-            Code::Written(written) => Some(&**written),
+            Code::HandWritten(written) => Some(&**written),
         }
     }
 

@@ -4,14 +4,13 @@ mod json;
 mod text;
 mod trace;
 
-pub use leader_interface::value::{Change, Value};
 pub(crate) use text::{arguments, counted, grouped, title};
 pub use trace::{Failure, Step, Trace};
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Unreduced;
+use crate::Limit;
 use crate::description::{Description, Rule};
 use crate::graph::StateGraph;
 
@@ -26,29 +25,6 @@ pub enum Verdict {
     Incomplete,
 }
 
-/// What cut a search short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cluster", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Limit {
-    /// The memory budget, or the machine's memory.
-    Memory,
-    /// [`Checker::max_time`](crate::Checker::max_time).
-    Time,
-    /// [`Checker::max_depth`](crate::Checker::max_depth).
-    Depth,
-    /// [`Checker::max_states`](crate::Checker::max_states).
-    States,
-    /// [`Checker::cancel`](crate::Checker::cancel).
-    Cancelled,
-    /// There are more states, or pieces of states, than the checker can number.
-    Capacity,
-    /// Another process of a cluster died, fell silent or could not begin.
-    Peer,
-    /// A cluster found the model safe, and does not check its liveness properties or formulas.
-    Unchecked,
-}
-
 /// How often a rule fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Firings<'r> {
@@ -58,6 +34,18 @@ pub struct Firings<'r> {
     pub line: u32,
     /// Its enabled instances, over all the states explored.
     pub count: u64,
+}
+
+/// A scalarset that the search did not reduce by, though it was asked to.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Unreduced {
+    /// The scalarset's name.
+    pub scalarset: String,
+    /// The line that is the cause, if one is.
+    pub line: Option<u32>,
+    /// The cause, as a sentence with no full stop.
+    pub reason: String,
 }
 
 /// The result of [`Checker::run`](crate::Checker::run). `Display` gives the whole of it as text,

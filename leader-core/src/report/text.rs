@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Debug, Display, Formatter, Write};
 
-use super::{Failure, Limit, Report, Trace, Value, Verdict};
+use super::{Failure, Report, Trace, Verdict};
+use crate::Value;
 use crate::description::FailureKind;
 
 /// Text from a model, which must not be able to steer a terminal or forge a line.
@@ -68,23 +69,6 @@ impl Display for Verdict {
         })
     }
 }
-
-impl Display for Limit {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Limit::Memory => "the search ran out of memory",
-            Limit::Time => "the search reached its time limit",
-            Limit::Depth => "the search reached its depth limit",
-            Limit::States => "the search reached its limit on states",
-            Limit::Cancelled => "the search was cancelled",
-            Limit::Capacity => "the model has more states than the checker can number",
-            Limit::Peer => "a process of the cluster was lost",
-            Limit::Unchecked => "the model is safe, but a cluster leaves liveness and formulas unchecked",
-        })
-    }
-}
-
-impl std::error::Error for Limit {}
 
 impl Trace {
     /// What an entry did, on one line.

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Change, Value};
-use crate::Packed;
 use crate::description::{Content, Description, FailureKind, Purpose, Rule};
 use crate::kernel::Origin;
+use crate::{Change, Packed, Value};
 
 /// Something wrong with a model.
 #[derive(Clone, Debug)]
@@ -118,6 +117,11 @@ impl Trace {
     /// The model's description of itself.
     pub fn description(&self) -> &Description {
         &self.description
+    }
+
+    /// A copy of `steps[index]`.
+    pub fn step(&self, index: usize) -> Step {
+        self.steps[index].clone()
     }
 
     /// The variables of `steps[index]`, as a record.

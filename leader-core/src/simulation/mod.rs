@@ -5,7 +5,7 @@
 //! order, and the first round of a simulation has the simulation's own seed: the seed of a round
 //! that fails reproduces the failure at once.
 
-pub(crate) mod dice;
+pub(crate) mod random;
 mod shorten;
 mod walkers;
 
@@ -13,12 +13,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::checker::Settings;
+use crate::budget::Budget;
+use crate::context::Context;
 use crate::kernel::{Origin, Tasks};
-use crate::model::Subject;
-use crate::search::{Context, IMPURE, Problem, Replay};
-use crate::{Checker, Failure, Limit, Model, Report};
-use dice::Round;
+use crate::model::System;
+use crate::replay::Replay;
+use crate::runner::{IMPURE, Problem};
+use crate::settings::Settings;
+use crate::{Failure, Limit, Report};
+use random::Round;
 use walkers::Walkers;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -28,40 +31,23 @@ const STRIDE: u64 = 16;
 /// A start state and the steps from it, each with the state that it led to.
 type Path = Vec<(Origin, Vec<u64>)>;
 
-impl<M: Model> Checker<M> {
-    /// Sets the seed for [`Checker::simulate`]. By default, each simulation has a new one.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = Some(seed);
-        self
-    }
-
-    /// Hunts for a safety failure on random runs, in constant memory, and shortens the one that it
-    /// finds. Otherwise the verdict is [`Incomplete`](crate::Verdict::Incomplete).
-    ///
-    /// It ends at [`max_time`](Checker::max_time), which is 10 s by default, or after
-    /// [`max_states`](Checker::max_states) steps. [`max_depth`](Checker::max_depth) sets the length
-    /// of every run. The report counts a state each time that a run comes to it.
-    pub fn simulate(&self) -> Report {
-        run(&self.model.define().into_subject(), &self.settings)
-    }
-}
-
-fn run(subject: &Subject, settings: &Settings) -> Report {
+pub(crate) fn run(system: &System, settings: &Settings) -> Report {
     let settings = Settings { max_time: settings.max_time.or(Some(DEFAULT_TIME)), ..settings.clone() };
-    let context = Context::new(subject, &settings);
-    let seed = settings.seed.unwrap_or_else(dice::fresh_seed);
+    let budget = Budget::new(&settings);
+    let context = Context::new(system, &settings, None, &budget);
+    let seed = settings.seed.unwrap_or_else(random::fresh_seed);
     let simulation = Simulation {
         context: &context,
         seed,
         next_round: AtomicU64::new(0),
         first_failure: AtomicU64::new(u64::MAX),
         visits: AtomicU64::new(0),
-        report: Mutex::new(Report::new(&subject.description)),
+        report: Mutex::new(Report::new(&system.description)),
     };
-    let ending = context.crew.host(|| simulation.play()).unwrap_or(Err(Limit::Memory));
+    let ending = context.pool.with_stack(|| simulation.play()).unwrap_or(Err(Limit::Memory));
     let mut report = simulation.report.into_inner().unwrap_or_else(PoisonError::into_inner);
     report.states = simulation.visits.into_inner();
-    report.elapsed = context.began.elapsed();
+    report.elapsed = budget.elapsed();
     report.seed = Some(seed);
     match ending {
         Ok((seed, failure)) => (report.seed, report.failure) = (Some(seed), Some(failure)),
@@ -93,27 +79,27 @@ impl Simulation<'_> {
         let mut starts = 0;
         let outcome = context.runner().run(Tasks::START, &[], &mut |_, origins| starts += origins.len());
         if let Some(fault) = outcome.fault {
-            return Ok((self.seed, Replay::new(context.subject, None).fail(Problem::Step(fault))));
+            return Ok((self.seed, Replay::new(context.system, None).fail(Problem::Step(fault))));
         }
         if starts == 0 {
             return Err(Limit::States);
         }
-        context.crew.share(usize::MAX, &|| self.work());
+        context.pool.broadcast(usize::MAX, &|| self.work());
         match self.first_failure.load(Relaxed) {
             u64::MAX => Err(self.limit().expect_err("only a limit or a failure ends the work")),
-            number => Ok((dice::round_seed(self.seed, number), self.explain(&self.round(number)))),
+            number => Ok((random::round_seed(self.seed, number), self.explain(&self.round(number)))),
         }
     }
 
     fn round(&self, number: u64) -> Round {
-        let rules = self.context.subject.description.rules.len();
-        Round::new(dice::round_seed(self.seed, number), rules, self.context.settings.max_depth)
+        let rules = self.context.system.description.rules.len();
+        Round::new(random::round_seed(self.seed, number), rules, self.context.settings.max_depth)
     }
 
     fn limit(&self) -> Result<(), Limit> {
         match self.context.settings.max_states {
             Some(most) if self.visits.load(Relaxed) > most => Err(Limit::States),
-            _ => self.context.interrupted(),
+            _ => self.context.budget.interrupted(),
         }
     }
 
@@ -152,7 +138,7 @@ impl Simulation<'_> {
     /// The failure of a round that has one.
     fn explain(&self, round: &Round) -> Failure {
         let path = shorten::shorten(self.context, Walkers::new(self.context).failing_path(round));
-        let mut replay = Replay::new(self.context.subject, None);
+        let mut replay = Replay::new(self.context.system, None);
         path.iter()
             .for_each(|(origin, state)| replay.step(state, Some(*origin)).expect("a walk is not reduced"));
         let problem = replay.diagnose(self.context.settings.deadlock).expect(IMPURE);

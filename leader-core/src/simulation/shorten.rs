@@ -8,8 +8,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Path;
+use crate::context::Context;
 use crate::kernel::{Origin, Tasks};
-use crate::search::{Context, IMPURE, Problem, Runner};
+use crate::runner::{IMPURE, Problem, Runner};
 
 /// The effort to spend, in states expanded and successors seen. Unlike a time, it gives the same
 /// trace on every machine.
@@ -86,7 +87,7 @@ impl Shortener<'_> {
     }
 
     fn may_go_on(&self) -> bool {
-        self.effort < EFFORT && self.context.cancelled().is_ok()
+        self.effort < EFFORT && self.context.budget.cancelled().is_ok()
     }
 
     /// Tries `path` with no step of one rule instance.

@@ -1,10 +1,11 @@
 //! Random walkers, one in each lane of a batch.
 
 use super::Path;
-use super::dice::{Round, TICKET_BITS};
+use super::random::{Round, TICKET_BITS};
 use crate::Deadlock;
+use crate::context::Context;
 use crate::kernel::{LANES, Origin, Tasks};
-use crate::search::{Context, IMPURE, Runner};
+use crate::runner::{IMPURE, Runner};
 
 /// An entry in a draw is a ticket, and below it the successor's position in its delivery.
 const INDEX_BITS: u32 = u64::BITS - TICKET_BITS;

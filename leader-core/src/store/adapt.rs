@@ -8,7 +8,7 @@ use super::table::{Geometry, Insertions, Table};
 use super::writer::{OVERSHOOT, Writer};
 use super::{KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
 use crate::Limit;
-use crate::crew::{Crew, Queue};
+use crate::pool::{Queue, ThreadPool};
 
 const FIRST_LIMIT: usize = 800;
 /// Up to this size of table, memory matters less than the time to rebuild it.
@@ -18,46 +18,46 @@ const REFILL_BATCH: usize = 64;
 
 impl Store {
     /// Makes room for so many writers to add at once.
-    pub fn expect_writers(&mut self, writers: usize, crew: Crew) -> Result<(), Limit> {
+    pub fn expect_writers(&mut self, writers: usize, pool: ThreadPool) -> Result<(), Limit> {
         self.writers = self.writers.max(writers);
-        self.fit_log().or_else(|_| self.rebuild(self.limit, crew))
+        self.fit_log().or_else(|_| self.rebuild(self.limit, pool))
     }
 
     /// Stores the states that `writer` had to keep, and lets it go on. After an error, only `len`
     /// may be used.
-    pub fn adapt(&mut self, writer: &mut Writer, crew: Crew) -> Result<(), Limit> {
+    pub fn adapt(&mut self, writer: &mut Writer, pool: ThreadPool) -> Result<(), Limit> {
         let waiting = std::mem::take(&mut writer.waiting);
         for states in waiting.states()?.chunks(batch_size(self.codec.words, MAX_ADD) * self.codec.words) {
-            while !self.try_store(states, writer, crew)? {}
+            while !self.try_store(states, writer, pool)? {}
         }
         drop(waiting);
         if self.len() > self.limit {
-            self.grow(crew)?;
+            self.grow(pool)?;
         }
         writer.over_limit = false;
         Ok(())
     }
 
     /// Either stores `states`, or changes something so that they are nearer to fitting.
-    fn try_store(&mut self, states: &[u64], writer: &mut Writer, crew: Crew) -> Result<bool, Limit> {
+    fn try_store(&mut self, states: &[u64], writer: &mut Writer, pool: ThreadPool) -> Result<bool, Limit> {
         if self.len() >= self.limit {
-            self.grow(crew)?;
+            self.grow(pool)?;
         }
         writer.catch_up(self);
         if self.codec.admit(states, &mut writer.encoder)?.is_err() {
-            self.shorten_keys(states, crew)?;
-            self.rebuild(self.limit, crew)?;
+            self.shorten_keys(states, pool)?;
+            self.rebuild(self.limit, pool)?;
             return Ok(false);
         }
         if self.codec.gather.bits() > self.table.geometry.key_bits() || self.fit_log().is_err() {
-            self.rebuild(self.limit, crew)?;
+            self.rebuild(self.limit, pool)?;
             return Ok(false);
         }
         writer.add_encoded(self);
         writer.flush(self);
         let crowded = !std::mem::take(&mut writer.waiting).is_empty();
         if crowded {
-            self.grow(crew)?;
+            self.grow(pool)?;
         }
         Ok(!crowded)
     }
@@ -91,11 +91,11 @@ impl Store {
         rest.clamp(held / 4, held - held / 4)
     }
 
-    fn grow(&mut self, crew: Crew) -> Result<(), Limit> {
-        self.review_plan(crew)?;
+    fn grow(&mut self, pool: ThreadPool) -> Result<(), Limit> {
+        self.review_plan(pool)?;
         let held = self.len().max(self.limit);
         let limit = self.afford(held + self.wanted(held), held)?;
-        self.rebuild(limit, crew)
+        self.rebuild(limit, pool)
     }
 
     /// Reserves for a limit of `wanted`, or for the most that the budget allows, as long as that
@@ -116,21 +116,21 @@ impl Store {
     }
 
     /// Makes a table for up to `limit` states from the log.
-    fn rebuild(&mut self, limit: usize, crew: Crew) -> Result<(), Limit> {
+    fn rebuild(&mut self, limit: usize, pool: ThreadPool) -> Result<(), Limit> {
         self.limit = self.afford(limit, self.len())?;
         self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())?;
         let old = std::mem::replace(&mut self.table, Table::empty()?);
-        self.table = old.renewed(self.geometry(self.limit), crew)?;
+        self.table = old.renewed(self.geometry(self.limit), pool)?;
         self.epoch += 1;
         let compact = (self.codec.gather.fragments() > 0).then(|| self.codec.gather.compacted());
         let (queue, crowded) = (Queue::new(0..self.len(), 4 * MAX_ADD), AtomicBool::new(false));
-        crew.share(self.len() / KEYS_PER_THREAD, &|| {
+        pool.broadcast(self.len() / KEYS_PER_THREAD, &|| {
             crowded.fetch_or(!self.refill(&queue, compact.as_ref()), Relaxed);
         });
         if let Some(compact) = compact {
             self.codec.gather = compact;
         }
-        if crowded.into_inner() { self.grow(crew) } else { Ok(()) }
+        if crowded.into_inner() { self.grow(pool) } else { Ok(()) }
     }
 
     /// Copies keys from the log to the table, after changing them to those of `compact`. Returns

@@ -1,7 +1,7 @@
 //! The states that a writer keeps until the store has adapted.
 
 use crate::Limit;
-use crate::memory::{Budget, Reservation};
+use crate::budget::{Budget, Reservation};
 
 /// So many words are an ordinary buffer, and do not count against the budget.
 const FREE_WORDS: usize = 1 << 18;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::codec::{Encoder, Lineage, hash};
 use super::{Key, MAX_ADD, Store};
 use crate::Limit;
-use crate::crew::{Crew, Queue};
-use crate::memory::{Pages, prefetch};
+use crate::containers::{Pages, prefetch};
+use crate::pool::{Queue, ThreadPool};
 
 /// A store that takes no more states, with a table of positions in place of its table of keys.
 pub struct Index {
@@ -21,7 +21,7 @@ pub struct Index {
 pub struct Finder(Encoder);
 
 impl Index {
-    pub fn new(mut store: Store, crew: Crew) -> Result<Index, Limit> {
+    pub fn new(mut store: Store, pool: ThreadPool) -> Result<Index, Limit> {
         let len = u32::try_from(store.len()).map_err(|_| Limit::Capacity)?;
         let slots = store.len() + store.len() / 2 + 1;
         store.drop_table()?;
@@ -31,7 +31,7 @@ impl Index {
         let position_mask = u32::MAX >> len.max(1).leading_zeros();
         let index = Index { store, slots: Pages::new(slots)?, position_mask };
         let queue = Queue::new(0..len as usize, MAX_ADD / 4);
-        crew.share(len as usize >> 14, &|| index.fill(&queue));
+        pool.broadcast(len as usize >> 14, &|| index.fill(&queue));
         Ok(index)
     }
 

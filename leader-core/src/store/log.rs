@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU16, AtomicUsize, Ordering::Relaxed};
 
 use super::Key;
 use crate::Limit;
-use crate::memory::{Pages, can_spare};
+use crate::containers::{Pages, can_spare};
 
 /// Keys cut into 16-bit planes, so that the high bits cost nothing until keys have them.
 #[derive(Default)]

@@ -21,15 +21,15 @@ mod table;
 mod tests;
 mod writer;
 
-pub(crate) use codec::{Batch, Lineage};
+pub(crate) use codec::{Lineage, StateBatch};
 pub(crate) use index::{Finder, Index};
 pub(crate) use writer::Writer;
 
 use std::ops::Range;
 
 use crate::Limit;
+use crate::budget::{Budget, Reservation};
 use crate::description::Description;
-use crate::memory::{Budget, Reservation};
 use codec::{Codec, Plan, Planner};
 use layering::Layering;
 use log::Log;
@@ -87,7 +87,7 @@ impl Store {
     }
 
     /// Fills `batch` with the states at these positions in the order of discovery.
-    pub fn read(&self, positions: Range<usize>, batch: &mut Batch) {
+    pub fn read(&self, positions: Range<usize>, batch: &mut StateBatch) {
         self.log.read(positions, &mut batch.keys);
         self.codec.decode(batch);
     }
@@ -100,7 +100,7 @@ impl Store {
     }
 
     /// Like `read`, for scattered positions.
-    pub fn pick(&self, positions: impl Iterator<Item = usize>, batch: &mut Batch) {
+    pub fn pick(&self, positions: impl Iterator<Item = usize>, batch: &mut StateBatch) {
         batch.keys.clear();
         batch.keys.extend(positions.map(|position| self.log.get(position)));
         self.codec.decode(batch);

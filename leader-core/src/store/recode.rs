@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::codec::{Batch, Codec, Encoder, Plan, Survey};
+use super::codec::{Codec, Encoder, Plan, Sample, StateBatch};
 use super::log::Log;
 use super::{KEY_BITS, KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
 use crate::Limit;
-use crate::crew::{Crew, Queue};
+use crate::pool::{Queue, ThreadPool};
 
 const MAX_SAMPLE: usize = 2048;
 /// A plan whose parts all have fewer values than this is good enough.
@@ -16,71 +16,71 @@ const FEW_VALUES: usize = 256;
 /// One thread's share of a change of codec.
 #[derive(Default)]
 struct Recoder {
-    batch: Batch,
+    batch: StateBatch,
     encoder: Encoder,
 }
 
 impl Store {
     /// Changes to a plan with fewer parts in the key, as `states` do not fit the present one. The
     /// table must be rebuilt afterwards.
-    pub(super) fn shorten_keys(&mut self, states: &[u64], crew: Crew) -> Result<(), Limit> {
-        let survey = self.survey(states);
+    pub(super) fn shorten_keys(&mut self, states: &[u64], pool: ThreadPool) -> Result<(), Limit> {
+        let sample = self.sample(states);
         self.planner.rule_out(&self.codec.plan);
-        self.recode(self.planner.plan(&survey), &survey, crew)
+        self.recode(self.planner.plan(&sample), &sample, pool)
     }
 
     /// Changes to a better plan, if there is one that is worth it. The table must be rebuilt
     /// afterwards.
-    pub(super) fn review_plan(&mut self, crew: Crew) -> Result<(), Limit> {
+    pub(super) fn review_plan(&mut self, pool: ThreadPool) -> Result<(), Limit> {
         if self.codec.most_values() < FEW_VALUES {
             return Ok(());
         }
-        let survey = self.survey(&[]);
-        let plan = self.planner.plan(&survey);
+        let sample = self.sample(&[]);
+        let plan = self.planner.plan(&sample);
         // A change costs more as the store grows.
         let least_gain = if self.len() < 1 << 17 { 1.05 } else { 1.3 };
-        if survey.cost(&self.codec.plan) > least_gain * survey.cost(&plan) {
-            self.recode(plan, &survey, crew)?;
+        if sample.cost(&self.codec.plan) > least_gain * sample.cost(&plan) {
+            self.recode(plan, &sample, pool)?;
         }
         Ok(())
     }
 
     /// Studies some of the stored states, and some of `more`.
-    fn survey(&self, more: &[u64]) -> Survey {
+    fn sample(&self, more: &[u64]) -> Sample {
         let words = self.codec.words;
         let size =
             (self.len() / 8).clamp(256, MAX_SAMPLE).min(8 * batch_size(words, MAX_SAMPLE)).min(self.len());
-        let mut batch = Batch::default();
+        let mut batch = StateBatch::default();
         self.pick((0..size).map(|index| index * (self.len() / size)), &mut batch);
-        Survey::new(words, [batch.states(), &more[..more.len().min(64 * words)]].concat())
+        Sample::new(words, [batch.states(), &more[..more.len().min(64 * words)]].concat())
     }
 
-    fn recode(&mut self, mut plan: Plan, survey: &Survey, crew: Crew) -> Result<(), Limit> {
+    fn recode(&mut self, mut plan: Plan, sample: &Sample, pool: ThreadPool) -> Result<(), Limit> {
         self.drop_table()?;
         self.reservation.resize(2 * Log::bytes(self.len(), KEY_BITS))?;
         loop {
-            if let Some(recoded) = self.try_recode(plan.clone(), crew)? {
+            if let Some(recoded) = self.try_recode(plan.clone(), pool)? {
                 (self.codec, self.log) = recoded;
                 return Ok(());
             }
             self.planner.rule_out(&plan);
-            plan = self.planner.plan(survey);
+            plan = self.planner.plan(sample);
         }
     }
 
     /// The codec and the log for `plan`, unless its keys would be too long. Threads encode the
     /// stored states until one meets a misfit, as they do in the search.
-    fn try_recode(&self, plan: Plan, crew: Crew) -> Result<Option<(Codec, Log)>, Limit> {
+    fn try_recode(&self, plan: Plan, pool: ThreadPool) -> Result<Option<(Codec, Log)>, Limit> {
         let (mut codec, mut log) =
             (Codec::new(self.codec.words, plan, &self.budget)?, Log::with_len(self.len()));
         let queue = Queue::new(0..self.len(), batch_size(codec.words, MAX_ADD / 4));
         let mut recoders = Vec::new();
         while queue.position() < self.len() {
             // Misfits come thick and fast at first, so threads join as the work goes on.
-            recoders.resize_with(crew.size(queue.position() / KEYS_PER_THREAD), Recoder::default);
+            recoders.resize_with(pool.size(queue.position() / KEYS_PER_THREAD), Recoder::default);
             let misfits: Mutex<Vec<Range<usize>>> = Mutex::default();
             let lock = || misfits.lock().unwrap_or_else(PoisonError::into_inner);
-            crew.each(&mut recoders, |Recoder { batch, encoder }| {
+            pool.for_each(&mut recoders, |Recoder { batch, encoder }| {
                 while let Some(positions) = { lock().is_empty() }.then(|| queue.take()).flatten() {
                     self.read(positions.clone(), batch);
                     match codec.encode(batch.states(), None, encoder) {

@@ -5,19 +5,18 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::slot::Slot;
 use super::table::{Geometry, Insertions, Tag};
 use super::*;
-use crate::crew::Crew;
+use crate::pool::ThreadPool;
 
 /// Searches from state 0 as a worker does, and says whether the store found the graph layered.
 fn found_layered(steps: impl Fn(u64) -> Vec<u64>) -> bool {
-    let (mut store, crew) = (
-        Store::new(&Description { words: 1, ..Description::default() }, &Budget::new(Some(u64::MAX)))
-            .unwrap(),
-        Crew::new(1, 0),
+    let (mut store, pool) = (
+        Store::new(&Description { words: 1, ..Description::default() }, &Budget::of_bytes(u64::MAX)).unwrap(),
+        ThreadPool::new(1, 0),
     );
-    let (mut writer, mut batch, mut level) = (Writer::default(), Batch::default(), 0..0);
+    let (mut writer, mut batch, mut level) = (Writer::default(), StateBatch::default(), 0..0);
     store.watch_layering();
     writer.add(&store, &[0], None);
-    store.adapt(&mut writer, crew).unwrap();
+    store.adapt(&mut writer, pool).unwrap();
     while level.end < store.len() {
         level = level.end..store.len();
         store.begin_level(level.clone());
@@ -26,7 +25,7 @@ fn found_layered(steps: impl Fn(u64) -> Vec<u64>) -> bool {
             writer.retire(&store, &batch);
             steps(batch.states()[0]).into_iter().for_each(|next| writer.add(&store, &[next], None));
             writer.flush(&store);
-            store.adapt(&mut writer, crew).unwrap();
+            store.adapt(&mut writer, pool).unwrap();
         }
     }
     store.is_layered()
@@ -66,7 +65,7 @@ fn a_table_tells_keys_apart_as_a_set_does() {
     let mut table = Table::empty().unwrap();
     // The last table lies in the pages of the one before.
     for (room, bits) in [(3000, 31), (3000, 62), (60_000, 36), (40_000, 62)] {
-        table = table.renewed(Geometry::new(room, bits), Crew::new(2, 0)).unwrap();
+        table = table.renewed(Geometry::new(room, bits), ThreadPool::new(2, 0)).unwrap();
         let mut set = BTreeSet::new();
         let (mut key, mut out) = (0, Insertions::default());
         while set.len() < room {

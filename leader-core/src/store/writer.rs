@@ -1,7 +1,7 @@
 //! One thread's way into the store.
 
 use super::backlog::Backlog;
-use super::codec::{Batch, Encoder, Lineage};
+use super::codec::{Encoder, Lineage, StateBatch};
 use super::table::{Insertions, Tag};
 use super::{Key, MAX_ADD, Store};
 
@@ -53,7 +53,7 @@ impl Writer {
     }
 
     /// Says that the states of `batch` are being expanded.
-    pub fn retire(&mut self, store: &Store, batch: &Batch) {
+    pub fn retire(&mut self, store: &Store, batch: &StateBatch) {
         if store.is_layered() {
             store.table.retag(&mut self.retirements);
             store.table.announce(&batch.keys, Tag::Retired, &mut self.retirements);
@@ -82,7 +82,7 @@ impl Writer {
             new.clear();
         }
         if !crowded.is_empty() {
-            let mut batch = Batch::default();
+            let mut batch = StateBatch::default();
             batch.keys.append(crowded);
             store.codec.decode(&mut batch);
             self.waiting.keep(batch.states(), &store.budget);

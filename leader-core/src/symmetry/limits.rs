@@ -2,9 +2,9 @@
 
 use super::canonical::{MOST_MEMBERS, ROW_BITS};
 use super::size;
-use crate::checker::Settings;
 use crate::description::{Claim, Description, Fairness, Obstacle, Parameter, Role, Shape, Type};
 use crate::kernel::Scalarsets;
+use crate::settings::Settings;
 
 /// Why no search can reduce by the scalarset at this position, if none can.
 pub fn obstacle(description: &Description, settings: &Settings, position: usize) -> Option<Obstacle> {

@@ -9,25 +9,11 @@ mod limits;
 
 pub(crate) use canonical::Canonicalizer;
 
-use serde::Serialize;
-
-use crate::checker::Settings;
 use crate::description::{Description, Obstacle, Shape};
 use crate::kernel::Scalarsets;
-use crate::{Report, Symmetry};
+use crate::settings::Settings;
+use crate::{Report, Symmetry, Unreduced};
 use canonical::Table;
-
-/// A scalarset that the search did not reduce by, though it was asked to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Unreduced {
-    /// The scalarset's name.
-    pub scalarset: String,
-    /// The line that is the cause, if one is.
-    pub line: Option<u32>,
-    /// The cause, as a sentence with no full stop.
-    pub reason: String,
-}
 
 /// How one search reduces.
 pub(crate) struct Reduction {
@@ -42,11 +28,11 @@ impl Reduction {
     }
 }
 
-/// Why the result of a reduced search cannot stand.
+/// Evidence that the model is not symmetric, so that the result of a reduced search cannot stand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Doubt {
+pub(crate) enum Asymmetry {
     /// The code at this site depends on the order of a scalarset.
-    Disorder(u32),
+    OrderDependent(u32),
     /// The path to a failure is no run of the unreduced model.
     Spurious,
 }
@@ -86,19 +72,19 @@ impl<'a> Choice<'a> {
         (!types.is_empty()).then(|| Reduction { table: Table::new(self.description, &types), watched })
     }
 
-    /// Gives up enough that the same doubt cannot arise again.
-    pub fn retreat(&mut self, doubt: Doubt) {
+    /// Gives up enough that the same asymmetry cannot arise again.
+    pub fn retreat(&mut self, asymmetry: Asymmetry) {
         if self.trusting {
             return self.distrust();
         }
         for (obstacle, scalarset) in self.obstacles.iter_mut().zip(&self.description.scalarsets) {
-            let (line, reason) = match doubt {
-                Doubt::Disorder(site) if !scalarset.sites.contains(&site) => continue,
-                Doubt::Disorder(site) => {
+            let (line, reason) = match asymmetry {
+                Asymmetry::OrderDependent(site) if !scalarset.sites.contains(&site) => continue,
+                Asymmetry::OrderDependent(site) => {
                     let site = &self.description.sites[site as usize];
                     (site.line, site.message.as_str())
                 }
-                Doubt::Spurious => (0, "the reduced search met a failure that the model does not have"),
+                Asymmetry::Spurious => (0, "the reduced search met a failure that the model does not have"),
             };
             obstacle.get_or_insert_with(|| Obstacle { line, reason: reason.to_owned() });
         }

@@ -4,7 +4,7 @@ use crate::description::{Claim, Description, Liveness, Ltl, Parameter, Role};
 use crate::report;
 
 /// The truth slot of an instance of an atom.
-pub(super) fn slot(description: &Description, atom: usize, instance: u32) -> usize {
+pub(crate) fn slot(description: &Description, atom: usize, instance: u32) -> usize {
     match description.predicates[atom].role {
         Role::Atom(first) => first + instance as usize,
         _ => unreachable!("`validate` admits only atoms"),
@@ -12,17 +12,17 @@ pub(super) fn slot(description: &Description, atom: usize, instance: u32) -> usi
 }
 
 /// The parameters that tell the instances of a property apart.
-pub(super) fn parameters<'d>(description: &'d Description, claim: &Claim) -> &'d [Parameter] {
+pub(crate) fn parameters<'d>(description: &'d Description, claim: &Claim) -> &'d [Parameter] {
     &description.predicates[atoms(claim)[0]].parameters
 }
 
 /// The number of ways to fill some parameters, or `u32::MAX` if there are more.
-pub(super) fn instances(parameters: &[Parameter]) -> u32 {
+pub(crate) fn instances(parameters: &[Parameter]) -> u32 {
     parameters.iter().fold(1, |count, parameter| count.saturating_mul(parameter.count))
 }
 
 /// A formula and all those within it.
-pub(super) fn subformulas(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
+pub(crate) fn subformulas(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
     let mut pending = vec![formula];
     std::iter::from_fn(move || {
         let formula = pending.pop()?;
@@ -45,7 +45,7 @@ fn is_temporal(formula: &Ltl) -> bool {
 }
 
 /// The distinct atoms of a claim: at least one.
-pub(super) fn atoms(claim: &Claim) -> Vec<usize> {
+pub(crate) fn atoms(claim: &Claim) -> Vec<usize> {
     let mut atoms: Vec<usize> = match claim {
         Claim::CanGetTo { from, to } => from.iter().chain([to]).copied().collect(),
         Claim::Ltl(formula) => subformulas(formula)
@@ -58,13 +58,13 @@ pub(super) fn atoms(claim: &Claim) -> Vec<usize> {
 }
 
 /// How a message refers to a property.
-pub(super) fn title(property: &Liveness) -> String {
+pub(crate) fn title(property: &Liveness) -> String {
     report::title("liveness", property.name.as_deref(), property.line)
 }
 
 /// For each implication in a claim, a formula for the runs on which its premise holds when it is
 /// asked about.
-pub(super) fn premises(claim: &Claim) -> Vec<Ltl> {
+pub(crate) fn premises(claim: &Claim) -> Vec<Ltl> {
     fn collect(formula: &Ltl, at_any_time: bool, premises: &mut Vec<Ltl>) {
         if let Ltl::Implies(premise, _) = formula {
             premises.push(if at_any_time { Ltl::Eventually(premise.clone()) } else { Ltl::clone(premise) });
@@ -82,7 +82,7 @@ pub(super) fn premises(claim: &Claim) -> Vec<Ltl> {
 }
 
 /// The atom, if a formula says just that an atom holds at some time.
-pub(super) fn awaited_atom(formula: &Ltl) -> Option<usize> {
+pub(crate) fn awaited_atom(formula: &Ltl) -> Option<usize> {
     match formula {
         Ltl::Eventually(operand) => match **operand {
             Ltl::Atom(atom) => Some(atom),
@@ -93,7 +93,7 @@ pub(super) fn awaited_atom(formula: &Ltl) -> Option<usize> {
 }
 
 /// The truth slots of the conditions that a fair run meets infinitely often.
-pub(super) fn recurring_slots(description: &Description) -> impl Iterator<Item = usize> {
+pub(crate) fn recurring_slots(description: &Description) -> impl Iterator<Item = usize> {
     description.fairness.iter().flat_map(move |&atom| {
         (0..instances(&description.predicates[atom].parameters))
             .map(move |instance| slot(description, atom, instance))

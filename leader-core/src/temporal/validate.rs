@@ -1,20 +1,19 @@
 //! Whether the temporal part of a description makes sense.
 
-use super::ltl::MAX_OPERATORS;
-use super::mu::Terms;
+use super::equations::EquationSystem;
+use super::normal::MAX_OPERATORS;
 use super::schema::{atoms, instances, subformulas, title};
 use crate::Limit;
+use crate::budget::Budget;
 use crate::description::{Claim, Description, Formula, Liveness, Ltl, Purpose, Role, Rule};
-use crate::search::Context;
 
 /// Panics if the temporal part of a description makes no sense, which the compiler never lets
 /// happen. All other code in this module relies on it.
-pub(crate) fn validate(context: &Context) -> Result<(), Limit> {
-    let description = &context.subject.description;
+pub(crate) fn validate(description: &Description, budget: &Budget) -> Result<(), Limit> {
     if let Err(fault) = validate_references(description) {
         panic!("ill-formed model: {fault}");
     }
-    if let Some(equation) = Terms::new(&description.equations, context)?.alternating() {
+    if let Some(equation) = EquationSystem::new(&description.equations, budget)?.alternating() {
         let name = &description.equations[equation].name;
         panic!("ill-formed model: formula {name} is on a cycle through both a least and a greatest fixpoint");
     }

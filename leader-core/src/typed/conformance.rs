@@ -2,10 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::coverage::{Atlas, Route};
+use super::coverage::{Route, ShortestPaths};
 use super::{Divergence, Mismatch, Run, StepError, Tested, Typed};
 use crate::model::panic_text;
-use crate::simulation::dice::{Round, round_seed};
+use crate::simulation::random::{Round, round_seed};
 use crate::{Checker, Deadlock, Limit, Symmetry, Trace};
 
 /// Real code that should do what the model `M` does. A panic in either method is a divergence.
@@ -110,13 +110,13 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             }
             Ok::<_, StepError>(run)
         };
-        let (atlas, mut tested) = (Atlas::new(graph), Tested::default());
-        for tour in atlas.tours() {
+        let (paths, mut tested) = (ShortestPaths::new(graph), Tested::default());
+        for tour in paths.tours() {
             let run = follow(tour)?;
             tested.count(run.trace());
             let Err(divergence) = self.test(run.trace()) else { continue };
             for route in
-                atlas.direct_routes().take_while(|route| route.choices.len() < divergence.trace.len())
+                paths.direct_routes().take_while(|route| route.choices.len() < divergence.trace.len())
             {
                 self.test(follow(route)?.trace())?;
             }

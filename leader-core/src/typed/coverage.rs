@@ -9,14 +9,14 @@ pub struct Route {
 }
 
 /// A graph with a shortest way to each state.
-pub struct Atlas<'g> {
+pub struct ShortestPaths<'g> {
     graph: &'g StateGraph,
     /// For each state but the starts, the one before it and the choice that was made there.
     parents: Vec<Option<(Node, usize)>>,
 }
 
-impl<'g> Atlas<'g> {
-    pub fn new(graph: &'g StateGraph) -> Atlas<'g> {
+impl<'g> ShortestPaths<'g> {
+    pub fn new(graph: &'g StateGraph) -> ShortestPaths<'g> {
         // States are numbered breadth first, so the first edge into one ends a shortest way.
         let mut parents = vec![None; graph.states().len()];
         for state in graph.states() {
@@ -26,7 +26,7 @@ impl<'g> Atlas<'g> {
                 }
             }
         }
-        Atlas { graph, parents }
+        ShortestPaths { graph, parents }
     }
 
     fn way_to(&self, mut state: Node) -> Route {

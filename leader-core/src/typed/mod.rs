@@ -26,6 +26,7 @@
 mod array;
 mod conformance;
 mod coverage;
+mod invariant;
 mod mismatch;
 mod multiset;
 mod run;
@@ -35,11 +36,10 @@ mod trace;
 
 pub use array::Array;
 pub use conformance::{Conformance, Implementation};
+pub use invariant::WithInvariant;
 pub use mismatch::{Divergence, Mismatch, Tested};
 pub use multiset::Multiset;
 pub use run::{Run, StepError};
-
-pub use crate::model::WithInvariant;
 
 use crate::Model;
 use support::{Instance, Variables};
@@ -56,7 +56,7 @@ pub trait Typed: Model<State: Variables> {
     /// # Panics
     /// It may, if the words are not a reachable state of this model.
     fn unpack(&self, words: &[u64]) -> Self::State {
-        Variables::read(self.define().into_subject().description.read_state(words))
+        Variables::read(self.define().into_system().description.read_state(words))
     }
 }
 

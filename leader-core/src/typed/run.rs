@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use super::Typed;
 use super::support::{Variables, instance};
-use crate::crew::Crew;
 use crate::kernel::{Fault, Tasks};
-use crate::model::Subject;
-use crate::search::{Problem, Replay, Runner};
+use crate::model::System;
+use crate::pool::ThreadPool;
+use crate::replay::Replay;
+use crate::runner::{Problem, Runner};
 use crate::{Failure, Limit, Step, Trace};
 
 /// A run of a model that is made by hand, one rule at a time. Clone it to try two ways on.
@@ -32,7 +33,7 @@ use crate::{Failure, Limit, Step, Trace};
 /// # Ok::<(), StepError>(())
 /// ```
 pub struct Run<'m, M: Typed> {
-    subject: Rc<Subject<'m>>,
+    system: Rc<System<'m>>,
     trace: Trace,
     state: M::State,
 }
@@ -59,14 +60,14 @@ impl<'m, M: Typed> Run<'m, M> {
 
     /// A run from each instance of each `startstate`, in the model's order.
     pub fn starts(model: &'m M) -> Result<Vec<Self>, StepError> {
-        let subject = Rc::new(model.define().into_subject());
-        let empty = Trace::empty(&subject.description);
+        let system = Rc::new(model.define().into_system());
+        let empty = Trace::empty(&system.description);
         let begin = |step: Step| Run {
-            subject: subject.clone(),
-            state: Variables::read(subject.description.read_state(&step.state)),
+            system: system.clone(),
+            state: Variables::read(system.description.read_state(&step.state)),
             trace: Trace { steps: vec![step], ..empty.clone() },
         };
-        Ok(attempt(&subject, &empty, Tasks::START, Problem::Step)?.into_iter().map(begin).collect())
+        Ok(attempt(&system, &empty, Tasks::START, Problem::Step)?.into_iter().map(begin).collect())
     }
 
     /// The state that the run has reached.
@@ -94,46 +95,46 @@ impl<'m, M: Typed> Run<'m, M> {
 
     /// Checks the model's invariants in the current state.
     pub fn check(&self) -> Result<(), StepError> {
-        attempt(&self.subject, &self.trace, Tasks::INSPECT, Problem::Inspection).map(drop)
+        attempt(&self.system, &self.trace, Tasks::INSPECT, Problem::Inspection).map(drop)
     }
 
     /// The steps that can come next, in the order of their rules and instances.
     pub(super) fn steps(&self) -> Result<Vec<Step>, StepError> {
-        attempt(&self.subject, &self.trace, Tasks::FIRE | Tasks::SELF_LOOPS, Problem::Step)
+        attempt(&self.system, &self.trace, Tasks::FIRE | Tasks::SELF_LOOPS, Problem::Step)
     }
 
     pub(super) fn rule(&self, step: &Step) -> M::Rule {
-        let description = &self.subject.description;
+        let description = &self.system.description;
         instance(description, &description.rules, step).expect("a step that ends has noted its items")
     }
 
     pub(super) fn take(&mut self, step: Step) {
-        self.state = Variables::read(self.subject.description.read_state(&step.state));
+        self.state = Variables::read(self.system.description.read_state(&step.state));
         self.trace.steps.push(step);
     }
 }
 
 /// Does `tasks` at the end of a trace, and gives the entries that could be added to it.
 fn attempt(
-    subject: &Subject,
+    system: &System,
     trace: &Trace,
     tasks: Tasks,
     problem: fn(Fault) -> Problem,
 ) -> Result<Vec<Step>, StepError> {
-    let description = &subject.description;
+    let description = &system.description;
     let (rules, state) = match trace.steps.last() {
         Some(last) => (&description.rules, &last.state[..]),
         None => (&description.starts, &[][..]),
     };
     let work = || {
-        let (mut runner, mut found) = (Runner::new(subject, None), Vec::new());
+        let (mut runner, mut found) = (Runner::new(system, None), Vec::new());
         let outcome = runner.run(tasks | Tasks::NOTES, state, &mut |states, origins| {
             found.extend(
                 origins.iter().copied().zip(states.chunks_exact(description.words).map(<[u64]>::to_vec)),
             );
         });
         if let Some(fault) = outcome.fault {
-            let mut replay = Replay::new(subject, None);
+            let mut replay = Replay::new(system, None);
             replay.trace = trace.clone();
             return Err(StepError::Failed(Box::new(replay.fail(problem(fault)))));
         }
@@ -149,12 +150,14 @@ fn attempt(
         });
         Ok(steps.collect())
     };
-    Crew::new(1, description.stack_bytes).host(work).ok_or(StepError::Incomplete(Limit::Memory))?
+    ThreadPool::new(1, description.stack_bytes)
+        .with_stack(work)
+        .ok_or(StepError::Incomplete(Limit::Memory))?
 }
 
 impl<M: Typed> Clone for Run<'_, M> {
     fn clone(&self) -> Self {
-        Run { subject: self.subject.clone(), trace: self.trace.clone(), state: self.state.clone() }
+        Run { system: self.system.clone(), trace: self.trace.clone(), state: self.state.clone() }
     }
 }
 

@@ -40,8 +40,8 @@ impl Trace {
 
     #[track_caller]
     fn description_of(&self, model: &impl Typed) -> &Description {
-        let subject = model.define().into_subject();
-        assert!(self.description.digest == subject.description.digest, "the trace is of another model");
+        let system = model.define().into_system();
+        assert!(self.description.digest == system.description.digest, "the trace is of another model");
         &self.description
     }
 }

@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 
 use super::Misfit;
 use crate::Limit;
-use crate::memory::Pages;
+use crate::containers::{Pages, folded_multiply};
 use crate::store::KEY_BITS;
 use crate::store::log::Isolated;
 
@@ -35,16 +35,12 @@ pub struct Interner {
 /// Hashes a value's words, which are multiplied side by side for speed.
 #[inline(always)]
 pub fn hash(words: impl Iterator<Item = u64>) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = a as u128 * b as u128;
-        product as u64 ^ (product >> 64) as u64
-    };
     let (mut sum, mut factor) = (0u64, 0x9e37_79b9_7f4a_7c15u64);
     for word in words {
-        sum = sum.wrapping_add(fold(word, factor));
+        sum = sum.wrapping_add(folded_multiply(word, factor));
         factor = factor.wrapping_mul(0xd134_2543_de82_ef95);
     }
-    fold(sum, 0xd6e8_feb8_6659_fd93)
+    folded_multiply(sum, 0xd6e8_feb8_6659_fd93)
 }
 
 #[inline(always)]

@@ -7,17 +7,17 @@ mod layer;
 mod part;
 mod pieces;
 mod plan;
-mod survey;
+mod sample;
 
 pub use gather::Gather;
 pub use interner::hash;
 pub use plan::{Plan, Planner};
-pub use survey::Survey;
+pub use sample::Sample;
 
 use super::Key;
 use crate::Limit;
+use crate::budget::{Budget, Reservation};
 use crate::kernel::Origin;
-use crate::memory::{Budget, Reservation};
 use gather::Overflow;
 use interner::Interner;
 use layer::{Layer, Parents, Rows, Workspace};
@@ -42,12 +42,12 @@ pub struct Codec {
 
 /// Some states, with the rows of ids that stand for them after each layer.
 #[derive(Default)]
-pub struct Batch {
+pub struct StateBatch {
     pub(super) keys: Vec<Key>,
     rows: Vec<Rows>,
 }
 
-impl Batch {
+impl StateBatch {
     pub fn states(&self) -> &[u64] {
         &self.rows[0].words
     }
@@ -56,7 +56,7 @@ impl Batch {
 /// The parents of some states, whose ids serve for the parts that have not changed.
 #[derive(Clone, Copy)]
 pub struct Lineage<'a> {
-    pub parents: &'a Batch,
+    pub parents: &'a StateBatch,
     pub origins: &'a [Origin],
 }
 
@@ -153,7 +153,7 @@ impl Codec {
     }
 
     /// Fills `batch` with the states of its keys.
-    pub fn decode(&self, batch: &mut Batch) {
+    pub fn decode(&self, batch: &mut StateBatch) {
         let top = self.layers.len();
         batch.rows.resize_with(top + 1, Rows::default);
         batch.rows[top].width = self.top_width();

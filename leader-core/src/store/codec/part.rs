@@ -8,7 +8,7 @@ use super::interner::{Interner, hash};
 use super::layer::Rows;
 use super::pieces::Piece;
 use crate::Limit;
-use crate::graph::ones;
+use crate::containers::ones;
 
 const MAX_CACHE: usize = 1 << 14;
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::pieces::{Piece, orders, pieces};
-use super::survey::{Group, Survey};
+use super::sample::{Group, Sample};
 use crate::description::Description;
 use crate::store::KEY_BITS;
 
@@ -59,17 +59,17 @@ impl Planner {
         }
     }
 
-    pub fn plan(&self, survey: &Survey) -> Plan {
-        let plans = self.orders.iter().map(|order| self.plan_in_order(order, survey));
+    pub fn plan(&self, sample: &Sample) -> Plan {
+        let plans = self.orders.iter().map(|order| self.plan_in_order(order, sample));
         plans.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is an order").1
     }
 
-    fn plan_in_order(&self, order: &[Piece], survey: &Survey) -> (f64, Plan) {
+    fn plan_in_order(&self, order: &[Piece], sample: &Sample) -> (f64, Plan) {
         // Words that never vary share a part that costs no look-ups and no bits while they do not.
         let (busy, idle): (Vec<Piece>, Vec<Piece>) =
-            order.iter().partition(|piece| survey.live[piece.word] != 0);
+            order.iter().partition(|piece| sample.live[piece.word] != 0);
         let idle = (!idle.is_empty()).then_some(idle);
-        let stages = stages(first_groups(&busy, survey), survey);
+        let stages = stages(first_groups(&busy, sample), sample);
         let fits = |stage: &&Stage| stage.bits <= PLANNED_KEY_BITS || stage.ends.len() <= 2;
         let cheapest = |a: &&Stage, b: &&Stage| a.cost.total_cmp(&b.cost);
         let leaves = stages.iter().min_by(cheapest).expect("there is a stage");
@@ -109,17 +109,17 @@ fn ranges(ends: &[usize]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Groups with equal numbers of pieces that vary.
-fn first_groups(order: &[Piece], survey: &Survey) -> Vec<Group> {
-    let varies = |at: &usize| order[*at].mask & survey.live[order[*at].word] != 0;
+fn first_groups(order: &[Piece], sample: &Sample) -> Vec<Group> {
+    let varies = |at: &usize| order[*at].mask & sample.live[order[*at].word] != 0;
     let live: Vec<usize> = (0..order.len()).filter(varies).collect();
     let starts = live.iter().copied().step_by(live.len().div_ceil(MAX_GROUPS).max(1));
     let ends: Vec<usize> = starts.skip(1).chain((!order.is_empty()).then_some(order.len())).collect();
-    ranges(&ends).map(|group| survey.group(order[group].to_vec())).collect()
+    ranges(&ends).map(|group| sample.group(order[group].to_vec())).collect()
 }
 
 /// Every stage of joining `groups` into one.
-fn stages(mut groups: Vec<Group>, survey: &Survey) -> Vec<Stage> {
-    let mut joined: Vec<Group> = groups.windows(2).map(|pair| survey.join(&pair[0], &pair[1])).collect();
+fn stages(mut groups: Vec<Group>, sample: &Sample) -> Vec<Stage> {
+    let mut joined: Vec<Group> = groups.windows(2).map(|pair| sample.join(&pair[0], &pair[1])).collect();
     let mut stages = Vec::new();
     loop {
         let ends = groups.iter().scan(0, |end, group| {
@@ -134,7 +134,7 @@ fn stages(mut groups: Vec<Group>, survey: &Survey) -> Vec<Stage> {
         let Some((_, at)) = gains.max_by(|a, b| a.0.total_cmp(&b.0)) else { return stages };
         groups.splice(at..at + 2, [joined.remove(at)]);
         for at in at.saturating_sub(1)..joined.len().min(at + 1) {
-            joined[at] = survey.join(&groups[at], &groups[at + 1]);
+            joined[at] = sample.join(&groups[at], &groups[at + 1]);
         }
     }
 }

@@ -27,7 +27,7 @@ impl Layout {
         self.rename(&words(&bits), &Vec::new())
     }
 
-    /// A state with few distinct values or with many, as the dice fall.
+    /// A state with few distinct values or with many, as the random fall.
     pub fn random_state(&self, rng: &mut Rng) -> Vec<u64> {
         let (noise, usual) = (rng.choice([2, 10, 30, 100]).unwrap(), rng.choice([0, usize::MAX]).unwrap());
         self.state(&mut |values| if rng.u8(..100) < noise { rng.usize(..=values) } else { usual })

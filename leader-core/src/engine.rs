@@ -1,0 +1,58 @@
+//! What the checker asks of an engine that explores every reachable state.
+
+use serde::{Deserialize, Serialize};
+
+use crate::symmetry::Asymmetry;
+use crate::{Failure, Limit, Report};
+
+/// One way to explore a model. The checker calls each method at most once, in this order.
+pub(crate) trait Engine {
+    /// Whether it checks reachability, LTL and formulas at all.
+    fn checks_temporal(&self) -> bool {
+        true
+    }
+
+    /// Explores until it has seen every state, a safety failure or a limit.
+    fn check_safety(&mut self) -> Result<Exploration, Asymmetry>;
+
+    /// After a complete exploration, adds to the report all that temporal properties and the
+    /// request for a graph call for. A failure that the report already has stands.
+    fn check_temporal(self, counts: &Counts, report: &mut Report) -> Result<(), Halt>;
+}
+
+/// How the search for a safety failure ended.
+pub(crate) struct Exploration {
+    pub counts: Counts,
+    pub failure: Option<Failure>,
+    pub limit: Option<Limit>,
+}
+
+/// How far a search came.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    pub states: u64,
+    pub depth: u64,
+    /// One count for each rule.
+    pub firings: Vec<u64>,
+    /// For each truth slot, whether it has held anywhere.
+    pub ever_true: Vec<bool>,
+}
+
+/// Why a search ended with no verdict.
+pub(crate) enum Halt {
+    Limit(Limit),
+    /// It must be made again, with less reduction.
+    Asymmetry(Asymmetry),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Halt {
+        Halt::Limit(limit)
+    }
+}
+
+impl From<Asymmetry> for Halt {
+    fn from(asymmetry: Asymmetry) -> Halt {
+        Halt::Asymmetry(asymmetry)
+    }
+}

@@ -1,0 +1,61 @@
+//! Numbers and labels the graph as users see it.
+
+use super::Graph;
+use crate::budget::StopCheck;
+use crate::containers::{Buffer, Digraph, Interner};
+use crate::description::Description;
+use crate::explicit::Explored;
+use crate::graph::{Adjacency, Edge, Node, StateGraph};
+use crate::temporal::fairness::Label;
+use crate::{Limit, Step};
+
+/// The most states whose variables are kept: no drawing of more is readable.
+const MAX_SHOWN: usize = 1000;
+
+impl StateGraph {
+    /// The labels of `graph` must have their `Item` and `Label` notes.
+    pub(crate) fn new(graph: &Graph, explored: &Explored) -> Result<StateGraph, Limit> {
+        let budget = explored.context.budget;
+        let mut steps = Adjacency::with_capacity(graph.len(), graph.steps.edges.len(), budget)?;
+        let mut renamed = Buffer::filled(Node::MAX, graph.len(), budget)?;
+        let mut order = Buffer::with_capacity(graph.len(), budget)?;
+        for start in 0..graph.starts {
+            renamed[start as usize] = start;
+            order.push(start, budget)?;
+        }
+        let (mut labels, mut relabelled) = (Interner::default(), vec![None; graph.labels.len()]);
+        let mut stop_check = StopCheck::new(budget);
+        while let Some(&node) = order.get(steps.order()) {
+            stop_check.tick()?;
+            for edge in graph.steps.from(node) {
+                if renamed[edge.target as usize] == Node::MAX {
+                    renamed[edge.target as usize] = order.len() as Node;
+                    order.push(edge.target, budget)?;
+                }
+            }
+            let edges = graph.steps.from(node).iter().map(|&Edge { target, label }| {
+                let number = || labels.number(&text(explored.description, &graph.labels[label as usize]));
+                Edge {
+                    target: renamed[target as usize],
+                    label: *relabelled[label as usize].get_or_insert_with(number),
+                }
+            });
+            steps.push(edges, budget)?;
+        }
+        let shown =
+            order.iter().filter(|_| order.len() <= MAX_SHOWN).map(|&node| explored.value(node)).collect();
+        let starts = (0..graph.starts).map(|node| explored.state(node)).collect();
+        Ok(StateGraph { starts, steps, labels: labels.into_values(), shown })
+    }
+}
+
+fn text(description: &Description, label: &Label) -> String {
+    let rule = &description.rules[label.rule as usize];
+    let notes = label.notes.iter().map(|(note, value)| (*note, &value[..]));
+    let step = Step::new(description, rule, label.instance, notes);
+    step.label.unwrap_or_else(|| {
+        let name = step.rule.unwrap_or_else(|| format!("rule {}", label.rule + 1));
+        let arguments: Vec<String> = step.params.iter().map(|(_, value)| value.to_string()).collect();
+        if arguments.is_empty() { name } else { format!("{name}({})", arguments.join(", ")) }
+    })
+}

@@ -1,0 +1,158 @@
+//! One process's part of a search, level by level.
+
+use std::ops::{Add, Range};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::path::Levels;
+use super::temporal::AcyclicProof;
+use super::worker::{Finding, Rank, Worker};
+use super::{Level, Peers, Share, WORDS_PER_THREAD};
+use crate::context::Context;
+use crate::engine::{Counts, Halt};
+use crate::replay::Replay;
+use crate::runner::{IMPURE, Problem};
+use crate::store::Store;
+use crate::symmetry::Asymmetry;
+use crate::{Failure, Limit};
+
+pub(crate) struct Search<'a, T: Peers> {
+    pub context: &'a Context<'a>,
+    pub peers: &'a mut T,
+    pub store: Store,
+    pub workers: Vec<Worker<'a, T::Router>>,
+    pub(super) levels: Levels,
+    proof: Option<Arc<AcyclicProof<'a>>>,
+}
+
+impl<'a, T: Peers> Search<'a, T> {
+    pub fn new(context: &'a Context<'a>, peers: &'a mut T) -> Result<Self, Limit> {
+        let proof = AcyclicProof::new(context).filter(|_| T::HOLDS_EVERY_STATE).map(Arc::new);
+        let mut store = Store::new(&context.system.description, context.budget)?;
+        if proof.is_some() {
+            store.watch_layering();
+        }
+        Ok(Search { context, peers, store, workers: Vec::new(), levels: Levels::new(context.budget), proof })
+    }
+
+    pub(super) fn explore(&mut self) -> Result<Option<Failure>, Halt> {
+        let context = self.context;
+        self.ensure_workers(1)?;
+        // Every process makes all the start states, and so meets the same fault.
+        if let Some(fault) = self.workers[0].start(&self.store) {
+            return Ok(Some(Replay::new(context.system, None).fail(Problem::Step(fault))));
+        }
+        self.store.adapt(&mut self.workers[0].writer, context.pool)?;
+        let mut expanded = 0;
+        loop {
+            let (states, depth) = (self.peers.combine(self.store.len(), usize::add)?, self.levels.count());
+            if states == expanded {
+                return Ok(None);
+            } else if context.settings.max_depth.is_some_and(|most| depth as u64 > most) {
+                return Err(Limit::Depth.into());
+            }
+            let elsewhere =
+                Share { states: states - self.store.len(), expanded: expanded - self.levels.end() };
+            self.levels.push(self.store.len())?;
+            if let Some(finding) = self.expand(self.levels.get(depth), depth as u64, elsewhere)? {
+                return self.explain(finding, depth).map(Some);
+            }
+            expanded = states;
+        }
+    }
+
+    /// Makes sure of as many workers as are worth having for so many states, and returns that number.
+    pub fn ensure_workers(&mut self, states: usize) -> Result<usize, Limit> {
+        let (context, words) = (self.context, self.context.words());
+        let threads = context.pool.size(states.saturating_mul(words) / WORDS_PER_THREAD);
+        if self.workers.len() < threads {
+            self.workers
+                .resize_with(threads, || Worker::new(context, self.proof.clone(), self.peers.router(words)));
+            self.store.expect_writers(threads, context.pool)?;
+        }
+        Ok(threads)
+    }
+
+    /// Checks the states at `positions`, and has their successors stored.
+    fn expand(
+        &mut self,
+        positions: Range<usize>,
+        depth: u64,
+        elsewhere: Share,
+    ) -> Result<Option<Finding>, Limit> {
+        let threads = self.ensure_workers(positions.len())?;
+        self.store.begin_level(positions.clone());
+        let mut level = Level::new(positions, depth, threads, self.workers[0].runner.lanes(), elsewhere);
+        self.workers[..threads].iter_mut().for_each(Worker::begin_level);
+        T::expand(self, &mut level)?;
+        if !level.failed.into_inner() {
+            return Ok(None);
+        }
+        self.workers[..threads].iter_mut().for_each(Worker::forget_level);
+        let own = self.workers.iter_mut().filter_map(|worker| worker.finding.take()).min();
+        Ok(Some(self.peers.least(own)?.expect(IMPURE)))
+    }
+
+    /// Works on a level until a worker asks for a pause, and returns whether some of it is left.
+    pub fn advance(&mut self, level: &Level) -> Result<bool, Limit> {
+        self.context
+            .pool
+            .for_each(&mut self.workers[..level.threads], |worker| worker.work(&self.store, level));
+        if !level.failed.load(Relaxed) {
+            self.make_room(level.threads)?;
+        }
+        level.check_limits(self.context, &self.store)?;
+        level.pause.store(false, Relaxed);
+        Ok(!level.is_taken() || self.workers[..level.threads].iter().any(|worker| !worker.piece.is_empty()))
+    }
+
+    /// Lets the store adapt, if one of the first so many workers is waiting for that.
+    pub fn make_room(&mut self, threads: usize) -> Result<(), Limit> {
+        let workers = &mut self.workers[..threads];
+        if workers.iter().any(|worker| worker.writer.is_blocked()) {
+            workers
+                .iter_mut()
+                .try_for_each(|worker| self.store.adapt(&mut worker.writer, self.context.pool))?;
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, finding: Finding, depth: usize) -> Result<Failure, Halt> {
+        let context = self.context;
+        if let Rank::OrderDependent(site) = finding.rank {
+            return Err(Asymmetry::OrderDependent(site).into());
+        }
+        let mut replay = Replay::new(context.system, context.reduction);
+        for state in self.levels.path(context, &self.store, self.peers, depth, finding.state)? {
+            replay.step(&state, None)?;
+        }
+        let problem = replay
+            .diagnose(context.settings.deadlock)
+            .filter(|&problem| Rank::of(context, problem) == finding.rank);
+        let problem = problem.ok_or_else(|| replay.mismatch())?;
+        Ok(replay.fail(problem))
+    }
+
+    /// How far this process came. If it ended with a level, what it had found of the next is left out.
+    pub(super) fn counts(&self, ended_with_level: bool) -> Counts {
+        let states = if ended_with_level { self.levels.end() } else { self.store.len() };
+        let levels = self.levels.count() + usize::from(states > self.levels.end());
+        let description = &self.context.system.description;
+        let firings = |rule: usize| self.workers.iter().map(|worker| worker.runner.firings[rule]).sum();
+        let ever_true = |slot: usize| self.workers.iter().any(|worker| worker.ever_true[slot] != 0);
+        Counts {
+            states: states as u64,
+            depth: levels.saturating_sub(1) as u64,
+            firings: (0..description.rules.len()).map(firings).collect(),
+            ever_true: (0..description.truth_slots).map(ever_true).collect(),
+        }
+    }
+
+    /// Whether the search alone has shown that the temporal properties hold.
+    pub(super) fn is_proved_acyclic(&self, counts: &Counts) -> bool {
+        self.store.len() > 0
+            && self.store.is_layered()
+            && self.workers.iter().all(|worker| worker.proof.is_some())
+            && self.proof.as_ref().is_some_and(|proof| proof.premises_held(|slot| counts.ever_true[slot]))
+    }
+}

@@ -1,0 +1,194 @@
+//! One thread's share of a level.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::{Deserialize, Serialize};
+
+use super::temporal::AcyclicProof;
+use super::{Level, Router};
+use crate::context::Context;
+use crate::kernel::{Fault, LANES, Lanes, Tasks};
+use crate::runner::{Problem, Runner};
+use crate::store::{Lineage, StateBatch, Store, Writer};
+
+/// How many batches a worker expands between two reports of progress.
+const PROGRESS_BATCHES: u32 = 64;
+
+/// A state at which something is wrong. The least in a level is the one to report.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub rank: Rank,
+    pub state: Vec<u64>,
+}
+
+/// Which problem of a level is reported first. A rule's fault comes last, as it takes one more step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Rank {
+    Inspection,
+    /// The code at this site depends on an order, so the state's orbit may hide anything.
+    OrderDependent(u32),
+    Deadlock,
+    Step,
+}
+
+impl Rank {
+    pub fn of(context: &Context, problem: Problem) -> Rank {
+        match problem {
+            Problem::Inspection(fault) | Problem::Step(fault)
+                if context.system.description.is_order_check(fault.site) =>
+            {
+                Rank::OrderDependent(fault.site)
+            }
+            Problem::Inspection(_) => Rank::Inspection,
+            Problem::Deadlock(_) => Rank::Deadlock,
+            Problem::Step(_) => Rank::Step,
+        }
+    }
+}
+
+#[repr(align(128))]
+pub(crate) struct Worker<'a, R> {
+    context: &'a Context<'a>,
+    pub runner: Runner<'a>,
+    pub router: R,
+    pub writer: Writer,
+    parents: StateBatch,
+    /// What is left of the piece of the queue that it took.
+    pub piece: Range<usize>,
+    /// For each truth slot, nonzero if it has held anywhere.
+    pub ever_true: Vec<Lanes>,
+    /// The proof of the temporal properties, for as long as each terminal state agrees with it.
+    pub proof: Option<Arc<AcyclicProof<'a>>>,
+    pub finding: Option<Finding>,
+    /// A second runner, so that looking again at a state does not count its firings twice.
+    examiner: Option<Runner<'a>>,
+    /// The runner's firings when the level began.
+    earlier_firings: Vec<u64>,
+    batches: u32,
+    transitions_reported: u64,
+}
+
+impl<'a, R: Router> Worker<'a, R> {
+    pub fn new(context: &'a Context<'a>, proof: Option<Arc<AcyclicProof<'a>>>, router: R) -> Self {
+        let runner = context.runner();
+        Worker {
+            context,
+            ever_true: vec![0; runner.truths.len()],
+            earlier_firings: runner.firings.clone(),
+            runner,
+            router,
+            writer: Writer::default(),
+            parents: StateBatch::default(),
+            piece: 0..0,
+            proof,
+            finding: None,
+            examiner: None,
+            batches: 0,
+            transitions_reported: 0,
+        }
+    }
+
+    /// Stores the start states.
+    pub fn start(&mut self, store: &Store) -> Option<Fault> {
+        let outcome = self.runner.run(Tasks::START, &[], &mut |states, origins| {
+            if let (states @ [_, ..], _) = self.router.keep_own(states, origins) {
+                self.writer.add(store, states, None);
+            }
+        });
+        self.writer.flush(store);
+        self.note_truths();
+        outcome.fault
+    }
+
+    pub fn begin_level(&mut self) {
+        self.earlier_firings.clone_from(&self.runner.firings);
+    }
+
+    /// Takes back the level's firings. A fault ends its batch, so they depend on how states were batched.
+    pub fn forget_level(&mut self) {
+        self.runner.firings.clone_from(&self.earlier_firings);
+    }
+
+    /// Expands states until the level has no more, or is paused.
+    pub fn work(&mut self, store: &Store, level: &Level) {
+        while !level.pause.load(Relaxed) {
+            if self.piece.is_empty() {
+                let Some(piece) = level.queue.take() else { break };
+                self.piece = piece;
+            }
+            let batch = self.piece.start..self.piece.end.min(self.piece.start + self.runner.lanes());
+            self.piece.start = batch.end;
+            self.expand(batch, store, level);
+            self.report_progress(store, level);
+            let blocked = self.writer.is_blocked() && !level.failed.load(Relaxed);
+            if blocked || self.router.is_full() || level.check_limits(self.context, store).is_err() {
+                level.pause.store(true, Relaxed);
+            }
+        }
+        self.writer.flush(store);
+    }
+
+    fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) {
+        let count = batch.len();
+        store.read(batch, &mut self.parents);
+        self.writer.retire(store, &self.parents);
+        // A self-loop is a cycle, so the watch for layering must see it.
+        let tasks =
+            Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
+        let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
+        let proof = self.proof.take().filter(|_| store.is_layered());
+        let mut terminal = Lanes::MAX >> (LANES - count);
+        let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+            if proof.is_some() {
+                terminal &= !origins.iter().fold(0, |lanes, origin| lanes | 1 << origin.lane());
+            }
+            if storing && let (states @ [_, ..], origins) = self.router.keep_own(states, origins) {
+                self.writer.add(store, states, Some(Lineage { parents, origins }));
+            }
+        });
+        self.note_truths();
+        self.proof = proof.filter(|proof| proof.holds_at_terminals(terminal, &self.runner.truths));
+        let suspects = match outcome.fault {
+            Some(_) => Lanes::MAX,
+            None => self.runner.deadlocked(self.context.settings.deadlock, &outcome, count),
+        };
+        if suspects != 0 {
+            level.failed.store(true, Relaxed);
+            self.examine(suspects, if outcome.fault.is_some() { Rank::Inspection } else { Rank::Deadlock });
+        }
+    }
+
+    fn note_truths(&mut self) {
+        self.ever_true.iter_mut().zip(&self.runner.truths).for_each(|(ever, now)| *ever |= now);
+    }
+
+    /// Looks at some of the parents one by one. None of them can rank before `best_rank`.
+    #[cold]
+    fn examine(&mut self, suspects: Lanes, best_rank: Rank) {
+        let examiner = self.examiner.get_or_insert_with(|| self.context.runner());
+        for (lane, state) in self.parents.states().chunks_exact(self.context.words()).enumerate() {
+            let beats =
+                |rank| self.finding.as_ref().is_none_or(|best| (rank, state) < (best.rank, &best.state));
+            if suspects >> lane & 1 == 0 || !beats(best_rank) {
+                continue;
+            }
+            let Some(problem) = examiner.diagnose(state, self.context.settings.deadlock) else { continue };
+            let rank = Rank::of(self.context, problem);
+            if beats(rank) {
+                self.finding = Some(Finding { rank, state: state.to_vec() });
+            }
+        }
+    }
+
+    fn report_progress(&mut self, store: &Store, level: &Level) {
+        self.batches = (self.batches + 1) % PROGRESS_BATCHES;
+        if self.batches == 0 && self.context.settings.progress.is_some() {
+            let transitions = self.runner.firings.iter().sum();
+            let more = transitions - std::mem::replace(&mut self.transitions_reported, transitions);
+            let all = level.share(store).join(level.elsewhere);
+            self.context.report_progress(more, all.states, all.expanded, level.depth);
+        }
+    }
+}

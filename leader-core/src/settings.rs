@@ -1,0 +1,64 @@
+//! What a user can ask of a check.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// Which states with no way on are failures. An intended end never is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Deadlock {
+    /// Those from which no step leads to a different state.
+    #[default]
+    Stuttering,
+    /// Those in which no rule is enabled.
+    Stuck,
+    /// None.
+    Off,
+}
+
+/// Whether to store one state for all that differ only in the order of a scalarset's members.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Symmetry {
+    /// Where that cannot change the verdict.
+    #[default]
+    Auto,
+    /// For every scalarset, on the model's word that order does not matter.
+    Trust,
+    /// Never.
+    Off,
+}
+
+/// How far a running search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The distinct states found.
+    pub states: u64,
+    /// The steps taken.
+    pub transitions: u64,
+    /// The distance from the start of the states being expanded.
+    pub depth: u64,
+    /// The states found and not yet expanded.
+    pub queued: u64,
+    /// The memory reserved.
+    pub bytes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+}
+
+type Observer = dyn Fn(&Progress) + Send + Sync;
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub deadlock: Deadlock,
+    pub symmetry: Symmetry,
+    pub threads: usize,
+    pub memory: Option<u64>,
+    pub max_time: Option<Duration>,
+    pub max_depth: Option<u64>,
+    pub max_states: Option<u64>,
+    pub seed: Option<u64>,
+    pub keep_graph: bool,
+    pub cancel: Option<Arc<AtomicBool>>,
+    pub progress: Option<Arc<Observer>>,
+}
