@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 
+use crate::check::Checked;
 use crate::codegen::{self, Generated};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{Override, Source, check, ir, limits, parser, typed};
+use crate::{Override, Source, check, ir, limits, parser, premise, process, typed};
 
 /// A model that is compiled into a crate.
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ fn generate(model: &ir::Model, source: &Source) -> Generated {
     codegen::generate(model, source.path(), &|span| source.excerpt(span).to_owned())
 }
 
-/// Parses and checks a model, or reports every independent mistake in it.
+/// Parses, checks and lowers a model, or reports every independent mistake in it.
 pub fn analyze(source: &Source, overrides: &[Override]) -> Result<ir::Model, Diagnostics> {
     if source.is_oversized() {
         let mut diagnostics = Diagnostics::default();
@@ -47,6 +48,17 @@ pub fn analyze(source: &Source, overrides: &[Override]) -> Result<ir::Model, Dia
         return Err(diagnostics);
     }
     let (program, mut diagnostics) = parser::parse(source);
-    let model = program.map(|program| check::check(source, &program, overrides, &mut diagnostics));
-    model.filter(|_| diagnostics.is_empty()).ok_or_else(|| diagnostics.sorted())
+    let checked = program.map(|program| check::check(source, &program, overrides, &mut diagnostics));
+    let Some(Checked { mut model, processes, sizes }) = checked.filter(|_| diagnostics.is_empty()) else {
+        return Err(diagnostics.sorted());
+    };
+    process::lower(&mut model, &processes, source, &mut diagnostics);
+    if let Some(excess) = sizes.count_lowered(&model) {
+        diagnostics.report(excess);
+    }
+    if !diagnostics.is_empty() {
+        return Err(diagnostics.sorted());
+    }
+    premise::guard_atoms(&mut model);
+    Ok(model)
 }

@@ -21,6 +21,7 @@ mod lexer;
 pub mod limits;
 mod overrides;
 mod parser;
+mod premise;
 mod process;
 mod source;
 pub mod span;

@@ -62,6 +62,15 @@ impl Source {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
+    /// A span's text on one line, and cut if it is long, for a message.
+    pub(crate) fn quote(&self, span: Span) -> String {
+        let text = self.excerpt(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(100) {
+            Some((cut, _)) => format!("{} ...", &text[..cut]),
+            None => text,
+        }
+    }
+
     pub(crate) fn first_line(&self) -> u32 {
         self.first_line
     }

@@ -111,3 +111,38 @@ fn an_assume_in_a_procedure_holds_back_only_the_step_after_it() {
     }
     assert_eq!(runs(model::Model), ["first(0)", "first(1) second"]);
 }
+
+#[test]
+fn an_assertion_fails_though_the_step_after_it_is_blocked() {
+    macro_rules! worker {
+        ($name:ident, $($code:tt)*) => {
+            rules! {
+                mod $name;
+                var owner: 0 .. 2;
+                startstate owner := 0; end;
+                function Mine(): boolean; begin assert owner = 2; return true; end;
+                procedure Need(wanted: boolean); begin assume wanted; end;
+                system var done: port(); begin owner := 1; $($code)*; in(done); end;
+            }
+        };
+    }
+    worker!(bare, assert owner = 2);
+    worker!(switched, switch owner case 1: error "not mine" end);
+    worker!(printed, put Mine());
+    worker!(before_a_test, assert owner = 2; await owner = 0);
+    worker!(before_false, assert owner = 2; await false);
+    worker!(last_choice, select i: 0 .. 2 do assert i <= owner end);
+    worker!(beside_an_assume, select Need(false); assert false; or Need(true); Mine() end);
+    worker!(after_a_test, select await owner = 0; assert false; or Need(false); assert false end);
+    assert_eq!(failure(switched::Model), (FailureKind::Error, 1));
+    let failures = [
+        failure(bare::Model),
+        failure(printed::Model),
+        failure(before_a_test::Model),
+        failure(before_false::Model),
+        failure(last_choice::Model),
+        failure(beside_an_assume::Model),
+    ];
+    assert_eq!(failures, [(FailureKind::Assertion, 1); 6]);
+    assert_eq!(runs(after_a_test::Model), ["tau"]);
+}

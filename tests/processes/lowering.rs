@@ -15,8 +15,7 @@ fn instances(rule: &ir::Rule) -> u32 {
 
 /// The fields that a family of processes has in the state.
 fn fields<'m>(model: &'m ir::Model, family: &str) -> Vec<&'m str> {
-    let mut ty =
-        model.variables.items().iter().find(|variable| variable.name == family).expect("a family").ty;
+    let mut ty = model.variables.values().find(|variable| variable.name == family).expect("a family").ty;
     loop {
         match &model.types[ty] {
             TypeKind::Array { element, .. } => ty = *element,

@@ -121,3 +121,18 @@ fn a_call_before_a_stop_or_in_a_loop_is_no_tail_call() {
     }
     Checker::new(model::Model).run().assert_holds();
 }
+
+#[test]
+fn a_function_after_the_system_can_ask_about_it() {
+    rules! {
+        mod model;
+        var n: 0 .. 1;
+        startstate n := 0; end;
+        process Wait(); begin await n = 1; end;
+        system parallel n := 1; and parallel i: 0 .. 1 do Wait(); end; end; end;
+        function Last(): 0 .. 1; begin return 1; end;
+        function Done(): boolean; begin return IsEnded(Wait[Last()]); end;
+        alias done: Done() do invariant done = (n = 1); end;
+    }
+    assert_eq!(crate::runs(model::Model), ["tau"]);
+}

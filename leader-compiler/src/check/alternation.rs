@@ -6,7 +6,7 @@ use crate::ir::Formula;
 
 impl Checker<'_> {
     pub(super) fn require_no_alternation(&mut self) {
-        let equations = self.model.equations.items();
+        let equations: Vec<_> = self.model.equations.values().collect();
         let uses: Vec<Vec<usize>> = equations.iter().map(|equation| mentions(&equation.formula)).collect();
         let mut mistakes = Vec::new();
         for component in components(&uses) {

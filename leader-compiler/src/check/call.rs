@@ -67,11 +67,11 @@ impl<'a> Checker<'a> {
         if self.model.types.identical(place.ty, wanted) {
             Ok(place)
         } else {
-            Err(self.unfit_for_var(&place, parameter))
+            Err(self.bad_var_argument(&place, parameter))
         }
     }
 
-    fn unfit_for_var(&mut self, argument: &Expr, parameter: Parameter) -> Reported {
+    fn bad_var_argument(&mut self, argument: &Expr, parameter: Parameter) -> Reported {
         let local = &self.model.locals[parameter.local];
         let diagnostic = Diagnostic::at(argument.span, self.mismatch(argument.ty, local.ty))
             .label(local.span, "for this parameter")

@@ -1,7 +1,7 @@
 //! Which types may meet, and what messages call them.
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Outcome};
+use crate::diagnostic::{Diagnostic, Outcome, abridge};
 use crate::ir::{Expr, Field, TypeId, TypeKind};
 use crate::span::Span;
 
@@ -104,10 +104,4 @@ impl Checker<'_> {
             }
         }
     }
-}
-
-/// The first few of a list.
-pub(super) fn abridge(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(8).collect::<Vec<_>>().join(", ");
-    if items.next().is_some() { shown + ", ..." } else { shown }
 }

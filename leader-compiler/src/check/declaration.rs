@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::scope::{Access, Symbol};
-use super::size::Budget;
+use super::size::{Total, too_wide};
 use crate::ast::{self, Declaration, DeclarationKind, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::{self, TypeId};
@@ -55,30 +55,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn count_state(&mut self, name: &Name, ty: TypeId) {
-        let bits = self.measure(ty).bits;
-        if self.sizes.state_bits.overdraws(bits, limits::BITS) {
-            self.too_wide(name, "the state needs");
-        }
-    }
-
     fn state_variable(&mut self, name: &Name, ty: TypeId) -> Symbol {
-        self.count_state(name, ty);
-        Symbol::Variable(self.model.variables.add(ir::Variable {
+        if self.sizes.state_bits.add_exceeds(self.measure(ty).bits, limits::BITS) {
+            self.report(too_wide(&name.text, name.span, "the state needs"));
+        }
+        Symbol::Variable(self.model.variables.alloc(ir::Variable {
             name: name.text.clone(),
             ty,
             span: name.span,
         }))
     }
 
-    fn too_wide(&mut self, name: &Name, subject: &str) {
-        let message = format!("with `{}`, {subject} more than {} bits", name.text, limits::BITS);
-        self.report(Diagnostic::at(name.span, message));
-    }
-
     /// Checks the code of a routine or a rule, in the scope that is open.
     pub(super) fn body(&mut self, body: &'a ast::Body) -> ir::Body {
-        let mut bits = Budget::default();
+        let mut bits = Total::default();
         let variables =
             body.declarations.iter().flat_map(|it| self.local_declaration(it, &mut bits)).collect();
         ir::Body { variables, statements: self.statements(&body.statements) }
@@ -88,7 +78,7 @@ impl<'a> Checker<'a> {
     pub(super) fn local_declaration(
         &mut self,
         Declaration { names, kind }: &'a Declaration,
-        bits: &mut Budget,
+        bits: &mut Total,
     ) -> Vec<ir::LocalId> {
         let mut variables = Vec::new();
         match kind {
@@ -101,8 +91,8 @@ impl<'a> Checker<'a> {
                 let ty = self.ty(ty);
                 for name in names {
                     variables.extend(self.declare_local(name, ty, Access::Writable));
-                    if ty.is_ok_and(|ty| bits.overdraws(self.measure(ty).bits, limits::BITS)) {
-                        self.too_wide(name, "the local variables need");
+                    if ty.is_ok_and(|ty| bits.add_exceeds(self.measure(ty).bits, limits::BITS)) {
+                        self.report(too_wide(&name.text, name.span, "the local variables need"));
                     }
                 }
             }
@@ -142,7 +132,7 @@ impl<'a> Checker<'a> {
         let signature = routine.parameters.as_ref().ok_or(Reported).and_then(|_| {
             let parameters = parameters.iter().map(|&(_, parameter)| parameter).collect::<Outcome<_>>()?;
             let (name, body) = (routine.name.text.clone(), ir::Body::default());
-            Ok(self.model.routines.add(ir::Routine {
+            Ok(self.model.routines.alloc(ir::Routine {
                 name,
                 parameters,
                 result: result.transpose()?,

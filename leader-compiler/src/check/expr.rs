@@ -118,10 +118,10 @@ impl<'a> Checker<'a> {
         if self.compatible(first.ty, second.ty) {
             return Ok((first, second));
         }
-        Err(self.unlike(first.ty, second.ty, left.span.to(right.span), verb))
+        Err(self.incompatible(first.ty, second.ty, left.span.to(right.span), verb))
     }
 
-    fn unlike(&mut self, left: TypeId, right: TypeId, span: Span, verb: &str) -> Reported {
+    fn incompatible(&mut self, left: TypeId, right: TypeId, span: Span, verb: &str) -> Reported {
         let message = format!("cannot {verb} `{}` and `{}`", self.type_name(left), self.type_name(right));
         self.report(self.explain_mismatch(Diagnostic::at(span, message), left, right))
     }
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
             return Ok(Types::INTEGER);
         }
         if !self.is_symbolic(left) {
-            return Err(self.unlike(left, right, span, "choose between"));
+            return Err(self.incompatible(left, right, span, "choose between"));
         }
         let (mut members, others) = (self.member_types(left), self.member_types(right));
         let missing: Vec<_> = others.iter().copied().filter(|other| !members.contains(other)).collect();
@@ -146,8 +146,7 @@ impl<'a> Checker<'a> {
         if members.len() == others.len() {
             return Ok(right);
         }
-        let union = self.union_of(members, span)?;
-        self.add_type(union, span)
+        self.union_of(members, span)
     }
 
     fn quantified(

@@ -1,6 +1,6 @@
 //! `FORMULA` equations and `CHECK`s, which are checked last since they may look ahead.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::Checker;
 use crate::ast::{self, Expr, ExprKind, Infix, ItemKind, Labels, Name, Prefix, StepLabel};
@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::fold::not;
 use crate::ir::{Check, Equation, EquationId, Formula, Rule};
 use crate::limits;
+use crate::process::term::{Modality, TAU};
 use crate::span::Span;
 
 /// The equations, by name.
@@ -26,7 +27,7 @@ impl<'a> Checker<'a> {
             written.iter().map(|(equation, _)| equation.name.text.as_str()).zip(ids).collect();
         for &(ast::Equation { name, greatest, formula }, span) in &written {
             let formula = self.formula(formula, &equations).unwrap_or(Formula::And(Vec::new()));
-            self.model.equations.add(Equation {
+            self.model.equations.alloc(Equation {
                 name: name.text.clone(),
                 greatest: *greatest,
                 formula,
@@ -111,7 +112,7 @@ impl<'a> Checker<'a> {
         };
         let conclusion = self.formula(conclusion, equations);
         let formula = Formula::Or(vec![Formula::Atom(fails?), conclusion?]);
-        self.watch_premise(premise).map(|()| formula)
+        self.record_premise(premise).map(|()| formula)
     }
 
     fn negated<T>(&mut self, span: Span, place: &str) -> Outcome<T> {
@@ -120,53 +121,35 @@ impl<'a> Checker<'a> {
         Err(self.report(Diagnostic::at(span, format!("{place} takes only a state expression")).note(note)))
     }
 
-    /// The positions of the rules that some labels select.
+    /// The positions of the rules that some labels select. Lowering adds the steps of processes.
     fn labelled_rules(&mut self, labels: &Labels, span: Span) -> Outcome<Vec<usize>> {
-        if self.sizes.modalities.overdraws(1, limits::MODALITIES as u128) {
+        if self.sizes.modalities.add_exceeds(1, limits::MODALITIES as u128) {
             return self
                 .fail(span, format!("formulas use `DIAM` and `BOX` more than {} times", limits::MODALITIES));
         }
-        self.each(&labels.listed, Self::require_known_label)?;
+        let (mut names, mut actions) = (HashSet::new(), Vec::new());
+        self.each(&labels.listed, |this, label| match label {
+            StepLabel::Rule(name) => this.require_rule(name).map(|()| _ = names.insert(&name.text)),
+            StepLabel::Action(Name { text, span }) => {
+                actions.push((if text.eq_ignore_ascii_case(TAU) { TAU } else { text }.to_owned(), *span));
+                Ok(())
+            }
+        })?;
         if !self.diagnostics.is_empty() {
             return Err(Reported);
         }
-        let listed: BTreeSet<_> = labels.listed.iter().map(key).collect();
-        let is_listed = |rule: &Rule| {
-            let action = rule.action.map(|action| self.model.actions[action].name.as_str());
-            rule.name.as_deref().is_some_and(|name| listed.contains(&(true, name)))
-                || action.is_some_and(|action| listed.contains(&(false, action)))
-        };
-        let rules = self.model.rules.iter().enumerate();
-        Ok(rules.filter(|(_, rule)| is_listed(rule) != labels.except).map(|(position, _)| position).collect())
+        self.processes.program.modalities.push(Modality { except: labels.except, actions });
+        let selects =
+            |rule: &Rule| rule.name.as_ref().is_some_and(|name| names.contains(name)) != labels.except;
+        Ok((0..self.model.rules.len()).filter(|&position| selects(&self.model.rules[position])).collect())
     }
 
     /// A label that names nothing would make a `BOX` true for no reason.
-    fn require_known_label(&mut self, label: &StepLabel) -> Outcome<()> {
-        let actions = self.model.actions.items().iter().map(|action| action.name.as_str());
-        let diagnostic = match label {
-            _ if self.diagnostics.is_full() => return Err(Reported),
-            StepLabel::Action(_) if self.processes_failed() => return Err(Reported),
-            StepLabel::Rule(name) if self.rule_names.contains(name.text.as_str()) => return Ok(()),
-            StepLabel::Action(_) if actions.clone().any(|action| action == key(label).1) => return Ok(()),
-            StepLabel::Rule(name) => Diagnostic::at(name.span, format!("no rule is named \"{}\"", name.text))
-                .suggest(&name.text, self.rule_names.iter().copied()),
-            StepLabel::Action(name) => {
-                let diagnostic = Diagnostic::at(name.span, format!("no step is labelled `{}`", name.text));
-                match self.rule_names.contains(name.text.as_str()) {
-                    true => diagnostic.note(format!("a rule's name goes in quotes: \"{}\"", name.text)),
-                    false => diagnostic.suggest(&name.text, actions),
-                }
-            }
-        };
-        Err(self.report(diagnostic))
-    }
-}
-
-/// Whether a label names a rule, and the name.
-fn key(label: &StepLabel) -> (bool, &str) {
-    match label {
-        StepLabel::Rule(name) => (true, &name.text),
-        StepLabel::Action(name) if name.text.eq_ignore_ascii_case("tau") => (false, "tau"),
-        StepLabel::Action(name) => (false, &name.text),
+    fn require_rule(&mut self, name: &Name) -> Outcome<()> {
+        if self.rule_names.contains(name.text.as_str()) || self.diagnostics.is_full() {
+            return Ok(());
+        }
+        let mistake = Diagnostic::at(name.span, format!("no rule is named \"{}\"", name.text));
+        Err(self.report(mistake.suggest(&name.text, self.rule_names.iter().copied())))
     }
 }

@@ -32,13 +32,21 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Outcome, Reported};
 use crate::span::Span;
 use crate::{Override, Source, ir};
 
-/// Checks a program. The model means something only if there are no diagnostics afterwards.
+/// A model whose processes are still to be lowered.
+pub(crate) struct Checked {
+    pub model: ir::Model,
+    pub processes: crate::process::term::Program,
+    /// How much of each limit it uses so far.
+    pub sizes: size::Sizes,
+}
+
+/// Checks a program. The result means something only if there are no diagnostics afterwards.
 pub(crate) fn check(
     source: &Source,
     program: &ast::Program,
     overrides: &[Override],
     diagnostics: &mut Diagnostics,
-) -> ir::Model {
+) -> Checked {
     let replacements = overrides::Replacements::parse(overrides);
     let mut checker = Checker {
         source,
@@ -46,7 +54,7 @@ pub(crate) fn check(
         diagnostics,
         model: ir::Model::default(),
         scopes: Scopes::default(),
-        said: HashSet::new(),
+        reported_once: HashSet::new(),
         replacements: &replacements,
         sizes: size::Sizes::new(),
         enums: HashMap::new(),
@@ -63,7 +71,7 @@ pub(crate) fn check(
     }
     checker.require_start();
     checker.report_unknown_overrides();
-    checker.model
+    Checked { model: checker.model, processes: checker.processes.program, sizes: checker.sizes }
 }
 
 struct Checker<'a> {
@@ -73,7 +81,7 @@ struct Checker<'a> {
     model: ir::Model,
     scopes: Scopes<'a>,
     /// The messages that are reported only once.
-    said: HashSet<String>,
+    reported_once: HashSet<String>,
     replacements: &'a overrides::Replacements<'a>,
     sizes: size::Sizes,
     /// The one type for each list of an enum's members.
@@ -121,7 +129,7 @@ impl<'a> Checker<'a> {
         message: String,
         explain: impl FnOnce(&Self, Diagnostic) -> Diagnostic,
     ) -> Reported {
-        if self.diagnostics.is_full() || !self.said.insert(message.clone()) {
+        if self.diagnostics.is_full() || !self.reported_once.insert(message.clone()) {
             return Reported;
         }
         self.report(explain(self, Diagnostic::at(span, message)))
@@ -142,15 +150,6 @@ impl<'a> Checker<'a> {
     }
 
     fn quote(&self, span: Span) -> String {
-        quote(self.source, span)
-    }
-}
-
-/// A span's text on one line, and cut if it is long, for a message.
-fn quote(source: &Source, span: Span) -> String {
-    let text = source.excerpt(span).split_whitespace().collect::<Vec<_>>().join(" ");
-    match text.char_indices().nth(100) {
-        Some((cut, _)) => format!("{} ...", &text[..cut]),
-        None => text,
+        self.source.quote(span)
     }
 }

@@ -34,8 +34,8 @@ impl<'a> Checker<'a> {
     ) -> Outcome<(TypeId, i128)> {
         let (given, parsed) = &self.replacements.0[position];
         // The original may be a placeholder that means nothing. If it has a type, that is the one to keep.
-        let wanted = self.aside(original).ok().map(|(ty, _)| ty);
-        let checked = parsed.as_ref().map_err(Diagnostics::clone).and_then(|value| self.aside(value));
+        let wanted = self.try_constant(original).ok().map(|(ty, _)| ty);
+        let checked = parsed.as_ref().map_err(Diagnostics::clone).and_then(|value| self.try_constant(value));
         let reason = match (checked, wanted) {
             (Ok((found, _)), Some(wanted)) if !self.compatible(found, wanted) => self.mismatch(found, wanted),
             (Ok(constant), _) => return Ok(constant),
@@ -48,10 +48,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates a constant, and hands back its mistakes in place of reporting them.
-    fn aside(&mut self, expr: &'a ast::Expr) -> Result<(TypeId, i128), Diagnostics> {
-        let (outer, said) = (std::mem::take(self.diagnostics), std::mem::take(&mut self.said));
+    fn try_constant(&mut self, expr: &'a ast::Expr) -> Result<(TypeId, i128), Diagnostics> {
+        let (outer, reported_once) =
+            (std::mem::take(self.diagnostics), std::mem::take(&mut self.reported_once));
         let constant = self.constant(expr);
-        self.said = said;
+        self.reported_once = reported_once;
         let mistakes = std::mem::replace(self.diagnostics, outer);
         constant.map_err(|_| mistakes)
     }

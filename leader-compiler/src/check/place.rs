@@ -1,10 +1,9 @@
 //! Variables and their parts, and who may write to them.
 
 use super::Checker;
-use super::compatible::abridge;
 use super::scope::{Access, Symbol};
 use crate::ast::{self, Name};
-use crate::diagnostic::{Diagnostic, Outcome};
+use crate::diagnostic::{Diagnostic, Outcome, abridge};
 use crate::ir::fold::read;
 use crate::ir::{Expr, ExprKind, Field, Place, Root, Selector, TypeId, TypeKind};
 use crate::span::Span;

@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Outcome<PredicateId> {
         let context = self.instantiate(span, role == Role::Atom)?;
-        Ok(self.model.predicates.add(Predicate { name, role, context, condition: Some(condition), span }))
+        Ok(self.model.predicates.alloc(Predicate { name, role, context, condition: Some(condition), span }))
     }
 
     /// A state expression of a temporal property.
@@ -52,13 +52,13 @@ impl<'a> Checker<'a> {
         if let ExprKind::Chain(chain) = &condition.unbracketed().kind
             && chain.operator() == Infix::Implies
         {
-            self.watch_premise(&chain.operands[0])?;
+            self.record_premise(&chain.operands[0])?;
         }
         self.checked_atom(checked)
     }
 
     /// Has a report warn if the left side of an implication, which has no mistakes, never holds.
-    pub(super) fn watch_premise(&mut self, premise: &'a ast::Expr) -> Outcome<()> {
+    pub(super) fn record_premise(&mut self, premise: &'a ast::Expr) -> Outcome<()> {
         let condition = self.condition(premise)?;
         let atom = self.checked_atom(condition)?;
         self.model.premises.push(atom);

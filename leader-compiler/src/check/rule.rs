@@ -1,6 +1,7 @@
 //! Rules and start states, and the rulesets, choices and aliases around them.
 
 use super::Checker;
+use super::size::too_many_instances;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::{Binder, Rule};
@@ -56,7 +57,7 @@ impl<'a> Checker<'a> {
         let is_empty = if step > 0 { last < first } else { last > first };
         let count = if is_empty { 0 } else { (first.abs_diff(last) / step.unsigned_abs()).saturating_add(1) };
         if count > limits::INSTANCES {
-            return Err(self.too_many_instances(written.span));
+            return Err(self.report(too_many_instances(written.span)));
         }
         if quantifier.steps.is_some() {
             let range = self.range(first.min(last), first.max(last), written.span)?;
@@ -80,7 +81,7 @@ impl<'a> Checker<'a> {
     fn rule(&mut self, rule: &'a ast::Rule, span: Span) -> Outcome<Rule> {
         let guard = rule.guard.as_ref().map(|guard| self.condition(guard)).transpose();
         let body = self.scoped(|this| this.body(&rule.body));
-        if self.sizes.rules.overdraws(1, limits::RULES as u128) {
+        if self.sizes.rules.add_exceeds(1, limits::RULES as u128) {
             return self.fail(span, format!("the model has more than {} rules", limits::RULES));
         }
         Ok(Rule {

@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_local(&mut self, name: &Name, ty: TypeId) -> LocalId {
-        self.model.locals.add(ir::Local { name: name.text.clone(), ty, span: name.span })
+        self.model.locals.alloc(ir::Local { name: name.text.clone(), ty, span: name.span })
     }
 
     pub(super) fn declare_local(

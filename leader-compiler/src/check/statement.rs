@@ -4,7 +4,8 @@ use super::Checker;
 use super::expr::is_undefined;
 use crate::ast;
 use crate::diagnostic::{Outcome, Reported};
-use crate::ir::{Expr, Output, Predicate, Role, Statement, StatementKind};
+use crate::ir::fold::read;
+use crate::ir::{Alias, Expr, Local, Output, Place, Predicate, Role, Root, Statement, StatementKind};
 use crate::span::Span;
 
 type Block = [ast::Statement];
@@ -43,7 +44,7 @@ impl<'a> Checker<'a> {
             Error(text) => Ok(StatementKind::Error(text.clone())),
             PutText(text) => Ok(StatementKind::Put(Output::Text(text.clone()))),
             Put(value) if is_undefined(value) => Ok(StatementKind::Put(Output::Text("undefined".to_owned()))),
-            Put(value) => self.expr(value).map(|value| StatementKind::Put(Output::Value(value))),
+            Put(value) => self.expr(value).map(|value| self.put(value)),
             MultisetAdd(value, multiset) => self.multiset_add(value, multiset),
             MultisetRemove(slot, multiset) => self.multiset_remove(slot, multiset),
             MultisetRemoveWhere(test) => {
@@ -57,6 +58,15 @@ impl<'a> Checker<'a> {
         let target = self.target(target);
         let value = self.value_for(value, target.as_ref().map(|place| place.ty).map_err(|_| Reported));
         Ok(StatementKind::Assign(target?, value?))
+    }
+
+    /// Printing runs only for a trace, so an alias evaluates the value, with its effects and failures.
+    fn put(&mut self, value: Expr) -> StatementKind {
+        let (ty, span) = (value.ty, value.span);
+        let local = self.model.locals.alloc(Local { name: "value".to_owned(), ty, span });
+        let shown = read(Place { root: Root::Local(local), path: Vec::new(), ty, span });
+        let print = Statement { kind: StatementKind::Put(Output::Value(shown)), span };
+        StatementKind::Alias(vec![Alias { local, value }], vec![print])
     }
 
     fn guarded(&mut self, condition: &'a ast::Expr, body: &'a Block) -> Outcome<(Expr, Vec<Statement>)> {
@@ -132,7 +142,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Outcome<StatementKind> {
         let goal = Predicate { name, role: Role::Cover, context: Vec::new(), condition: None, span };
-        Ok(StatementKind::Cover(self.condition(condition)?, self.model.predicates.add(goal)))
+        Ok(StatementKind::Cover(self.condition(condition)?, self.model.predicates.alloc(goal)))
     }
 
     fn multiset_add(&mut self, value: &'a ast::Expr, multiset: &'a ast::Expr) -> Outcome<StatementKind> {

@@ -22,7 +22,7 @@ impl<'a> Checker<'a> {
             ast::TypeKind::Scalarset(size) => {
                 TypeKind::Scalarset(self.size(size, "the size of a scalarset")?)
             }
-            ast::TypeKind::Union(members) => self.union(members, ty.span)?,
+            ast::TypeKind::Union(members) => return self.union(members, ty.span),
             ast::TypeKind::Record(fields) => self.record(fields)?,
             ast::TypeKind::Array { index, element } => {
                 let (index, element) = (self.simple_type(index, "an array's index"), self.ty(element));
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
         Ok(ty)
     }
 
-    fn union(&mut self, members: &'a [ast::Type], span: Span) -> Outcome<TypeKind> {
+    fn union(&mut self, members: &'a [ast::Type], span: Span) -> Outcome<TypeId> {
         let mut seen = HashSet::new();
         let lists = self.each(members, |this, member| {
             let ty = this.ty(member)?;
@@ -95,7 +95,8 @@ impl<'a> Checker<'a> {
                 let found = this.type_name(ty);
                 return this.fail(member.span, format!("a union holds enums and scalarsets, not `{found}`"));
             }
-            let parts = this.member_types(ty);
+            let (mut parts, (first, _)) = (this.member_types(ty), this.model.types.cleared_member(ty));
+            parts.sort_by_key(|&part| part != first);
             match parts.iter().find(|&&part| !seen.insert(part)) {
                 Some(&part) => {
                     this.fail(member.span, format!("`{}` is in this union twice", this.type_name(part)))
@@ -106,14 +107,19 @@ impl<'a> Checker<'a> {
         self.union_of(lists?.concat(), span)
     }
 
-    pub(super) fn union_of(&mut self, members: Vec<TypeId>, span: Span) -> Outcome<TypeKind> {
+    /// Adds a union. Its values are ordered as its members were declared, as CMurphi's loops take them.
+    pub(super) fn union_of(&mut self, mut members: Vec<TypeId>, span: Span) -> Outcome<TypeId> {
         if members.len() > limits::UNION_MEMBERS {
             return self.fail(span, format!("this union has more than {} members", limits::UNION_MEMBERS));
         }
         if members.iter().map(|&member| self.model.types.size(member)).sum::<u128>() > u64::MAX.into() {
             return self.fail(span, "this union does not fit in 64 bits");
         }
-        Ok(TypeKind::Union(members))
+        let first_written = members.first().copied();
+        members.sort();
+        let ty = self.add_type(TypeKind::Union(members), span)?;
+        self.model.types.0[ty].first_written = first_written;
+        Ok(ty)
     }
 
     fn record(&mut self, groups: &'a [ast::Typed]) -> Outcome<TypeKind> {

@@ -65,7 +65,10 @@ fn draw(plan: &Plan, words: &mut [u64], offset: usize, ty: TypeId, fill: Fill) {
                 *word |= mask(packing.bits.min(WORD_BITS)) << (offset % WORD_BITS);
             }
         }
-        _ => {}
+        _ => {
+            words[offset / WORD_BITS] |=
+                (plan.model.types.cleared_member(ty).1 as u64) << (offset % WORD_BITS)
+        }
     }
 }
 

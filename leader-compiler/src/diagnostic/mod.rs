@@ -106,3 +106,9 @@ impl<'a> IntoIterator for &'a Diagnostics {
         self.iter()
     }
 }
+
+/// The first few of a list, for a message.
+pub(crate) fn abridge(mut items: impl Iterator<Item = String>) -> String {
+    let shown = items.by_ref().take(8).collect::<Vec<_>>().join(", ");
+    if items.next().is_some() { shown + ", ..." } else { shown }
+}

@@ -68,7 +68,7 @@ pub struct Arena<T>(Vec<T>);
 
 impl<T> Arena<T> {
     /// Appends an item.
-    pub fn add(&mut self, item: T) -> Id<T> {
+    pub fn alloc(&mut self, item: T) -> Id<T> {
         self.0.push(item);
         Id::new(self.0.len() - 1)
     }
@@ -76,6 +76,26 @@ impl<T> Arena<T> {
     /// The items with their ids, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> + Clone {
         self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
+    }
+
+    /// The items, oldest first.
+    pub fn values(&self) -> std::slice::Iter<'_, T> {
+        self.0.iter()
+    }
+
+    /// The items, oldest first.
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.0.iter_mut()
+    }
+
+    /// How many items there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there is no item.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The items, oldest first.
@@ -101,5 +121,11 @@ impl<T> Index<Id<T>> for Arena<T> {
 impl<T> IndexMut<Id<T>> for Arena<T> {
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
         &mut self.0[id.index()]
+    }
+}
+
+impl<T> FromIterator<T> for Arena<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Arena(items.into_iter().collect())
     }
 }

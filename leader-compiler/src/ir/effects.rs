@@ -30,6 +30,8 @@ pub struct Effects {
     pub recursive: bool,
     /// Whether it may meet an `assume` statement.
     pub assumes: bool,
+    /// Whether it may meet an `assert` or an `error`.
+    pub asserts: bool,
     /// Whether it may meet a `cover` statement.
     pub covers: bool,
     /// The iterations and calls in one run, if no loop goes past [`SHORT_LOOP`]; saturating.
@@ -132,6 +134,7 @@ impl<'a> Walk<'a> {
     fn statement(&mut self, statement: &Statement) {
         use StatementKind::*;
         self.effects.assumes |= matches!(statement.kind, Assume(_));
+        self.effects.asserts |= matches!(statement.kind, Assert(..) | Error(_));
         self.effects.covers |= matches!(statement.kind, Cover(..));
         match &statement.kind {
             Assign(place, value) | MultisetAdd(value, place) | MultisetRemove(value, place) => {
@@ -246,6 +249,7 @@ impl<'a> Walk<'a> {
         self.effects.reads.extend(callee.reads.iter().filter_map(outside));
         self.effects.writes.extend(callee.writes.iter().filter_map(outside));
         self.effects.assumes |= callee.assumes;
+        self.effects.asserts |= callee.asserts;
         self.effects.covers |= callee.covers;
         self.effects.recursive |= self.current == Some(call.routine);
         let work = if self.current == Some(call.routine) { u64::MAX } else { callee.work.saturating_add(1) };

@@ -6,7 +6,7 @@ use super::{Alias, Body, Expr, Id, LocalId, Place};
 use crate::span::Span;
 
 /// A rule or a start state. It has one instance for each way to fill its context.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rule {
     /// Its declared name.
     pub name: Option<String>,

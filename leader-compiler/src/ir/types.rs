@@ -14,6 +14,8 @@ pub struct Type {
     pub name: Option<String>,
     /// What it is.
     pub kind: TypeKind,
+    /// For a union, the member that was written first. `clear` stores its lowest value.
+    pub first_written: Option<TypeId>,
 }
 
 /// The kinds of type. Enums and scalarsets are told apart by their ids, the rest by shape.
@@ -34,7 +36,8 @@ pub enum TypeKind {
     Enum(Vec<String>),
     /// So many interchangeable values.
     Scalarset(u64),
-    /// The values of distinct enums and scalarsets, one type after another.
+    /// The values of distinct enums and scalarsets, one type after another in the order in which
+    /// those types were declared.
     Union(Vec<TypeId>),
     /// Named fields.
     Record(Vec<Field>),
@@ -76,7 +79,7 @@ impl Types {
 
     /// Adds a type with no name.
     pub fn add(&mut self, kind: TypeKind) -> TypeId {
-        self.0.add(Type { name: None, kind })
+        self.0.alloc(Type { name: None, kind, first_written: None })
     }
 
     /// The least and greatest value of a simple type, or `None` for any other.
@@ -119,6 +122,12 @@ impl Types {
         members.iter().map(place).collect()
     }
 
+    /// The member of a simple type whose lowest value `clear` stores, and the value at which it starts.
+    pub fn cleared_member(&self, ty: TypeId) -> (TypeId, i128) {
+        let members = self.members(ty);
+        *members.iter().find(|(member, _)| Some(*member) == self.0[ty].first_written).unwrap_or(&members[0])
+    }
+
     /// Whether two types have the same values, so that one can stand for the other unconverted.
     pub fn identical(&self, left: TypeId, right: TypeId) -> bool {
         use TypeKind::{Array, Enum, Multiset, Record, Scalarset};
@@ -135,7 +144,7 @@ impl Types {
                 (Multiset { capacity: m, element: a }, Multiset { capacity: n, element: b }) => {
                     m == n && self.identical(*a, *b)
                 }
-                (left, right) => left == right,
+                (a, b) => a == b && self.0[left].first_written == self.0[right].first_written,
             }
     }
 }

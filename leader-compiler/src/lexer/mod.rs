@@ -160,9 +160,9 @@ impl<'s> Lexer<'s> {
                 length + 1 + tail.iter().take_while(|byte| byte.is_ascii_digit()).count(),
                 Diagnostic::new("real numbers and probabilistic rules are not supported"),
             ),
-            _ if digits > 1 && rest.starts_with('0') => (
+            _ if digits > 1 && rest.starts_with('0') && literal::integer(&rest[..length]).is_none_or(|value| value > 7) => (
                 length,
-                Diagnostic::new("a number cannot start with a zero").note(
+                Diagnostic::new("a number above 7 cannot start with a zero").note(
                     "CMurphi reads such a number as decimal and Rumur as octal; write it without the zero",
                 ),
             ),

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::ir::fold::{compare, read};
+use crate::ir::fold::{boolean, compare, read};
 use crate::ir::{
-    Binder, Comparison, Expr, ExprKind, Local, LocalId, Model, Place, Root, Selector, Statement,
+    Binder, Comparison, Expr, ExprKind, Local, LocalId, Model, Place, Quantifier, Root, Selector, Statement,
     StatementKind, TypeId,
 };
 use crate::span::Span;
@@ -38,11 +38,11 @@ pub(super) fn as_local(expr: &Expr) -> Option<LocalId> {
 
 /// Another local with the same name and type.
 pub(super) fn copy_of(model: &mut Model, local: LocalId) -> LocalId {
-    model.locals.add(model.locals[local].clone())
+    model.locals.alloc(model.locals[local].clone())
 }
 
 pub(super) fn new_local(model: &mut Model, name: &str, ty: TypeId, span: Span) -> LocalId {
-    model.locals.add(Local { name: name.to_owned(), ty, span })
+    model.locals.alloc(Local { name: name.to_owned(), ty, span })
 }
 
 /// A part of a place, which has type `ty`.
@@ -61,6 +61,18 @@ pub(super) fn undefine(place: Place) -> Statement {
 
 pub(super) fn assume(condition: Expr) -> Statement {
     Statement { span: condition.span, kind: StatementKind::Assume(condition) }
+}
+
+/// A `forall` or an `exists` over the types of some locals.
+pub(super) fn quantified(
+    kind: fn(Box<Quantifier>, Box<Expr>) -> ExprKind,
+    locals: &[LocalId],
+    body: Expr,
+) -> Expr {
+    let span = body.span;
+    let wrap =
+        |body, &local| boolean(kind(Box::new(Quantifier { local, steps: None }), Box::new(body)), span);
+    locals.iter().rfold(body, wrap)
 }
 
 /// Ruleset parameters that take every value of their types.

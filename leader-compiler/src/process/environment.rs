@@ -1,11 +1,11 @@
 //! Steps on an unrestricted port, whose partner is the environment.
 
 use super::build::{assign, constant, local, new_local, part};
-use super::draft::Draft;
-use super::narration::Text;
-use super::rules::Offer;
+use super::rule_builder::RuleBuilder;
+use super::rules::Transition;
 use super::term::{Input, Pattern, PortUse};
-use super::{Lowering, Refusal, action};
+use super::trace_text::Text;
+use super::{Lowering, LoweringError, action};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::read;
 use crate::ir::{ActionId, Expr, Model, Place, Selector, TypeId, TypeKind};
@@ -16,65 +16,69 @@ const MOST_OFFERED: usize = 64;
 
 pub(super) fn send(
     lowering: &mut Lowering,
-    offer: Offer,
+    transition: Transition,
     port: &PortUse,
     values: &[Expr],
-) -> Result<(), Refusal> {
-    let mut draft = Draft::new(lowering, &[offer]);
-    let port = draft.port(0, port);
-    draft.check_indices(lowering, &port);
-    let message = draft.compose(lowering, port.port, values);
-    let action = announce(&mut draft, lowering, &port, &message, ("sends", "!"));
-    draft.finish(lowering, &format!("sends on {}", lowering.ports[port.port].name), action)
+) -> Result<(), LoweringError> {
+    let mut builder = RuleBuilder::new(lowering, &[transition]);
+    let port = builder.port(0, port);
+    builder.check_indices(lowering, &port);
+    let message = builder.evaluate_message(lowering, port.port, values);
+    let action = describe_step(&mut builder, lowering, &port, &message, ("sends", "!"));
+    builder.finish(lowering, &format!("sends on {}", lowering.ports[port.port].name), action)
 }
 
 /// The rule has an instance for every message.
-pub(super) fn receive(lowering: &mut Lowering, offer: Offer, input: &Input) -> Result<(), Refusal> {
-    let mut draft = Draft::new(lowering, &[offer]);
-    let port = draft.port(0, &input.port);
-    draft.check_indices(lowering, &port);
+pub(super) fn receive(
+    lowering: &mut Lowering,
+    transition: Transition,
+    input: &Input,
+) -> Result<(), LoweringError> {
+    let mut builder = RuleBuilder::new(lowering, &[transition]);
+    let port = builder.port(0, &input.port);
+    builder.check_indices(lowering, &port);
     let (model, mut message) = (&mut *lowering.model, Vec::new());
     for (pattern, &ty) in input.patterns.iter().zip(&lowering.ports[port.port].ty.payload) {
         let name = match *pattern {
             Pattern::Bind(variable) => model.locals[variable].name.clone(),
             Pattern::Equal(_) => "value".to_owned(),
         };
-        message.push(any_value(&mut draft, model, &name, ty, port.span)?);
+        message.push(any_value(&mut builder, model, &name, ty, port.span)?);
     }
-    draft.filter(lowering, input, &message);
-    let action = announce(&mut draft, lowering, &port, &message, ("receives", "?"));
-    draft.deliver(lowering.model, input, &message);
-    draft.finish(lowering, &format!("receives on {}", lowering.ports[port.port].name), action)
+    builder.filter(lowering, input, &message);
+    let action = describe_step(&mut builder, lowering, &port, &message, ("receives", "?"));
+    builder.deliver(lowering.model, input, &message);
+    builder.finish(lowering, &format!("receives on {}", lowering.ports[port.port].name), action)
 }
 
 /// A value that is made of new parameters of the rule, one for each leaf.
 fn any_value(
-    draft: &mut Draft,
+    builder: &mut RuleBuilder,
     model: &mut Model,
     name: &str,
     ty: TypeId,
     span: Span,
-) -> Result<Expr, Refusal> {
+) -> Result<Expr, LoweringError> {
     if !model.types.is_simple(ty) {
-        let whole = draft.temporary(model, ty, span);
-        draft.can_guard = false;
-        return fill(draft, model, name, whole.clone()).map(|()| read(whole));
+        let whole = builder.temporary(model, ty, span);
+        builder.can_guard = false;
+        return fill(builder, model, name, whole.clone()).map(|()| read(whole));
     }
-    if draft.offered.len() >= MOST_OFFERED {
+    if builder.offered.len() >= MOST_OFFERED {
         return Err(cannot_offer(span, &format!("has more than {MOST_OFFERED} parts")));
     }
     let parameter = new_local(model, name, ty, span);
-    draft.offered.push(parameter);
+    builder.offered.push(parameter);
     Ok(local(model, parameter))
 }
 
-fn fill(draft: &mut Draft, model: &mut Model, name: &str, place: Place) -> Result<(), Refusal> {
+fn fill(builder: &mut RuleBuilder, model: &mut Model, name: &str, place: Place) -> Result<(), LoweringError> {
     let span = place.span;
     let is_scalarset = |&(ty, _): &(TypeId, _)| matches!(model.types[ty], TypeKind::Scalarset(_));
     match model.types[place.ty].clone() {
         TypeKind::Record(fields) => fields.iter().enumerate().try_for_each(|(position, field)| {
             let inside = part(place.clone(), Selector::Field(position), field.ty);
-            fill(draft, model, &format!("{name}.{}", field.name), inside)
+            fill(builder, model, &format!("{name}.{}", field.name), inside)
         }),
         TypeKind::Array { index, .. } if model.types.members(index).iter().any(is_scalarset) => {
             Err(cannot_offer(span, "holds an array over a scalarset"))
@@ -83,36 +87,39 @@ fn fill(draft: &mut Draft, model: &mut Model, name: &str, place: Place) -> Resul
             let (low, high) = model.types.bounds(index).unwrap_or_default();
             (low..=high).try_for_each(|value| {
                 let cell = part(place.clone(), Selector::Index(constant(value, index, span)), element);
-                fill(draft, model, &format!("{name}[{value}]"), cell)
+                fill(builder, model, &format!("{name}[{value}]"), cell)
             })
         }
         TypeKind::Multiset { .. } => Err(cannot_offer(span, "holds a multiset")),
         _ => {
-            let value = any_value(draft, model, name, place.ty, span)?;
-            draft.code.push(assign(place, value));
+            let value = any_value(builder, model, name, place.ty, span)?;
+            builder.code.push(assign(place, value));
             Ok(())
         }
     }
 }
 
-fn cannot_offer(span: Span, reason: &str) -> Refusal {
+fn cannot_offer(span: Span, reason: &str) -> LoweringError {
     Diagnostic::at(span, format!("an unrestricted `in` is offered every message, but this port's {reason}"))
         .note("restrict the port, and let a process send on it")
         .into()
 }
 
 /// Tells of the step in a trace and in its label, and gives the action that the label starts with.
-fn announce(
-    draft: &mut Draft,
+fn describe_step(
+    builder: &mut RuleBuilder,
     lowering: &mut Lowering,
     port: &PortUse,
     message: &[Expr],
     (verb, sign): (&str, &str),
 ) -> ActionId {
     let name = &lowering.ports[port.port].name;
-    draft.tell(
-        Text::about(&draft.sides[0]).text(&format!(" {verb}")).message(message).on(name, &port.indices),
+    builder.put_line(
+        Text::about(&builder.participants[0])
+            .text(&format!(" {verb}"))
+            .message(message)
+            .on(name, &port.indices),
     );
-    draft.label(Text::new(port.span).indices(&port.indices).text(sign).list(message));
+    builder.label(Text::new(port.span).indices(&port.indices).text(sign).list(message));
     action(lowering.model, name)
 }

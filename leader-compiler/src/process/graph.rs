@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Refusal;
-use super::recursion::{Link, show_cycle};
+use super::LoweringError;
+use super::recursion::{CallSite, show_cycle};
 use super::substitute::Substitution;
 use super::term::{Definition, DefinitionId, PortId, PortUse, Step};
 use crate::diagnostic::Diagnostic;
@@ -105,7 +105,7 @@ impl Node {
 impl Graph {
     /// Works out [`Graph::order`].
     pub(super) fn find_reachable(&mut self) {
-        let mut seen = vec![false; self.nodes.items().len()];
+        let mut seen = vec![false; self.nodes.len()];
         let mut pending = vec![self.entry];
         self.order.clear();
         while let Some(node) = pending.pop() {
@@ -133,11 +133,14 @@ impl Graph {
         format!("{}@{}", self.owner(definitions, node), self.nodes[node].span.line)
     }
 
-    pub(super) fn require_steps_in_cycles(&self, definitions: &Arena<Definition>) -> Result<(), Refusal> {
+    pub(super) fn require_steps_in_cycles(
+        &self,
+        definitions: &Arena<Definition>,
+    ) -> Result<(), LoweringError> {
         let Some(cycle) = self.stepless_cycle() else { return Ok(()) };
         let nodes = cycle.iter().map(|&node| &self.nodes[node]);
         let tail_call = |node: &Node| match node.kind {
-            Kind::Call { tail: Some(callee), .. } => Some(Link { callee, span: node.span }),
+            Kind::Call { tail: Some(callee), .. } => Some(CallSite { callee, span: node.span }),
             _ => None,
         };
         let mistake = match nodes.clone().find(|node| matches!(node.kind, Kind::Loop)) {
@@ -163,7 +166,7 @@ impl Graph {
             Open,
             Done,
         }
-        let mut marks = vec![Mark::New; self.nodes.items().len()];
+        let mut marks = vec![Mark::New; self.nodes.len()];
         for &root in &self.order {
             let mut path = vec![(root, 0)];
             while let Some((node, tried)) = path.last_mut() {

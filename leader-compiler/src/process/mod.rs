@@ -1,71 +1,109 @@
-//! Lowers processes to guarded commands.
+//! Lowers processes to guarded commands, in a model that has been checked and has no mistakes.
 //!
 //! 1. [`network`] expands the system's compositions into families of sequential processes.
-//! 2. [`unfold`] gives each family a control-flow graph, and [`propagate`] and [`flow`] find which
-//!    of its variables matter where.
-//! 3. [`control`] finds where a process waits and the stepless ways from there; [`family`] gives it
-//!    a program counter and room for what is live.
-//! 4. [`rules`] makes a rule of each step and of each pair that can meet, and [`ending`] says when
-//!    a process has ended.
+//! 2. [`unfold`] gives each family a control-flow graph, and [`propagate`] and [`liveness`] find which
+//!    of its variables are constant, and where the others are live.
+//! 3. [`paths`] finds the points at which a process waits, and the stepless paths from each. [`family`]
+//!    gives it a program counter and state for what is live there.
+//! 4. [`rules`] makes a rule of each step and of each rendezvous. [`ending`] says when a process has
+//!    ended, and [`assertions`] runs its assertions in every state.
+//! 5. [`query`] fills in what the rest of the model asks about processes.
 //!
 //! An index stays a ruleset's parameter throughout, so the code does not grow with its range.
 
+mod assertions;
 mod build;
-mod control;
-mod draft;
 mod ending;
 mod environment;
 mod family;
-mod fixed;
-mod flow;
 mod graph;
+mod liveness;
 mod matching;
-mod narration;
 mod network;
+mod participant;
+mod paths;
 mod propagate;
+mod query;
 mod recursion;
 mod rendezvous;
+mod rule_builder;
 mod rules;
-mod side;
+mod static_expr;
 mod substitute;
 mod system;
 pub(crate) mod term;
+mod trace_text;
 mod unfold;
 
-pub(crate) use system::{Group, System};
-
-use self::term::{Definition, DefinitionId, Library, Port};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{Action, ActionId, Arena, Model, RoutineEffects};
+use self::substitute::Substitution;
+use self::term::{Definition, DefinitionId, Port, Program, TAU, action};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::ir::{Arena, Model, RoutineEffects, RoutineId};
 use crate::limits;
+use crate::source::Source;
 use crate::span::Span;
-
-/// The label of an internal step.
-pub(crate) const TAU: &str = "tau";
 
 /// What the shortest statement counts for against [`limits::PROCESS_BYTES`].
 const LEAST_BYTES: usize = 32;
 
 /// Why processes cannot be lowered.
-type Refusal = Box<Diagnostic>;
+type LoweringError = Box<Diagnostic>;
 
-/// Adds a system's variables, rules and final states to a model. `quote` gives a span's text.
-pub(crate) fn lower(
-    model: &mut Model,
-    library: &Library,
-    system: DefinitionId,
-    effects: &RoutineEffects,
-    quote: &dyn Fn(Span) -> String,
-) -> Result<System, Refusal> {
-    let (definitions, ports, first_rule) = (&library.definitions, library.ports.clone(), model.rules.len());
-    System::new(&mut Lowering { model, definitions, ports, effects, quote, first_rule, bytes: 0 }, system)
+/// Turns a model's processes into variables, rules and predicates, which follow the model's own.
+pub(crate) fn lower(model: &mut Model, program: &Program, source: &Source, diagnostics: &mut Diagnostics) {
+    if let Some(system) = program.system
+        && let Err(mistake) = lower_and_link(model, program, system, source, diagnostics)
+    {
+        diagnostics.report(*mistake);
+        return;
+    }
+    query::select_steps(model, &program.modalities, diagnostics);
 }
 
-/// The action with a name, which is added if it is new.
-pub(crate) fn action(model: &mut Model, name: &str) -> ActionId {
-    let name = if name.eq_ignore_ascii_case(TAU) { TAU } else { name };
-    let known = model.actions.iter().find(|(_, action)| action.name == name).map(|(id, _)| id);
-    known.unwrap_or_else(|| model.actions.add(Action { name: name.to_owned() }))
+fn lower_and_link(
+    model: &mut Model,
+    program: &Program,
+    system: DefinitionId,
+    source: &Source,
+    diagnostics: &mut Diagnostics,
+) -> Result<(), LoweringError> {
+    // A routine calls only earlier ones, and one after the system may ask about it. So those are taken
+    // out, and added again after the functions that lowering makes.
+    let later_routines: Vec<_> =
+        model.routines.values().skip(program.routines_before_system).cloned().collect();
+    model.routines = model.routines.values().take(program.routines_before_system).cloned().collect();
+
+    let (first_rule, first_predicate) = (model.rules.len(), model.predicates.len());
+    let (definitions, ports, effects) =
+        (&program.definitions, program.ports.clone(), &RoutineEffects::new(model));
+    let mut lowering = Lowering { model, definitions, ports, effects, source, first_rule, bytes: 0 };
+    let (groups, start) = system::lower_system(&mut lowering, system)?;
+
+    let (mut links, first_later) = (Substitution::default(), model.routines.len());
+    for (routine, old) in later_routines.into_iter().zip(program.routines_before_system..) {
+        links.routines.insert(RoutineId::new(old), model.routines.alloc(routine));
+    }
+    for asked in &program.queries {
+        let indices = asked.indices.iter().map(|index| links.of(index)).collect();
+        match query::answer(model, program, &groups, asked, indices) {
+            Ok(answer) => drop(links.locals.insert(asked.answer, answer)),
+            Err(mistake) => drop(diagnostics.report(*mistake)),
+        }
+    }
+    model.routines.values_mut().skip(first_later).for_each(|it| links.block(&mut it.body.statements));
+    for predicate in model.predicates.values_mut().take(first_predicate) {
+        links.guarded(&mut predicate.context, &mut predicate.condition);
+    }
+    for rule in model.starts.iter_mut().chain(&mut model.rules[..first_rule]) {
+        links.guarded(&mut rule.context, &mut rule.guard);
+        links.block(&mut rule.body.statements);
+    }
+    for rule in &mut model.starts {
+        rule.body.variables.extend(&start.variables);
+        // The processes start first, since a start state may `return`.
+        rule.body.statements.splice(..0, start.statements.iter().cloned());
+    }
+    Ok(())
 }
 
 /// What every stage works with.
@@ -74,7 +112,7 @@ struct Lowering<'a> {
     definitions: &'a Arena<Definition>,
     ports: Arena<Port>,
     effects: &'a RoutineEffects,
-    quote: &'a dyn Fn(Span) -> String,
+    source: &'a Source,
     /// The position of the first rule that is a step of a process.
     first_rule: usize,
     /// How much source has been copied.
@@ -83,11 +121,11 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     /// Counts one more copy of a piece of source.
-    fn spend(&mut self, span: Span) -> Result<(), Refusal> {
-        self.spend_bytes(LEAST_BYTES.max((span.end - span.start) as usize), span)
+    fn count_copy(&mut self, span: Span) -> Result<(), LoweringError> {
+        self.count_bytes(LEAST_BYTES.max((span.end - span.start) as usize), span)
     }
 
-    fn spend_bytes(&mut self, bytes: usize, span: Span) -> Result<(), Refusal> {
+    fn count_bytes(&mut self, bytes: usize, span: Span) -> Result<(), LoweringError> {
         self.bytes += bytes;
         if self.bytes <= limits::PROCESS_BYTES {
             return Ok(());

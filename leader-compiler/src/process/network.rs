@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::build::{copy_of, local};
-use super::fixed::{always_fits, combinations, is_fixed, is_integer};
-use super::recursion::{Link, calls_in, chain_to, show_cycle};
+use super::recursion::{CallSite, calls_in, chain_to, show_cycle};
+use super::static_expr::{always_fits, combinations, is_integer, is_static};
 use super::substitute::Substitution;
 use super::term::{Call, DefinitionId, PortId, PortUse, Term, TermKind, all_terms};
-use super::{Lowering, Refusal};
+use super::{Lowering, LoweringError};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
 use crate::ir::{Expr, LocalId, Types};
@@ -29,13 +29,13 @@ pub(super) struct Scope {
     pub owner: DefinitionId,
     /// The indices of the compositions around it.
     pub indices: Vec<LocalId>,
-    /// The owner's value parameters and indices, as fixed expressions of `indices`.
+    /// The owner's value parameters and indices, as static expressions of `indices`.
     pub values: Substitution,
     /// What ports stand for. Any other port stands for itself.
     pub ports: BTreeMap<PortId, PortUse>,
     /// The labels of the calls around it, each with a dot after it.
     prefix: String,
-    calls: Vec<Link>,
+    calls: Vec<CallSite>,
     depth: usize,
 }
 
@@ -48,12 +48,12 @@ pub(super) struct Component<'a> {
 }
 
 impl Scope {
-    /// One of the owner's expressions in terms of the indices, if it is fixed.
-    fn fixed(&self, types: &Types, expr: &Expr) -> Option<Expr> {
-        let names: Vec<_> = self.values.0.keys().copied().collect();
-        is_fixed(types, expr, &names)
+    /// One of the owner's expressions in terms of the indices, if it is static.
+    fn static_value(&self, types: &Types, expr: &Expr) -> Option<Expr> {
+        let names: Vec<_> = self.values.locals.keys().copied().collect();
+        is_static(types, expr, &names)
             .then(|| self.values.of(expr))
-            .filter(|value| is_fixed(types, value, &self.indices))
+            .filter(|value| is_static(types, value, &self.indices))
     }
 
     pub(super) fn resolve(&self, used: &PortUse) -> PortUse {
@@ -72,7 +72,7 @@ struct Network<'l, 'a> {
 pub(super) fn components<'a>(
     lowering: &mut Lowering<'a>,
     system: DefinitionId,
-) -> Result<Vec<Component<'a>>, Refusal> {
+) -> Result<Vec<Component<'a>>, LoweringError> {
     let (values, ports, prefix, calls) = Default::default();
     let scope = Scope { owner: system, indices: Vec::new(), values, ports, prefix, calls, depth: 0 };
     let body = &lowering.definitions[system].body;
@@ -102,21 +102,21 @@ fn composite(lowering: &Lowering) -> BTreeSet<DefinitionId> {
 }
 
 impl<'a> Network<'_, 'a> {
-    fn expand(&mut self, block: &'a [Term], mut scope: Scope) -> Result<(), Refusal> {
+    fn expand(&mut self, block: &'a [Term], mut scope: Scope) -> Result<(), LoweringError> {
         let composes = |term: &&Term| match &term.kind {
             TermKind::Call(call) => self.composite.contains(&call.callee),
             _ => is_composition(term),
         };
         let Some(composition) = all_terms(block).find(composes) else { return self.add(block, scope) };
         scope.depth += 1;
-        self.lowering.spend(composition.span)?;
+        self.lowering.count_copy(composition.span)?;
         match block {
             _ if scope.depth > DEEPEST => Err(self.too_deep(&scope, composition.span)),
             [Term { kind: TermKind::Parallel(indices, blocks), .. }] => {
                 for &index in indices {
                     let copy = copy_of(self.lowering.model, index);
                     scope.indices.push(copy);
-                    scope.values.0.insert(index, local(self.lowering.model, copy));
+                    scope.values.locals.insert(index, local(self.lowering.model, copy));
                 }
                 blocks.iter().try_for_each(|block| self.expand(block, scope.clone()))
             }
@@ -135,7 +135,7 @@ impl<'a> Network<'_, 'a> {
         }
     }
 
-    fn add(&mut self, body: &'a [Term], scope: Scope) -> Result<(), Refusal> {
+    fn add(&mut self, body: &'a [Term], scope: Scope) -> Result<(), LoweringError> {
         let (Some(first), Some(last)) = (body.first(), body.last()) else { return Ok(()) };
         let (span, definitions) = (first.span.to(last.span), self.lowering.definitions);
         self.processes = self.processes.saturating_add(combinations(self.lowering.model, &scope.indices));
@@ -161,14 +161,14 @@ impl<'a> Network<'_, 'a> {
         private.restricted = true;
         private.ty.dimensions.splice(..0, scope.indices.iter().map(|&index| model.locals[index].ty));
         let indices = scope.indices.iter().map(|&index| local(model, index)).collect();
-        scope.ports.insert(port, PortUse { port: self.lowering.ports.add(private), indices, span });
+        scope.ports.insert(port, PortUse { port: self.lowering.ports.alloc(private), indices, span });
     }
 
     /// The scope inside a definition that holds a composition.
-    fn enter(&mut self, call: &Call, outer: Scope, span: Span) -> Result<Scope, Refusal> {
+    fn enter(&mut self, call: &Call, outer: Scope, span: Span) -> Result<Scope, LoweringError> {
         let mut inner = Scope { owner: call.callee, values: Substitution::default(), ..outer.clone() };
         for (parameter, argument) in &call.values {
-            let (value, model) = (self.fixed(argument, &outer)?, &*self.lowering.model);
+            let (value, model) = (self.static_value(argument, &outer)?, &*self.lowering.model);
             if is_integer(&model.types, value.ty)
                 && !always_fits(model, &value, model.locals[*parameter].ty, &outer.indices)
             {
@@ -176,20 +176,20 @@ impl<'a> Network<'_, 'a> {
                     format!("this is not always in the range of `{}`", model.locals[*parameter].name);
                 return Err(Diagnostic::at(argument.span, message).into());
             }
-            inner.values.0.insert(*parameter, value);
+            inner.values.locals.insert(*parameter, value);
         }
         for (parameter, argument) in &call.ports {
-            let indices = argument.indices.iter().map(|index| self.fixed(index, &outer));
+            let indices = argument.indices.iter().map(|index| self.static_value(index, &outer));
             let argument = PortUse { indices: indices.collect::<Result<_, _>>()?, ..*argument };
             inner.ports.insert(*parameter, outer.resolve(&argument));
         }
         inner.prefix.extend(call.label.iter().map(|(label, _)| format!("{label}.")));
-        inner.calls.push(Link { callee: call.callee, span });
+        inner.calls.push(CallSite { callee: call.callee, span });
         Ok(inner)
     }
 
-    fn fixed(&self, argument: &Expr, scope: &Scope) -> Result<Expr, Refusal> {
-        if let Some(value) = scope.fixed(&self.lowering.model.types, argument) {
+    fn static_value(&self, argument: &Expr, scope: &Scope) -> Result<Expr, LoweringError> {
+        if let Some(value) = scope.static_value(&self.lowering.model.types, argument) {
             return Ok(value);
         }
         let note = "use constants, operators and the indices of `parallel`";
@@ -198,7 +198,7 @@ impl<'a> Network<'_, 'a> {
             .into())
     }
 
-    fn too_deep(&self, scope: &Scope, span: Span) -> Refusal {
+    fn too_deep(&self, scope: &Scope, span: Span) -> LoweringError {
         let calls = &scope.calls;
         let cycle = (0..calls.len()).find_map(|last| {
             let first = calls[..last].iter().position(|link| link.callee == calls[last].callee)?;
@@ -211,7 +211,7 @@ impl<'a> Network<'_, 'a> {
         }
     }
 
-    fn misplaced(&self, composition: &Term, scope: &Scope) -> Refusal {
+    fn misplaced(&self, composition: &Term, scope: &Scope) -> LoweringError {
         let definitions = self.lowering.definitions;
         let forks = all_terms(&definitions[scope.owner].body).filter(|term| is_composition(term));
         let mut cycles =
@@ -228,9 +228,9 @@ fn chosen_arm<'a>(
     types: &Types,
     arms: &'a [(Expr, Vec<Term>)],
     scope: &Scope,
-) -> Result<Option<&'a [Term]>, Refusal> {
+) -> Result<Option<&'a [Term]>, LoweringError> {
     for (condition, block) in arms {
-        match scope.fixed(types, condition).as_ref().and_then(value_of) {
+        match scope.static_value(types, condition).as_ref().and_then(value_of) {
             Some(0) => {}
             Some(_) => return Ok(Some(block)),
             None => {

@@ -1,13 +1,13 @@
 //! Finds the parameters that have the same value whenever one process is in their definition,
-//! such as a node's own position. They take no room in the state, and a port that they index is
+//! such as a node's own position. They take no storage in the state, and a port that they index is
 //! known before the model runs.
 
 use std::collections::BTreeSet;
 
 use super::Lowering;
-use super::fixed::{is_fixed, numbered_alike, same};
-use super::flow::Flow;
 use super::graph::{Graph, Kind};
+use super::liveness::UseDef;
+use super::static_expr::{is_static, numbered_alike, same};
 use super::substitute::Substitution;
 use crate::ir::LocalId;
 
@@ -15,7 +15,8 @@ use crate::ir::LocalId;
 pub(super) fn propagate(lowering: &Lowering, graph: &mut Graph, indices: &[LocalId]) {
     let nodes = graph.order.iter().map(|&node| &graph.nodes[node].kind);
     let assigned = nodes.filter(|kind| !matches!(kind, Kind::Call { .. }));
-    let mut varying: BTreeSet<LocalId> = assigned.flat_map(|kind| Flow::of(lowering, kind).writes).collect();
+    let mut varying: BTreeSet<LocalId> =
+        assigned.flat_map(|kind| UseDef::of(lowering, kind).writes).collect();
     let mut known = Substitution::default();
     while refine(lowering, graph, indices, &mut known, &mut varying) {}
     for &node in &graph.order {
@@ -41,13 +42,13 @@ fn refine(
                 continue;
             }
             let value = known.of(argument);
-            let holds = is_fixed(&model.types, &value, indices)
+            let holds = is_static(&model.types, &value, indices)
                 && numbered_alike(&model.types, value.ty, model.locals[*parameter].ty)
-                && known.0.get(parameter).is_none_or(|earlier| same(earlier, &value));
+                && known.locals.get(parameter).is_none_or(|earlier| same(earlier, &value));
             if holds {
-                known.0.insert(*parameter, value);
+                known.locals.insert(*parameter, value);
             } else {
-                known.0.remove(parameter);
+                known.locals.remove(parameter);
                 varying.insert(*parameter);
             }
         }

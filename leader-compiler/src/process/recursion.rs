@@ -10,14 +10,14 @@ use crate::span::Span;
 
 /// One call in a cycle.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct CallSite {
     pub callee: DefinitionId,
     pub span: Span,
 }
 
 /// Shows a cycle whose last call leads back to the definition that makes the first.
-pub(super) fn show_cycle(definitions: &Arena<Definition>, cycle: &[Link], complaint: &str) -> Diagnostic {
-    let name = |link: &Link| definitions[link.callee].name.as_str();
+pub(super) fn show_cycle(definitions: &Arena<Definition>, cycle: &[CallSite], complaint: &str) -> Diagnostic {
+    let name = |link: &CallSite| definitions[link.callee].name.as_str();
     let (Some(first), Some(last)) = (cycle.first(), cycle.last()) else { return Diagnostic::new(complaint) };
     let names: Vec<&str> = [last].into_iter().chain(cycle).map(name).collect();
     let mistake = Diagnostic::at(first.span, format!("`{}` {complaint}: {}", names[0], names.join(" -> ")));
@@ -26,9 +26,9 @@ pub(super) fn show_cycle(definitions: &Arena<Definition>, cycle: &[Link], compla
     })
 }
 
-pub(super) fn calls_in(block: &[Term]) -> impl Iterator<Item = Link> {
+pub(super) fn calls_in(block: &[Term]) -> impl Iterator<Item = CallSite> {
     all_terms(block).filter_map(|term| match &term.kind {
-        TermKind::Call(call) => Some(Link { callee: call.callee, span: term.span }),
+        TermKind::Call(call) => Some(CallSite { callee: call.callee, span: term.span }),
         _ => None,
     })
 }
@@ -38,8 +38,8 @@ pub(super) fn chain_to(
     definitions: &Arena<Definition>,
     block: &[Term],
     goal: DefinitionId,
-) -> Option<Vec<Link>> {
-    let mut reached: BTreeMap<DefinitionId, (Link, Option<DefinitionId>)> = BTreeMap::new();
+) -> Option<Vec<CallSite>> {
+    let mut reached: BTreeMap<DefinitionId, (CallSite, Option<DefinitionId>)> = BTreeMap::new();
     let mut queue: VecDeque<_> = calls_in(block).map(|link| (link, None)).collect();
     while let Some((link, caller)) = queue.pop_front() {
         if let Entry::Vacant(entry) = reached.entry(link.callee) {
@@ -49,7 +49,7 @@ pub(super) fn chain_to(
     }
     let backwards =
         std::iter::successors(Some(reached.get(&goal)?), |(_, caller)| reached.get(caller.as_ref()?));
-    let mut chain: Vec<Link> = backwards.map(|&(link, _)| link).collect();
+    let mut chain: Vec<CallSite> = backwards.map(|&(link, _)| link).collect();
     chain.reverse();
     Some(chain)
 }

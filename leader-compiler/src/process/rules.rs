@@ -2,44 +2,47 @@
 
 use std::collections::BTreeMap;
 
-use super::control::Way;
-use super::draft::Draft;
+use super::build::{local, new_local};
 use super::environment::{receive, send};
 use super::family::Family;
-use super::narration::Text;
-use super::rendezvous::meet;
+use super::paths::Path;
+use super::rendezvous::add_rendezvous;
+use super::rule_builder::RuleBuilder;
 use super::term::{Input, PortId, Step};
-use super::{Lowering, Refusal, TAU, action};
-use crate::ir::{ActionId, Expr};
+use super::trace_text::Text;
+use super::{Lowering, LoweringError, TAU, action};
+use crate::ir::{ActionId, Alias, Expr, Statement, StatementKind};
 
-/// A step of a family's processes, by one way.
+/// A step of a family's processes, by one path.
 #[derive(Clone, Copy)]
-pub(super) struct Offer<'f> {
+pub(super) struct Transition<'f> {
     pub family: &'f Family,
-    pub way: &'f Way,
+    pub path: &'f Path,
 }
 
-pub(super) fn add_rules(lowering: &mut Lowering, families: &[Family]) -> Result<(), Refusal> {
-    let offers = families.iter().flat_map(|family| family.ways.iter().map(move |way| Offer { family, way }));
-    let steps = offers.filter_map(|offer| Some((offer, offer.family.step(offer.way)?)));
-    let mut inputs: BTreeMap<PortId, Vec<(Offer, &Input)>> = BTreeMap::new();
-    for (offer, step) in steps.clone() {
+pub(super) fn add_rules(lowering: &mut Lowering, families: &[Family]) -> Result<(), LoweringError> {
+    let transitions =
+        families.iter().flat_map(|family| family.paths.iter().map(move |path| Transition { family, path }));
+    let steps =
+        transitions.filter_map(|transition| Some((transition, transition.family.step(transition.path)?)));
+    let mut inputs: BTreeMap<PortId, Vec<(Transition, &Input)>> = BTreeMap::new();
+    for (transition, step) in steps.clone() {
         if let Step::In(input) = step {
-            inputs.entry(input.port.port).or_default().push((offer, input));
+            inputs.entry(input.port.port).or_default().push((transition, input));
         }
     }
-    for (offer, step) in steps {
+    for (transition, step) in steps {
         match step {
-            Step::Write(_) => write(lowering, offer)?,
-            Step::Action(action, values) => act(lowering, offer, *action, values)?,
+            Step::Write(_) => write(lowering, transition)?,
+            Step::Action(action, values) => act(lowering, transition, *action, values)?,
             Step::In(input) if lowering.ports[input.port.port].restricted => {}
-            Step::In(input) => receive(lowering, offer, input)?,
+            Step::In(input) => receive(lowering, transition, input)?,
             Step::Out(port, values) => {
                 for &receiver in inputs.get(&port.port).into_iter().flatten() {
-                    meet(lowering, (offer, port, values), receiver)?;
+                    add_rendezvous(lowering, (transition, port, values), receiver)?;
                 }
                 if !lowering.ports[port.port].restricted {
-                    send(lowering, offer, port, values)?;
+                    send(lowering, transition, port, values)?;
                 }
             }
         }
@@ -47,21 +50,32 @@ pub(super) fn add_rules(lowering: &mut Lowering, families: &[Family]) -> Result<
     Ok(())
 }
 
-fn write(lowering: &mut Lowering, offer: Offer) -> Result<(), Refusal> {
-    let mut draft = Draft::new(lowering, &[offer]);
-    let what = (lowering.quote)(offer.family.graph.nodes[offer.way.last()].span);
-    draft.tell(Text::about(&draft.sides[0]).text(&format!(" does {what}")));
-    draft.code.extend(draft.sides[0].run(lowering, offer.way.last()));
+fn write(lowering: &mut Lowering, transition: Transition) -> Result<(), LoweringError> {
+    let mut builder = RuleBuilder::new(lowering, &[transition]);
+    let what = lowering.source.quote(transition.family.graph.nodes[transition.path.last()].span);
+    builder.put_line(Text::about(&builder.participants[0]).text(&format!(" does {what}")));
+    builder.code.extend(builder.participants[0].run(lowering, transition.path.last()));
     let tau = action(lowering.model, TAU);
-    draft.finish(lowering, "writes", tau)
+    builder.finish(lowering, "writes", tau)
 }
 
-fn act(lowering: &mut Lowering, offer: Offer, action: ActionId, values: &[Expr]) -> Result<(), Refusal> {
-    let mut draft = Draft::new(lowering, &[offer]);
-    let values: Vec<_> =
-        values.iter().map(|value| draft.evaluate(lowering.model, draft.sides[0].value(value))).collect();
-    let deed = format!("does {}", lowering.model.actions[action].name);
-    draft.tell(Text::about(&draft.sides[0]).text(&format!(" {deed}")).list(&values));
-    draft.label(Text::new(offer.family.span).list(&values));
-    draft.finish(lowering, &deed, action)
+fn act(
+    lowering: &mut Lowering,
+    transition: Transition,
+    action: ActionId,
+    values: &[Expr],
+) -> Result<(), LoweringError> {
+    let mut builder = RuleBuilder::new(lowering, &[transition]);
+    // Printing hides failures, so aliases evaluate the values first.
+    let (model, span, first_print) = (&mut *lowering.model, transition.family.span, builder.code.len());
+    let values = values.iter().map(|value| builder.participants[0].value(value));
+    let aliases: Vec<_> =
+        values.map(|value| Alias { local: new_local(model, "value", value.ty, value.span), value }).collect();
+    let values: Vec<_> = aliases.iter().map(|alias| local(model, alias.local)).collect();
+    let summary = format!("does {}", model.actions[action].name);
+    builder.put_line(Text::about(&builder.participants[0]).text(&format!(" {summary}")).list(&values));
+    builder.label(Text::new(span).list(&values));
+    let prints = builder.code.split_off(first_print);
+    builder.code.push(Statement { kind: StatementKind::Alias(aliases, prints), span });
+    builder.finish(lowering, &summary, action)
 }

@@ -4,16 +4,36 @@ use std::collections::BTreeMap;
 
 use crate::ir::fold::{arithmetic, compare, conditional, junction, not};
 use crate::ir::{
-    Call, Expr, ExprKind, LocalId, Output, Place, Quantifier, Root, Selector, SlotTest, Statement,
-    StatementKind,
+    Binder, Call, Expr, ExprKind, LocalId, Output, Place, Quantifier, Root, RoutineId, Selector, SlotTest,
+    Statement, StatementKind,
 };
 
-/// What each of some locals stands for. One that is written to must stand for a place, and one
-/// that stands for no place must have a simple type.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Substitution(pub BTreeMap<LocalId, Expr>);
+pub(super) struct Substitution {
+    /// What each of some locals stands for. One that is written to must stand for a place, and one
+    /// that stands for no place must have a simple type.
+    pub locals: BTreeMap<LocalId, Expr>,
+    /// The new ids of routines that have moved.
+    pub routines: BTreeMap<RoutineId, RoutineId>,
+}
 
 impl Substitution {
+    pub(super) fn of_locals(locals: impl IntoIterator<Item = (LocalId, Expr)>) -> Substitution {
+        Substitution { locals: locals.into_iter().collect(), routines: BTreeMap::new() }
+    }
+
+    /// Rewrites a guard or a predicate's condition, and the aliases and choices around it.
+    pub(super) fn guarded(&self, context: &mut [Binder], condition: &mut Option<Expr>) {
+        for binder in context {
+            match binder {
+                Binder::Parameter { .. } => {}
+                Binder::Choose { multiset, .. } => self.place(multiset),
+                Binder::Alias(alias) => self.expr(&mut alias.value),
+            }
+        }
+        self.exprs(condition);
+    }
+
     /// A copy of an expression, folded where its operands have become constant.
     pub(super) fn of(&self, expr: &Expr) -> Expr {
         let mut copy = expr.clone();
@@ -99,7 +119,7 @@ impl Substitution {
     }
 
     fn replacement(&self, place: &Place) -> Option<&Expr> {
-        if let Root::Local(local) = &place.root { self.0.get(local) } else { None }
+        if let Root::Local(local) = &place.root { self.locals.get(local) } else { None }
     }
 
     /// What a place stands for, if that is no place.
@@ -115,12 +135,12 @@ impl Substitution {
         }
         if let Root::Value(value) = &mut place.root {
             self.expr(value);
-        } else if let Some(Expr { kind: ExprKind::Read(home), .. }) = self.replacement(place) {
+        } else if let Some(Expr { kind: ExprKind::Read(target), .. }) = self.replacement(place) {
             if place.path.is_empty() {
-                place.ty = home.ty;
+                place.ty = target.ty;
             }
-            place.root = home.root.clone();
-            place.path.splice(..0, home.path.iter().cloned());
+            place.root = target.root.clone();
+            place.path.splice(..0, target.path.iter().cloned());
         }
     }
 
@@ -131,6 +151,7 @@ impl Substitution {
     }
 
     fn call(&self, call: &mut Call) {
+        call.routine = *self.routines.get(&call.routine).unwrap_or(&call.routine);
         self.exprs(&mut call.arguments);
     }
 

@@ -1,6 +1,6 @@
 //! Processes as the checker leaves them: typed, with every name resolved.
 
-use crate::ir::{ActionId, Arena, Expr, Id, LocalId, Quantifier, Statement, TypeId};
+use crate::ir::{Action, ActionId, Arena, Expr, Id, LocalId, Model, Quantifier, Statement, TypeId};
 use crate::span::Span;
 
 pub(crate) type PortId = Id<Port>;
@@ -108,11 +108,51 @@ pub(crate) struct Call {
     pub label: Option<(String, Span)>,
 }
 
-/// A model's ports and process definitions.
+/// `IsIn(process, definition)` or `IsEnded(process)`.
+#[derive(Debug)]
+pub(crate) struct Query {
+    /// The boolean that stands for the answer until the system is lowered.
+    pub answer: LocalId,
+    /// The process's name, without its indices.
+    pub name: String,
+    pub indices: Vec<Expr>,
+    /// `None` for `IsEnded`.
+    pub definition: Option<DefinitionId>,
+    /// Where the process is named.
+    pub process: Span,
+    pub span: Span,
+}
+
+/// The actions that a `DIAM` or a `BOX` lists.
+#[derive(Debug)]
+pub(crate) struct Modality {
+    /// Whether it selects every step but those.
+    pub except: bool,
+    pub actions: Vec<(String, Span)>,
+}
+
+/// A model's processes, and all that the rest of the model says about them.
 #[derive(Debug, Default)]
-pub(crate) struct Library {
+pub(crate) struct Program {
     pub ports: Arena<Port>,
     pub definitions: Arena<Definition>,
+    pub system: Option<DefinitionId>,
+    /// How many routines are declared before the system. Processes call only those.
+    pub routines_before_system: usize,
+    /// Each comes after any that is inside its indices.
+    pub queries: Vec<Query>,
+    /// One for each `DIAM` and `BOX`, in source order.
+    pub modalities: Vec<Modality>,
+}
+
+/// The label of an internal step.
+pub(crate) const TAU: &str = "tau";
+
+/// The action with a name, which is added if it is new.
+pub(crate) fn action(model: &mut Model, name: &str) -> ActionId {
+    let name = if name.eq_ignore_ascii_case(TAU) { TAU } else { name };
+    let known = model.actions.iter().find(|(_, action)| action.name == name).map(|(id, _)| id);
+    known.unwrap_or_else(|| model.actions.alloc(Action { name: name.to_owned() }))
 }
 
 impl PortUse {

@@ -98,7 +98,7 @@ impl Walk<'_> {
         match &self.model.types[ty] {
             _ if self.order.involved(ty) == 0 || !self.afford(1) => 0,
             TypeKind::Scalarset(_) => self.order.involved(ty),
-            TypeKind::Union(members) => self.order.involved(members[0]),
+            TypeKind::Union(_) => self.order.involved(self.model.types.cleared_member(ty).0),
             TypeKind::Record(fields) => fields.iter().fold(0, |sets, field| sets | self.cleared(field.ty)),
             TypeKind::Array { element, .. } => self.cleared(*element),
             _ => 0,

@@ -36,7 +36,7 @@ fn a_bad_override_lists_the_constants() {
         ("Kind=Slow", "cannot set `Kind` to `Slow`: unknown name `Slow`"),
         ("Nodes=", "cannot set `Nodes` to ``: expected an expression, found the end of the text"),
         ("Nodes=1 2", "cannot set `Nodes` to `1 2`: expected the end, found `2`"),
-        ("Nodes=010", "cannot set `Nodes` to `010`: a number cannot start with a zero"),
+        ("Nodes=010", "cannot set `Nodes` to `010`: a number above 7 cannot start with a zero"),
     ];
     for (setting, message) in cases {
         let mistakes = constants(MODEL, &["A=true", setting]).unwrap_err();

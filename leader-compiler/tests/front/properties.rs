@@ -92,7 +92,7 @@ fn labels_select_rules_even_later_ones() {
 fn fixpoints_may_mix_outside_a_cycle() {
     let (model, _) =
         model("formula X -= (p -> Y) & box(-nil, X); formula Y += q | diam(-nil, Y); check \"no\" !X;");
-    assert_eq!(model.equations.items().iter().map(|it| it.greatest).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(model.equations.values().map(|it| it.greatest).collect::<Vec<_>>(), [true, false]);
     assert_eq!((model.checks[0].equation.index(), model.checks[0].expected), (0, false));
 }
 

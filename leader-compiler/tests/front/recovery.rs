@@ -22,7 +22,7 @@ fn mistakes_of_every_stage_are_found_together() {
            if n < then                                   -- !
              n := true;                                  -- !
            end;
-           n := 007;                                     -- !
+           n := 010;                                     -- !
            p(1); list[Red] := lamp
            n := 1;                                       -- !
            whle flag do n := 1 end;                      -- !

@@ -8,7 +8,8 @@ use crate::{accepted, each_has_one_mistake, in_rule, top_level};
 #[rustfmt::skip]
 fn lexical_mistakes() {
     each_has_one_mistake(in_rule, &[
-        ("n := 01", "01", "a number cannot start with a zero"),
+        ("n := 08", "08", "a number above 7 cannot start with a zero"),
+        ("n := 0010", "0010", "a number above 7 cannot start with a zero"),
         ("n := 0.5", "0.5", "real numbers and probabilistic rules are not supported"),
         ("n := 0x100000000000000000000000000000000", "0x100000000000000000000000000000000",
             "this number does not fit in 128 bits"),
@@ -116,7 +117,7 @@ fn a_word_that_either_tool_leaves_free_can_be_a_name() {
 #[test]
 fn a_word_is_a_keyword_again_outside_the_scope_of_the_name() {
     let model = accepted(&top_level("ruleset final: boolean do rule flag := final end end; final flag;"));
-    assert_eq!(model.predicates.items().len(), 1);
+    assert_eq!(model.predicates.len(), 1);
 }
 
 #[test]

@@ -28,10 +28,12 @@ struct Place {
     is_last: bool,
     /// Whether a step is sure to come before it in its definition.
     has_stepped: bool,
+    /// Whether the model has assertions. Half have none, since a failure cuts their runs short.
+    asserts: bool,
 }
 
 pub fn model(rng: &mut Rng) -> Model {
-    let favourite = pick(rng, &["a", "row"]);
+    let (favourite, asserts) = (pick(rng, &["a", "row"]), rng.bool());
     let place = |definition, values: &[_], own_ports: &[_]| Place {
         values: values.to_vec(),
         ports: [own_ports, own_ports, &PORTS].concat(),
@@ -40,6 +42,7 @@ pub fn model(rng: &mut Rng) -> Model {
         depth: 0,
         is_last: true,
         has_stepped: false,
+        asserts,
     };
     let sequential = |definition| {
         let first = Term::Assign("z", expr(rng, &place(definition, &["x", "y"], &[])));
@@ -124,6 +127,11 @@ fn term(rng: &mut Rng, place: &mut Place) -> Term {
             Term::For(INDICES[place.depth], block(rng, Place { is_last: false, ..inner }))
         }
         8..11 if !variables.is_empty() => Term::Assign(pick(rng, &variables), expr(rng, place)),
+        15..20 if place.asserts => {
+            let on_state = Test(true, Expr::Name(SHARED), Expr::Number(rng.u8(..3)));
+            let first = if rng.u8(..4) > 0 { on_state } else { test(rng, place) };
+            Term::FailIf(rng.u8(..6), [first, test(rng, place)])
+        }
         11 => Term::Await(test(rng, place)),
         12 | 13 if !helpers.is_empty() => call(rng, place, helpers),
         14 if place.depth > 0 => {

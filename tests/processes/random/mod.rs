@@ -1,7 +1,8 @@
 //! Random systems, run naively and as the rules that they are lowered to, must be bisimilar.
 //!
 //! Each label also says who takes the step, and a state in which all have ended gets a loop that
-//! says so. The rules are interpreted, so that no model needs a build.
+//! says so. One in which an assertion fails has only a loop that says that.
+//! The rules are interpreted, so that no model needs a build.
 
 mod generate;
 mod naive;
@@ -35,8 +36,8 @@ fn lower(text: &str) -> Option<ir::Model> {
 fn lowering_keeps_the_behaviour_of_random_systems() {
     let soak: u64 =
         std::env::var("LEADER_SOAK").map_or(1, |factor| factor.parse().expect("LEADER_SOAK is a number"));
-    let (mut compared, mut with_rendezvous, mut with_end) = (0, 0, 0);
-    for seed in 0..400 * soak {
+    let (mut compared, mut with_rendezvous, mut with_end, mut with_failure) = (0, 0, 0, 0);
+    for seed in 0..500 * soak {
         let model = generate::model(&mut fastrand::Rng::with_seed(seed));
         let (text, Some(expected)) = (model.to_string(), naive::explore(&model, MOST_STATES)) else {
             continue;
@@ -48,9 +49,13 @@ fn lowering_keeps_the_behaviour_of_random_systems() {
         let has = |part: &str| u64::from(expected.0.iter().flatten().any(|(label, _)| label.contains(part)));
         (compared, with_rendezvous, with_end) =
             (compared + 1, with_rendezvous + has("), ("), with_end + has("ended"));
+        with_failure += has("failed");
     }
     assert!(
-        compared > 200 * soak && with_rendezvous > 50 * soak && with_end > 10 * soak,
-        "{compared}, {with_rendezvous}, {with_end}"
+        compared > 200 * soak
+            && with_rendezvous > 50 * soak
+            && with_end > 10 * soak
+            && with_failure > 25 * soak,
+        "{compared}, {with_rendezvous}, {with_end}, {with_failure}"
     );
 }

@@ -29,6 +29,7 @@ enum Event {
     Listen,
     Show(u8),
     Write(u8),
+    Fail,
     End,
 }
 
@@ -104,6 +105,10 @@ fn events<'m>(model: &'m Model, mut below: Process<'m>, shared: u8) -> Vec<(Even
                 Vec::new()
             }
         }
+        Term::FailIf(_, tests) if tests.iter().all(|test| frame.holds(test, shared)) => {
+            vec![(Event::Fail, Vec::new())]
+        }
+        Term::FailIf(..) => go(frame),
         Term::If(test, first, second) => {
             go(frame.clone().then(if frame.holds(test, shared) { first } else { second }))
         }
@@ -184,6 +189,9 @@ pub fn explore(model: &Model, limit: usize) -> Option<Lts> {
                 .enumerate()
                 .flat_map(|(who, events)| events.iter().map(move |(event, after)| (*event, (who, after))))
         };
+        if each().any(|(event, _)| event == Event::Fail) {
+            return vec![(label("failed", &[]), (*shared, processes.clone()))];
+        }
         let mut steps = Vec::new();
         let mut step = |action: String, shared: u8, moves: &[(usize, &_)]| {
             let mut next = processes.clone();

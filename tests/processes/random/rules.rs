@@ -1,4 +1,4 @@
-//! Runs as much of the IR as random systems are lowered to. Whatever would fail panics.
+//! Runs as much of the IR as random systems are lowered to. Any failure but an assertion panics.
 
 use std::collections::BTreeMap;
 
@@ -15,6 +15,7 @@ type Memory = BTreeMap<Address, i128>;
 
 enum Exit {
     Abandoned,
+    Failed,
     Returned(i128),
 }
 
@@ -23,6 +24,8 @@ struct Machine<'m> {
     model: &'m Model,
     memory: Memory,
     label: String,
+    /// Whether an assertion has failed. What is computed after that means nothing.
+    failed: bool,
 }
 
 impl Machine<'_> {
@@ -72,18 +75,27 @@ impl Machine<'_> {
             ExprKind::Exists(it, body) => {
                 self.range(it.local).any(|value| holds(self.set(it.local, value), body)).into()
             }
-            ExprKind::Call(call) => {
-                let (routine, mut callee) = (&self.model.routines[call.routine], self.clone());
-                for (parameter, argument) in routine.parameters.iter().zip(&call.arguments) {
-                    callee.set(parameter.local, self.value(argument));
-                }
-                let Err(Exit::Returned(result)) = callee.run(&routine.body.statements) else {
-                    panic!("no result")
-                };
-                result
+            ExprKind::IsUndefined(place) => {
+                let address = self.address(place);
+                (!self.memory.contains_key(&address)).into()
             }
+            ExprKind::Call(call) => match self.call(call) {
+                Err(Exit::Returned(result)) => result,
+                Err(Exit::Failed) => 0,
+                _ => panic!("no result"),
+            },
             other => unimplemented!("{other:?}"),
         })
+    }
+
+    fn call(&mut self, call: &Call) -> Result<(), Exit> {
+        let (routine, mut callee) = (&self.model.routines[call.routine], self.clone());
+        for (parameter, argument) in routine.parameters.iter().zip(&call.arguments) {
+            callee.set(parameter.local, self.value(argument));
+        }
+        let exit = callee.run(&routine.body.statements);
+        self.failed |= callee.failed;
+        exit
     }
 
     fn value(&mut self, expr: &Expr) -> i128 {
@@ -125,27 +137,56 @@ impl Machine<'_> {
                 StatementKind::Label(Output::Value(value)) => {
                     self.label = format!("{}{}", self.label.clone(), self.value(value))
                 }
+                StatementKind::Call(call) => self.call(call)?,
+                StatementKind::Assert(condition, _) => self.failed |= self.value(condition) == 0,
+                StatementKind::Error(_) => self.failed = true,
                 StatementKind::Assume(_) | StatementKind::Put(_) => {}
-                StatementKind::Switch(_, arms, _) if arms.is_empty() => {}
-                StatementKind::Alias(_, body) if body.is_empty() => {}
+                StatementKind::Alias(aliases, body) => {
+                    for alias in aliases {
+                        let value = self.value(&alias.value);
+                        self.set(alias.local, value);
+                    }
+                    self.run(body)?;
+                }
                 other => unimplemented!("{other:?}"),
+            }
+            if self.failed {
+                return Err(Exit::Failed);
             }
         }
         Ok(())
     }
 }
 
+/// A state, or `None` after a step has failed.
+type State = Option<Memory>;
+
+/// A machine for each way to fill a context, with each parameter's ordinal and number of values.
+fn instances<'m>(
+    model: &'m Model,
+    context: &[Binder],
+    state: &Memory,
+) -> Vec<(Machine<'m>, Vec<(u32, u32)>)> {
+    let machine = Machine { model, memory: state.clone(), label: String::new(), failed: false };
+    context.iter().fold(vec![(machine, Vec::new())], |outer, binder| {
+        let &Binder::Parameter { local, first, step: 1, count } = binder else {
+            unimplemented!("{binder:?}")
+        };
+        let extend = |(machine, digits): (Machine<'m>, Vec<_>)| {
+            (0..count).map(move |ordinal| {
+                let machine = machine.clone().set(local, first + i128::from(ordinal)).clone();
+                (machine, [&digits[..], &[(ordinal, count)]].concat())
+            })
+        };
+        outer.into_iter().flat_map(extend).collect()
+    })
+}
+
 /// The label and the successor of one instance of a rule, if it is enabled.
-fn fire(model: &Model, rule: &Rule, mut instance: u32, state: &Memory) -> Option<(String, Memory)> {
-    let label_start = rule.action.map(|action| model.actions[action].name.clone());
-    let mut machine = Machine { model, memory: state.clone(), label: label_start.unwrap_or_default() };
-    let mut digits = Vec::new();
-    for (local, first, count) in parameters(rule).rev() {
-        machine.set(local, first + i128::from(instance % count));
-        digits.insert(0, (instance % count, count));
-        instance /= count;
-    }
-    if rule.guard.iter().any(|guard| machine.value(guard) == 0) || machine.run(&rule.body.statements).is_err()
+fn fire(rule: &Rule, (mut machine, digits): (Machine, Vec<(u32, u32)>)) -> Option<(String, State)> {
+    machine.label = rule.action.map(|action| machine.model.actions[action].name.clone()).unwrap_or_default();
+    if rule.guard.iter().any(|guard| machine.value(guard) == 0)
+        || matches!(machine.run(&rule.body.statements), Err(Exit::Abandoned))
     {
         return None;
     }
@@ -157,32 +198,35 @@ fn fire(model: &Model, rule: &Rule, mut instance: u32, state: &Memory) -> Option
         (actor.family, actor.members.get(number as usize).copied().unwrap_or(number))
     };
     machine.memory.retain(|(root, _), _| matches!(root, Storage::Variable(_)));
-    Some((label(&machine.label, &rule.actors.iter().map(who).collect::<Vec<Who>>()), machine.memory))
+    let actors: Vec<Who> = rule.actors.iter().map(who).collect();
+    Some((label(&machine.label, &actors), (!machine.failed).then_some(machine.memory)))
 }
 
-/// Each parameter's name, first value and number of values.
-fn parameters(rule: &Rule) -> impl DoubleEndedIterator<Item = (LocalId, i128, u32)> {
-    rule.context.iter().map(|binder| match *binder {
-        Binder::Parameter { local, first, step: 1, count } => (local, first, count),
-        _ => unimplemented!("{binder:?}"),
+/// Whether an instance of a predicate with this role passes a test of the machine and the condition.
+fn any_predicate(model: &Model, state: &Memory, role: Role, test: fn(&mut Machine, &Expr) -> bool) -> bool {
+    model.predicates.values().filter(|predicate| predicate.role == role).any(|predicate| {
+        let condition = predicate.condition.as_ref().expect("only a cover has no condition");
+        instances(model, &predicate.context, state).into_iter().any(|(mut it, _)| test(&mut it, condition))
     })
 }
 
 pub fn explore(model: &Model, limit: usize) -> Option<Lts> {
-    let (_, start) = fire(model, &model.starts[0], 0, &Memory::new()).expect("a start state");
+    let steps = |rules: &[Rule], state: &Memory| -> Vec<_> {
+        let mut steps = Vec::new();
+        for rule in rules {
+            steps.extend(instances(model, &rule.context, state).into_iter().filter_map(|it| fire(rule, it)));
+        }
+        steps
+    };
+    let (_, start) = steps(&model.starts, &Memory::new()).pop().expect("a start state");
     Lts::explore(start, limit, |state| {
-        let instances = |rule| {
-            (0..parameters(rule).map(|(.., count)| count).product()).map(move |instance| (rule, instance))
+        let fails =
+            |memory| any_predicate(model, memory, Role::Invariant, |it, p| it.value(p) == 0 || it.failed);
+        let Some(memory) = state.as_ref().filter(|memory| !fails(memory)) else {
+            return vec![(label("failed", &[]), state.clone())];
         };
-        let enabled = model
-            .rules
-            .iter()
-            .flat_map(instances)
-            .filter_map(|(rule, instance)| fire(model, rule, instance, state));
-        let mut machine = Machine { model, memory: state.clone(), label: String::new() };
-        let finals = model.predicates.items().iter().filter(|predicate| predicate.role == Role::Final);
-        let has_ended =
-            finals.flat_map(|predicate| &predicate.condition).any(|condition| machine.value(condition) != 0);
-        enabled.chain(has_ended.then(|| (label("ended", &[]), state.clone()))).collect()
+        let has_ended = any_predicate(model, memory, Role::Final, |it, condition| it.value(condition) != 0);
+        let ended = has_ended.then(|| (label("ended", &[]), state.clone()));
+        steps(&model.rules, memory).into_iter().chain(ended).collect()
     })
 }

@@ -1,4 +1,4 @@
-//! Random models and their text. Every value is 0, 1 or 2, so nothing can fail.
+//! Random models and their text. Every value is 0, 1 or 2, so only an assertion can fail.
 
 use std::fmt::{Display, Formatter, Result};
 
@@ -36,6 +36,8 @@ pub enum Term {
     Action(Expr),
     Assign(&'static str, Expr),
     Await(Test),
+    /// It fails if both tests hold. The number picks one of the forms in which that can be written.
+    FailIf(u8, [Test; 2]),
     If(Test, Vec<Term>, Vec<Term>),
     While(Test, Vec<Term>),
     /// Its counter goes from 0 to 1.
@@ -53,6 +55,8 @@ impl Display for Model {
     fn fmt(&self, f: &mut Formatter) -> Result {
         writeln!(f, "type V: 0 .. 2; W: port(V); var g: V; a, b: W; row: array [V] of W;")?;
         writeln!(f, "startstate g := 0 end;")?;
+        writeln!(f, "procedure Refuse(bad: boolean); begin assert !bad end;")?;
+        writeln!(f, "function Refuses(bad: boolean): boolean; begin Refuse(bad); return true end;")?;
         for (number, body) in self.definitions.iter().enumerate() {
             writeln!(f, "process P{number}(p, q: W; x, y: V); var z: V; begin\n  {}\nend;", block(body))?;
         }
@@ -80,6 +84,14 @@ impl Display for Term {
             Term::Action(value) => write!(f, "action show({value})"),
             Term::Assign(name, value) => write!(f, "{name} := {value}"),
             Term::Await(test) => write!(f, "await {test}"),
+            Term::FailIf(form, [first, second]) => match (form, format!("({first} & {second})")) {
+                (0, bad) => write!(f, "assert !{bad}"),
+                (1, bad) => write!(f, "if {bad} then error \"bad\" end"),
+                (2, bad) => write!(f, "switch {bad} case true: error \"bad\" end"),
+                (3, bad) => write!(f, "Refuse({bad})"),
+                (4, bad) => write!(f, "await Refuses({bad})"),
+                (_, bad) => write!(f, "put g; assert !{bad}"),
+            },
             Term::If(test, first, second) => {
                 write!(f, "if {test} then {}else {}end", block(first), block(second))
             }

@@ -22,9 +22,7 @@ impl Machine<'_> {
             Statement::Assign(place, value) => {
                 self.evaluate(value).and_then(|value| self.store(place, value))
             }
-            Statement::Clear(place) => {
-                self.store(place, filled(&place.ty, |leaf| leaf.values().next().expect("no type is empty")))
-            }
+            Statement::Clear(place) => self.store(place, filled(&place.ty, |leaf| leaf.cleared())),
             Statement::Undefine(place) => self.store(place, Value::Undefined),
             Statement::If(arms, otherwise) => {
                 for (test, block) in arms {
@@ -52,7 +50,7 @@ impl Machine<'_> {
             Statement::Assert(test, name) => self.require(test, Failure::Assertion(*name).into()),
             Statement::Error(name) => Err(Failure::Error(*name).into()),
             Statement::Assume(test) => self.require(test, Stop::Abandoned),
-            Statement::Put(_) => Ok(()),
+            Statement::Put(value) => self.evaluate(value).map(drop),
             Statement::Add(item, multiset) => self.add(item, multiset),
             Statement::Remove(slot, multiset) => {
                 let (slot, multiset) = (self.slot(*slot)?, self.locate(multiset)?);

@@ -71,8 +71,20 @@ impl Declared {
             Shape::Enum(size) | Shape::Scalarset(size) => {
                 Box::new((0..*size).map(|ordinal| Value::Member { of: self.id, ordinal }))
             }
-            Shape::Union(members) => Box::new(members.iter().flat_map(|member| member.values())),
+            Shape::Union(members) => {
+                let mut as_declared: Vec<_> = members.iter().collect();
+                as_declared.sort_by_key(|member| member.id);
+                Box::new(as_declared.into_iter().flat_map(|member| member.values()))
+            }
             other => panic!("{other:?} has no list of values"),
+        }
+    }
+
+    /// What `clear` stores in a simple type.
+    pub fn cleared(&self) -> Value {
+        match &self.shape {
+            Shape::Union(members) => members[0].cleared(),
+            _ => self.values().next().expect("no type is empty"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Process definitions and the system.
 //!
-//! Processes may call later ones, so their bodies wait until the `system`, where they are checked
-//! and lowered together. What comes after it can then ask about its processes.
+//! Processes may call later ones, so their bodies wait until the `system`, where they are all
+//! checked. What comes after it can ask about its processes.
 
 mod port;
 mod query;
@@ -13,26 +13,26 @@ use super::scope::{Access, Symbol};
 use crate::ast::{self, DeclarationKind, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::{self, Arena, LocalId, RoutineEffects};
-use crate::process::term::{Definition, DefinitionId, Library, Parameter, PortId, PortType, Term, TermKind};
-use crate::process::{self, System};
+use crate::process::term::{
+    Definition, DefinitionId, Parameter, PortId, PortType, Program, TAU, Term, TermKind, action,
+};
 use crate::span::Span;
 
 /// What the checker knows about processes.
 #[derive(Default)]
 pub(super) struct Processes<'a> {
-    library: Library,
+    pub program: Program,
     port_types: Arena<PortType>,
     /// The definitions whose bodies are still to be checked.
-    waiting: Vec<Waiting<'a>>,
+    deferred: Vec<DeferredBody<'a>>,
     effects: RoutineEffects,
     /// The variables of the definition that is being checked.
     variables: Vec<LocalId>,
     /// The keyword of the system, once it has been met.
     system_keyword: Option<Span>,
-    system: Option<Outcome<System>>,
 }
 
-struct Waiting<'a> {
+struct DeferredBody<'a> {
     written: &'a ast::Routine,
     id: Outcome<DefinitionId>,
     parameters: Vec<(&'a Name, Outcome<Parameter>)>,
@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
         let id = checked.map(|parameters| {
             let Name { text, span } = written.name.clone();
             let (variables, body) = Default::default();
-            self.processes.library.definitions.add(Definition {
+            self.processes.program.definitions.alloc(Definition {
                 name: text,
                 parameters,
                 variables,
@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
                 span,
             })
         });
-        self.processes.waiting.push(Waiting { written, id, parameters });
+        self.processes.deferred.push(DeferredBody { written, id, parameters });
         id
     }
 
@@ -100,19 +100,20 @@ impl<'a> Checker<'a> {
             self.report(mistake.note("join their parts with `parallel`"));
             return;
         }
-        process::action(&mut self.model, process::TAU);
+        action(&mut self.model, TAU);
         let id = self.signature(written);
-        let system = self.waiting_bodies().and(id).and_then(|id| self.lower(id, span));
-        self.processes.system = Some(system);
+        let _ = self.deferred_bodies();
+        self.processes.program.system = id.ok();
+        self.processes.program.routines_before_system = self.model.routines.len();
     }
 
-    fn waiting_bodies(&mut self) -> Outcome<()> {
+    fn deferred_bodies(&mut self) -> Outcome<()> {
         self.processes.effects = RoutineEffects::new(&self.model);
-        let waiting = std::mem::take(&mut self.processes.waiting);
-        self.each(waiting, |this, waiting| this.scoped(|this| this.process_body(waiting))).map(drop)
+        let deferred = std::mem::take(&mut self.processes.deferred);
+        self.each(deferred, |this, deferred| this.scoped(|this| this.process_body(deferred))).map(drop)
     }
 
-    fn process_body(&mut self, Waiting { written, id, parameters }: Waiting<'a>) -> Outcome<()> {
+    fn process_body(&mut self, DeferredBody { written, id, parameters }: DeferredBody<'a>) -> Outcome<()> {
         for (name, parameter) in parameters {
             let symbol = parameter.map(|parameter| match parameter {
                 Parameter::Value(local) => Symbol::Local(local, Access::Writable, 0),
@@ -123,7 +124,7 @@ impl<'a> Checker<'a> {
         let private = self.process_declarations(&written.body.declarations);
         let body = self.terms(&written.body.statements);
         let variables = std::mem::take(&mut self.processes.variables);
-        let (mut body, definition) = (body?, &mut self.processes.library.definitions[id?]);
+        let (mut body, definition) = (body?, &mut self.processes.program.definitions[id?]);
         if !private.is_empty() {
             body = vec![Term { kind: TermKind::Restrict(private, body), span: written.name.span }];
         }
@@ -148,40 +149,9 @@ impl<'a> Checker<'a> {
         ports
     }
 
-    fn lower(&mut self, id: DefinitionId, span: Span) -> Outcome<System> {
-        if !self.diagnostics.is_empty() {
-            // A statement that a mistake has dropped could make a cycle look stepless.
-            return Err(Reported);
-        }
-        let (variables, rules) = (self.model.variables.items().len(), self.model.rules.len());
-        let Processes { library, effects, .. } = &self.processes;
-        let lowered =
-            process::lower(&mut self.model, library, id, effects, &|span| super::quote(self.source, span));
-        self.measure_new_types();
-        let system = lowered.map_err(|refusal| self.report(*refusal))?;
-        self.count_lowered(variables, rules);
-        if system.groups.is_empty() {
-            return self.fail(span, "the system has no process");
-        }
-        Ok(system)
-    }
-
-    /// Holds the variables and rules from these positions on to the limits on any model.
-    fn count_lowered(&mut self, first_variable: usize, first_rule: usize) {
-        for position in first_variable..self.model.variables.items().len() {
-            let ir::Variable { name, ty, span } = self.model.variables.items()[position].clone();
-            self.count_state(&Name { text: name, span }, ty);
-        }
-        for position in first_rule..self.model.rules.len() {
-            self.context = self.model.rules[position].context.clone();
-            let _ = self.instantiate(self.model.rules[position].span, false);
-        }
-        self.context.clear();
-    }
-
-    /// Makes every start state start the processes. A model with no variables needs none of its own.
+    /// Requires a system if there are processes. One in a model with no variables needs no start state.
     pub(super) fn finish_processes(&mut self) {
-        if let (Some(first), None) = (self.processes.waiting.first(), self.processes.system_keyword) {
+        if let (Some(first), None) = (self.processes.deferred.first(), self.processes.system_keyword) {
             let mistake =
                 Diagnostic::at(first.written.name.span, "the model defines processes, but starts none");
             if self.program.doubtful.is_empty() {
@@ -189,38 +159,18 @@ impl<'a> Checker<'a> {
                     mistake.note("add `system ... end` after them, with a call or a `parallel` in it"),
                 );
             }
-            let _ = self.waiting_bodies();
+            let _ = self.deferred_bodies();
         }
-        let Some(Ok(System { start, .. })) = &self.processes.system else { return };
-        let declares_variables = self.scopes.has_variables();
-        if let Some(span) =
-            self.processes.system_keyword.filter(|_| self.model.starts.is_empty() && !declares_variables)
+        if let Some(span) = self.processes.system_keyword
+            && self.model.starts.is_empty()
+            && !self.scopes.has_variables()
         {
-            let (name, summary, context, guard, body, priority, fairness, actors, action) =
-                Default::default();
-            self.model.starts.push(ir::Rule {
-                name,
-                summary,
-                context,
-                guard,
-                body,
-                priority,
-                fairness,
-                actors,
-                action,
-                span,
-            });
-        }
-        for ir::Rule { body, .. } in &mut self.model.starts {
-            body.variables.extend(&start.variables);
-            // They go first, since a start state may `return`.
-            body.statements.splice(..0, start.statements.iter().cloned());
+            self.model.starts.push(ir::Rule { span, ..ir::Rule::default() });
         }
     }
 
-    /// Whether the model has processes, but lacks the start state and the steps that they would give.
+    /// Whether the model has processes, and a mistake may have hidden the system that would start them.
     pub(super) fn processes_failed(&self) -> bool {
-        !self.processes.library.definitions.items().is_empty()
-            && !matches!(self.processes.system, Some(Ok(_)))
+        !self.processes.program.definitions.is_empty() && !self.diagnostics.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::TypeId;
-use crate::process::term::{Port, PortId, PortType, PortUse};
+use crate::process::term::{Port, PortId, PortType, PortUse, TAU};
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn declare_port_types(&mut self, names: &'a [Name], written: &'a ast::Type) {
-        let symbol = self.port_type(written).map(|ty| Symbol::PortType(self.processes.port_types.add(ty)));
+        let symbol = self.port_type(written).map(|ty| Symbol::PortType(self.processes.port_types.alloc(ty)));
         names.iter().for_each(|name| self.declare_outcome(name, symbol));
     }
 
@@ -58,10 +58,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_port(&mut self, name: &Name, ty: PortType) -> PortId {
-        if name.text.eq_ignore_ascii_case(crate::process::TAU) {
+        if name.text.eq_ignore_ascii_case(TAU) {
             self.report(Diagnostic::at(name.span, "`tau` labels internal steps, so it cannot name a port"));
         }
-        self.processes.library.ports.add(Port { name: name.text.clone(), ty, restricted: false })
+        self.processes.program.ports.alloc(Port { name: name.text.clone(), ty, restricted: false })
     }
 
     pub(in crate::check) fn misplaced_port(&mut self, span: Span) -> Reported {
@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
             ExprKind::Invalid => return Err(Reported),
             _ => return self.fail(written.span, "expected a port"),
         };
-        let mut ty = self.processes.library.ports[port].ty.clone();
+        let mut ty = self.processes.program.ports[port].ty.clone();
         let indices = self.each(selectors, |this, selector| match selector {
             Selector::Field(name) => this.fail(name.span, "a port has no fields"),
             Selector::Index(_, brackets) if ty.dimensions.is_empty() => {
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn port_argument(&mut self, written: &'a ast::Expr, parameter: PortId) -> Outcome<PortUse> {
         let (port, found) = self.port(written)?;
-        let wanted = &self.processes.library.ports[parameter].ty;
+        let wanted = &self.processes.program.ports[parameter].ty;
         let alike = |left: &[TypeId], right: &[TypeId]| {
             left.len() == right.len()
                 && left.iter().zip(right).all(|(&a, &b)| self.model.types.identical(a, b))

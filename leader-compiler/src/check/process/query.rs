@@ -1,11 +1,14 @@
 //! `IsIn(process, Definition)` and `IsEnded(process)`.
+//!
+//! Which processes exist is known only when the system is lowered. Until then a boolean local stands for
+//! the answer.
 
 use crate::ast::{self, ExprKind, Name, Selector};
 use crate::check::Checker;
-use crate::check::compatible::abridge;
-use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::Expr;
-use crate::process::Group;
+use crate::diagnostic::Outcome;
+use crate::ir::fold::{junction, read};
+use crate::ir::{Expr, Place, Root, Types};
+use crate::process::term::Query;
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -19,78 +22,46 @@ impl<'a> Checker<'a> {
         let is_keyword =
             |word: &str| name.text.eq_ignore_ascii_case(word) && self.scopes.get(&name.text).is_none();
         let wanted = [("isended", 1), ("isin", 2)].into_iter().find(|(word, _)| is_keyword(word))?.1;
-        Some(
-            self.require_arguments(name, wanted, arguments.len(), span)
-                .and_then(|()| self.query(arguments, span)),
-        )
+        let counted = self.require_arguments(name, wanted, arguments.len(), span);
+        Some(counted.and_then(|()| self.query(name, arguments, span)))
     }
 
-    fn query(&mut self, arguments: &'a [ast::Expr], span: Span) -> Outcome<Expr> {
-        let (group, indices) = self.running_process(&arguments[0])?;
-        let name = match arguments.get(1) {
-            None => return Ok(self.groups()[group].has_ended(indices, span)),
-            Some(ast::Expr { kind: ExprKind::Name(name), .. }) => name,
-            Some(other) => return self.fail(other.span, "expected the name of a process definition"),
-        };
-        let definition = self.named_process(name)?;
-        self.groups()[group].is_in(&indices, definition, span).ok_or_else(|| {
-            let message = format!("`{}` never waits in `{}`", self.groups()[group].name, name.text);
-            let note = "code that takes no step runs together with a step, so no state shows it";
-            self.report(Diagnostic::at(span, message).note(note))
-        })
-    }
-
-    fn groups(&self) -> &[Group] {
-        if let Some(Ok(system)) = &self.processes.system { &system.groups } else { &[] }
-    }
-
-    /// The position of a process's group, and its indices.
-    fn running_process(&mut self, written: &'a ast::Expr) -> Outcome<(usize, Vec<Expr>)> {
-        let (base, selectors) = written.base_and_selectors();
-        let ExprKind::Name(Name { text, .. }) = &base.kind else {
-            return self.fail(written.span, "expected a process");
-        };
-        let (mut name, mut indices) = (text.clone(), Vec::new());
+    fn query(&mut self, keyword: &Name, arguments: &'a [ast::Expr], span: Span) -> Outcome<Expr> {
+        let (process, (base, selectors)) = (arguments[0].span, arguments[0].base_and_selectors());
+        let ExprKind::Name(first) = &base.kind else { return self.fail(process, "expected a process") };
+        if self.processes.program.system.is_none() {
+            let message = "a process can be asked about only after the `system`".to_owned();
+            return Err(self.report_once(process, message, |_, mistake| mistake));
+        }
+        let (mut name, mut indices) = (first.text.clone(), Vec::new());
         for selector in selectors {
             match selector {
                 Selector::Field(label) => name = format!("{name}.{}", label.text),
                 Selector::Index(index, _) => indices.push(index),
             }
         }
-        let group = self.group_named(&name, written.span)?;
-        let types: Vec<_> =
-            self.groups()[group].indices().iter().map(|&index| self.model.locals[index].ty).collect();
-        if types.len() != indices.len() {
-            let form: String = types.iter().map(|&ty| format!("[{}]", self.type_name(ty))).collect();
-            return self.fail(written.span, format!("expected `{name}{form}`"));
-        }
-        Ok((
-            group,
-            self.each(indices.into_iter().zip(types), |this, (index, ty)| {
-                this.defined_value_for(index, Ok(ty))
-            })?,
-        ))
-    }
-
-    fn group_named(&mut self, name: &str, span: Span) -> Outcome<usize> {
-        let groups = self.groups();
-        let mut named = groups.iter().enumerate().filter(|(_, group)| group.name == name);
-        let mistake = match (&self.processes.system, named.next(), named.next()) {
-            (None, ..) => {
-                let message = "a process can be asked about only after the `system`".to_owned();
-                return Err(self.report_once(span, message, |_, mistake| mistake));
+        let indices = self.each(indices, |this, index| match this.expr(index)? {
+            slot if this.slot_types.contains(&slot.ty) => {
+                this.fail(slot.span, "a slot cannot index a process")
             }
-            (Some(Err(_)), ..) => return Err(Reported),
-            (_, Some((position, _)), None) => return Ok(position),
-            (_, Some((_, first)), Some((_, second))) => {
-                Diagnostic::at(span, format!("more than one process is called `{name}`"))
-                    .label(first.span(), "this one")
-                    .label(second.span(), "and this one")
-                    .note("give each a name, as in `Cell(a, b) as first`")
-            }
-            (_, None, _) => Diagnostic::at(span, format!("the system has no process called `{name}`"))
-                .note(format!("it has {}", abridge(groups.iter().map(|group| format!("`{}`", group.name))))),
+            index => Ok(index),
+        });
+        let definition = match arguments.get(1) {
+            None => None,
+            Some(ast::Expr { kind: ExprKind::Name(name), .. }) => Some(self.named_process(name)?),
+            Some(other) => return self.fail(other.span, "expected the name of a process definition"),
         };
-        Err(self.report(mistake))
+        let answer = self.new_local(keyword, Types::BOOLEAN);
+        self.processes.program.queries.push(Query {
+            answer,
+            name,
+            indices: indices?,
+            definition,
+            process,
+            span,
+        });
+        let place = Place { root: Root::Local(answer), path: Vec::new(), ty: Types::BOOLEAN, span };
+        // The conjunction makes it a value, which cannot be passed by reference or be undefined.
+        Ok(junction(true, vec![read(place)], span))
     }
 }

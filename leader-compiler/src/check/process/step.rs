@@ -6,8 +6,7 @@ use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::{Expr, LocalId, TypeId};
 use crate::limits;
-use crate::process::term::{Call, DefinitionId, Input, Parameter, Pattern, PortUse, Step};
-use crate::process::{self, TAU};
+use crate::process::term::{Call, DefinitionId, Input, Parameter, Pattern, PortUse, Step, TAU, action};
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -114,11 +113,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn action(&mut self, name: &Name, values: &'a [ast::Expr]) -> Outcome<Step> {
-        if self.model.actions.items().len() > limits::PROCESS_RULES {
+        if self.model.actions.len() > limits::PROCESS_RULES {
             let message = format!("the processes have more than {} actions", limits::PROCESS_RULES);
             return Err(self.report_once(name.span, message, |_, mistake| mistake));
         }
-        let action = process::action(&mut self.model, &name.text);
+        let action = action(&mut self.model, &name.text);
         if name.text.eq_ignore_ascii_case(TAU) && !values.is_empty() {
             return self.fail(name.span, "`tau` is an internal step, and shows no values");
         }
@@ -140,7 +139,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Outcome<Call> {
         let callee = self.named_process(name)?;
-        let parameters = self.processes.library.definitions[callee].parameters.clone();
+        let parameters = self.processes.program.definitions[callee].parameters.clone();
         self.require_arguments(name, parameters.len(), arguments.len(), span)?;
         let label = label.map(|label| (label.text.clone(), label.span));
         let mut call = Call { callee, values: Vec::new(), ports: Vec::new(), label };

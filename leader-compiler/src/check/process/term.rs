@@ -5,7 +5,7 @@ use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::fold::{compare, junction};
-use crate::ir::{Comparison, Expr, ExprKind, LocalId, Statement, StatementKind, Storage, TypeKind};
+use crate::ir::{Comparison, Expr, LocalId, Statement, StatementKind, Storage};
 use crate::process::term::{Step, Term, TermKind};
 use crate::span::Span;
 
@@ -117,13 +117,13 @@ impl<'a> Checker<'a> {
     fn switch_term(
         &mut self,
         subject: &'a ast::Expr,
-        arms: &'a [(Vec<ast::Expr>, Vec<ast::Statement>)],
+        written: &'a [(Vec<ast::Expr>, Vec<ast::Statement>)],
         otherwise: &'a Block,
         span: Span,
     ) -> Outcome<TermKind> {
         let subject = self.pure(|this| this.switch_subject(subject));
         let ty = subject.as_ref().map(|subject| subject.ty).map_err(|_| Reported);
-        let arms = self.each(arms, |this, (labels, block)| {
+        let arms = self.each(written, |this, (labels, block)| {
             let labels = this.each(labels, |this, label| this.pure(|this| this.defined_value_for(label, ty)));
             let (block, subject) = (this.terms(block), subject.as_ref().map_err(|_| Reported)?);
             let matches = |label| compare(Comparison::Equal, subject.clone(), label, subject.span);
@@ -131,20 +131,12 @@ impl<'a> Checker<'a> {
         });
         let otherwise = self.terms(otherwise);
         let (subject, mut arms) = (subject?, arms?);
-        // `=` lets an undefined scalarset pass, but `switch` does not.
-        if let Some(check) = self.undefined_subject(subject) {
-            arms.insert(0, check);
+        if written.iter().all(|(labels, _)| labels.is_empty()) {
+            // No label evaluates the subject, which may fail.
+            let span = subject.span;
+            arms.push((compare(Comparison::NotEqual, subject.clone(), subject, span), Vec::new()));
         }
         Ok(conditional(arms, otherwise?, span))
-    }
-
-    /// An arm that fails as `switch` does if its subject is undefined.
-    fn undefined_subject(&self, subject: Expr) -> Option<(Expr, Vec<Term>)> {
-        matches!(self.model.types[subject.ty], TypeKind::Scalarset(_) | TypeKind::Union(_)).then(|| {
-            let (span, undefined) = (subject.span, Expr { kind: ExprKind::Undefined, ..subject });
-            let failure = compute(StatementKind::Switch(subject.clone(), Vec::new(), Vec::new()), span);
-            (compare(Comparison::Equal, subject, undefined, span), vec![Term { kind: failure, span }])
-        })
     }
 
     fn for_term(

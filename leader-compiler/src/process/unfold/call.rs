@@ -7,9 +7,9 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Expr, ExprKind, LocalId};
 use crate::process::build::{as_local, local, new_local};
 use crate::process::graph::{Frame, FrameId, Kind, NodeId};
-use crate::process::recursion::{Link, show_cycle};
+use crate::process::recursion::{CallSite, show_cycle};
 use crate::process::term::{Call, DefinitionId, PortId, PortUse, Term};
-use crate::process::{Lowering, Refusal};
+use crate::process::{Lowering, LoweringError};
 use crate::span::Span;
 
 impl Unfolder<'_, '_> {
@@ -20,7 +20,7 @@ impl Unfolder<'_, '_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: &Call, term: &Term, next: NodeId) -> Result<NodeId, Refusal> {
+    pub(super) fn call(&mut self, call: &Call, term: &Term, next: NodeId) -> Result<NodeId, LoweringError> {
         let is_whole = matches!(self.component.body, [only] if std::ptr::eq(only, term));
         if let Some((_, label)) = call.label.as_ref().filter(|_| !is_whole) {
             let note = "it belongs on a call that is a whole branch of `parallel`";
@@ -33,8 +33,8 @@ impl Unfolder<'_, '_> {
         let callee = self.copy(call.callee, &ports, next, term.span)?;
         let mut bindings = call.values.clone();
         for (parameter, argument) in ports {
-            let holders = self.graph.frames[callee].ports[&parameter].indices.iter().filter_map(as_local);
-            bindings.extend(holders.zip(argument.indices));
+            let locals = self.graph.frames[callee].ports[&parameter].indices.iter().filter_map(as_local);
+            bindings.extend(locals.zip(argument.indices));
         }
         bindings.retain(|(parameter, value)| as_local(value) != Some(*parameter));
         bindings.extend(self.undefined_variables(call.callee));
@@ -53,7 +53,7 @@ impl Unfolder<'_, '_> {
         ports: &[(PortId, PortUse)],
         exit: NodeId,
         span: Span,
-    ) -> Result<FrameId, Refusal> {
+    ) -> Result<FrameId, LoweringError> {
         let key = (callee, ports.iter().map(|(_, argument)| argument.port).collect(), exit);
         if let Some(&frame) = self.copies.get(&key) {
             return Ok(frame);
@@ -61,13 +61,13 @@ impl Unfolder<'_, '_> {
         let current = &self.graph.frames[self.frame];
         let mut callers = current.callers.clone();
         callers.extend((!self.is_tail(exit)).then_some(current.definition));
-        self.lowering.spend_bytes(callers.len(), span)?;
+        self.lowering.count_bytes(callers.len(), span)?;
         if callers.contains(&callee) {
-            return Err(self.growth(Link { callee, span }));
+            return Err(self.unbounded_recursion(CallSite { callee, span }));
         }
         let ports = ports
             .iter()
-            .map(|(parameter, argument)| (*parameter, self.holder(*parameter, argument)))
+            .map(|(parameter, argument)| (*parameter, self.index_locals(*parameter, argument)))
             .collect();
         let frame = self.new_frame(callee, ports, exit, span)?;
         self.graph.frames[frame].callers = callers;
@@ -76,13 +76,16 @@ impl Unfolder<'_, '_> {
         Ok(frame)
     }
 
-    fn holder(&mut self, parameter: PortId, argument: &PortUse) -> PortUse {
+    fn index_locals(&mut self, parameter: PortId, argument: &PortUse) -> PortUse {
         let Lowering { model, ports, .. } = self.lowering;
         let name = format!("{}_index", ports[parameter].name);
         let dimensions = &ports[argument.port].ty.dimensions[..argument.indices.len()];
-        let holders: Vec<_> =
+        let locals: Vec<_> =
             dimensions.iter().map(|&ty| new_local(model, &name, ty, argument.span)).collect();
-        PortUse { indices: holders.into_iter().map(|holder| local(model, holder)).collect(), ..*argument }
+        PortUse {
+            indices: locals.into_iter().map(|index_locals| local(model, index_locals)).collect(),
+            ..*argument
+        }
     }
 
     pub(super) fn new_frame(
@@ -91,9 +94,16 @@ impl Unfolder<'_, '_> {
         ports: BTreeMap<PortId, PortUse>,
         exit: NodeId,
         span: Span,
-    ) -> Result<FrameId, Refusal> {
+    ) -> Result<FrameId, LoweringError> {
         let entry = self.add(Kind::Jump, Vec::new(), span)?;
-        Ok(self.graph.frames.add(Frame { definition, callers: Vec::new(), ports, origin: None, entry, exit }))
+        Ok(self.graph.frames.alloc(Frame {
+            definition,
+            callers: Vec::new(),
+            ports,
+            origin: None,
+            entry,
+            exit,
+        }))
     }
 
     pub(super) fn undefined_variables(&self, definition: DefinitionId) -> Vec<(LocalId, Expr)> {
@@ -103,10 +113,10 @@ impl Unfolder<'_, '_> {
         self.lowering.definitions[definition].variables.iter().map(undefined).collect()
     }
 
-    fn growth(&self, last: Link) -> Refusal {
+    fn unbounded_recursion(&self, last: CallSite) -> LoweringError {
         let (mut cycle, mut frame) = (vec![last], &self.graph.frames[self.frame]);
         while let Some((caller, span)) = frame.origin.filter(|_| frame.definition != last.callee) {
-            cycle.push(Link { callee: frame.definition, span });
+            cycle.push(CallSite { callee: frame.definition, span });
             frame = &self.graph.frames[caller];
         }
         cycle.reverse();

@@ -13,7 +13,7 @@ use super::graph::{Frame, FrameId, Graph, Kind, Node, NodeId};
 use super::network::Component;
 use super::substitute::Substitution;
 use super::term::{DefinitionId, Input, PortId, Step, Term, TermKind};
-use super::{LEAST_BYTES, Lowering, Refusal};
+use super::{LEAST_BYTES, Lowering, LoweringError};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
 use crate::ir::{Arena, Expr, Local, Quantifier, Statement, StatementKind, TypeKind};
@@ -33,21 +33,23 @@ struct Unfolder<'l, 'a> {
     counters: Substitution,
 }
 
-pub(super) fn unfold<'a>(lowering: &mut Lowering<'a>, component: &Component<'a>) -> Result<Graph, Refusal> {
+pub(super) fn unfold<'a>(
+    lowering: &mut Lowering<'a>,
+    component: &Component<'a>,
+) -> Result<Graph, LoweringError> {
     let Component { scope, span, .. } = component;
     let graph = Graph { nodes: Arena::default(), frames: Arena::default(), entry: END, order: Vec::new() };
     let (copies, counters) = Default::default();
     let mut unfolder = Unfolder { lowering, component, graph, copies, frame: ROOT, counters };
     unfolder.add(Kind::End, Vec::new(), *span)?;
     let root = unfolder.new_frame(scope.owner, BTreeMap::new(), END, *span)?;
-    let mut bindings: Vec<_> = scope.values.0.clone().into_iter().collect();
+    let mut bindings: Vec<_> = scope.values.locals.clone().into_iter().collect();
     bindings.extend(unfolder.undefined_variables(scope.owner));
     let entry = vec![unfolder.graph.frames[root].entry];
     unfolder.graph.entry = unfolder.add(Kind::Call { bindings, tail: None }, entry, *span)?;
 
-    while let Some(&Frame { definition, entry, exit, .. }) =
-        unfolder.graph.frames.items().get(unfolder.frame.index())
-    {
+    while unfolder.frame.index() < unfolder.graph.frames.len() {
+        let Frame { definition, entry, exit, .. } = unfolder.graph.frames[unfolder.frame];
         let body = if unfolder.frame == ROOT {
             component.body
         } else {
@@ -61,21 +63,21 @@ pub(super) fn unfold<'a>(lowering: &mut Lowering<'a>, component: &Component<'a>)
 }
 
 impl Unfolder<'_, '_> {
-    fn add(&mut self, mut kind: Kind, next: Vec<NodeId>, span: Span) -> Result<NodeId, Refusal> {
-        self.lowering.spend(span)?;
+    fn add(&mut self, mut kind: Kind, next: Vec<NodeId>, span: Span) -> Result<NodeId, LoweringError> {
+        self.lowering.count_copy(span)?;
         if let Kind::Call { bindings, .. } = &kind {
-            self.lowering.spend_bytes(bindings.len() * LEAST_BYTES, span)?;
+            self.lowering.count_bytes(bindings.len() * LEAST_BYTES, span)?;
         }
         kind.substitute(&self.counters);
-        Ok(self.graph.nodes.add(Node { kind, next, frame: self.frame, span }))
+        Ok(self.graph.nodes.alloc(Node { kind, next, frame: self.frame, span }))
     }
 
     /// The first node of a block that goes on to `next`.
-    fn block(&mut self, block: &[Term], next: NodeId) -> Result<NodeId, Refusal> {
+    fn block(&mut self, block: &[Term], next: NodeId) -> Result<NodeId, LoweringError> {
         block.iter().try_rfold(next, |next, term| self.term(term, next))
     }
 
-    fn term(&mut self, term: &Term, next: NodeId) -> Result<NodeId, Refusal> {
+    fn term(&mut self, term: &Term, next: NodeId) -> Result<NodeId, LoweringError> {
         let span = term.span;
         match &term.kind {
             TermKind::Compute(failure @ Statement { kind: StatementKind::Error(_), .. }) => {
@@ -120,7 +122,7 @@ impl Unfolder<'_, '_> {
     }
 
     /// A node that only goes on. A call before it is no tail call.
-    fn barrier(&mut self, next: NodeId, span: Span) -> Result<NodeId, Refusal> {
+    fn barrier(&mut self, next: NodeId, span: Span) -> Result<NodeId, LoweringError> {
         self.add(Kind::Jump, vec![next], Span { end: span.start, ..span })
     }
 
@@ -130,14 +132,14 @@ impl Unfolder<'_, '_> {
         block: &[Term],
         next: NodeId,
         otherwise: NodeId,
-    ) -> Result<NodeId, Refusal> {
+    ) -> Result<NodeId, LoweringError> {
         match value_of(&self.counters.of(condition)) {
             Some(0) => Ok(otherwise),
             Some(_) => self.block(block, next),
             None => {
                 let mut first = self.block(block, next)?;
                 if first == otherwise {
-                    // A way tells by its next node how the condition came out.
+                    // A path tells by its next node how the condition came out.
                     first = self.barrier(first, condition.span)?;
                 }
                 self.add(Kind::Branch(condition.clone()), vec![first, otherwise], condition.span)
@@ -152,7 +154,7 @@ impl Unfolder<'_, '_> {
         block: &[Term],
         next: NodeId,
         span: Span,
-    ) -> Result<NodeId, Refusal> {
+    ) -> Result<NodeId, LoweringError> {
         let Local { ty, span: counter, .. } = self.lowering.model.locals[quantifier.local];
         let (first, last, step) = self.rounds(quantifier).ok_or_else(|| {
             let message = "a `for` loop with steps in it needs constant bounds, a range or an enum";
@@ -163,11 +165,11 @@ impl Unfolder<'_, '_> {
         let mut values = Vec::new();
         for value in std::iter::successors(Some(first), |value| value.checked_add(step)).take_while(in_bounds)
         {
-            self.lowering.spend(counter)?;
+            self.lowering.count_copy(counter)?;
             values.push(value);
         }
         values.into_iter().try_rfold(next, |next, value| {
-            self.counters.0.insert(quantifier.local, constant(value, ty, counter));
+            self.counters.locals.insert(quantifier.local, constant(value, ty, counter));
             self.block(block, next)
         })
     }

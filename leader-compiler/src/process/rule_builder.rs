@@ -1,26 +1,27 @@
-//! A rule that is being put together from the shares of one or two processes.
+//! A rule that is being put together from the parts of one or two processes.
 
 use super::build::{Names, assign, assume, equal, local_place, new_local, rulesets};
-use super::control::Way;
-use super::fixed::{always_fits, numbered_alike};
 use super::matching::Matching;
-use super::narration::Text;
-use super::rules::Offer;
-use super::side::Side;
+use super::participant::Participant;
+use super::paths::Path;
+use super::rules::Transition;
+use super::static_expr::{always_fits, numbered_alike};
 use super::term::{Input, Pattern, PortId, PortUse};
-use super::{Lowering, Refusal};
+use super::trace_text::Text;
+use super::{Lowering, LoweringError};
 use crate::diagnostic::Diagnostic;
-use crate::ir::fold::{junction, read, value_of};
+use crate::ir::fold::{boolean, junction, read, value_of};
 use crate::ir::{
-    ActionId, Alias, Body, Expr, Fairness, LocalId, Model, Place, Rule, Statement, StatementKind, TypeId,
+    ActionId, Body, Expr, ExprKind, Fairness, LocalId, Model, Place, Rule, Statement, StatementKind, TypeId,
+    Types,
 };
 use crate::limits;
 use crate::span::Span;
 
-pub(super) struct Draft<'f> {
+pub(super) struct RuleBuilder<'f> {
     /// The sender comes before the receiver.
-    pub sides: Vec<Side<'f>>,
-    ways: Vec<&'f Way>,
+    pub participants: Vec<Participant<'f>>,
+    paths: Vec<&'f Path>,
     pub matching: Matching,
     /// The values that the environment offers.
     pub offered: Vec<LocalId>,
@@ -31,25 +32,28 @@ pub(super) struct Draft<'f> {
     pub code: Vec<Statement>,
 }
 
-impl<'f> Draft<'f> {
+impl<'f> RuleBuilder<'f> {
     /// Starts with the processes at their steps. All tests come before any code that no test needs,
-    /// so that such code cannot fail on a way that is closed.
-    pub(super) fn new(lowering: &mut Lowering, offers: &[Offer<'f>]) -> Self {
-        let ways: Vec<_> = offers.iter().map(|offer| offer.way).collect();
-        let mut sides: Vec<_> = offers.iter().map(|offer| Side::new(lowering.model, offer.family)).collect();
+    /// so that such code cannot fail on a path that is closed.
+    pub(super) fn new(lowering: &mut Lowering, transitions: &[Transition<'f>]) -> Self {
+        let paths: Vec<_> = transitions.iter().map(|transition| transition.path).collect();
+        let mut participants: Vec<_> = transitions
+            .iter()
+            .map(|transition| Participant::new(lowering.model, transition.family))
+            .collect();
         let (mut guards, mut can_guard, mut code) = (Vec::new(), true, Vec::new());
-        for (side, way) in sides.iter_mut().zip(&ways) {
-            side.follow(lowering, way);
-            guards.push(side.family.is_at(&side.indices, way.first()));
-            can_guard &= side.can_guard(way.last());
-            code.append(&mut side.deciding);
+        for (participant, path) in participants.iter_mut().zip(&paths) {
+            participant.follow(lowering, path);
+            guards.push(participant.family.is_at(&participant.indices, path.first()));
+            can_guard &= participant.can_guard(path.last());
+            code.append(&mut participant.tests);
         }
-        for side in &mut sides {
-            guards.append(&mut side.guards);
-            code.append(&mut side.preparing);
+        for participant in &mut participants {
+            guards.append(&mut participant.guards);
+            code.append(&mut participant.code);
         }
         let (matching, offered, temporaries) = Default::default();
-        Draft { sides, ways, matching, offered, temporaries, guards, can_guard, code }
+        RuleBuilder { participants, paths, matching, offered, temporaries, guards, can_guard, code }
     }
 
     pub(super) fn require(&mut self, test: Expr) {
@@ -63,45 +67,57 @@ impl<'f> Draft<'f> {
     }
 
     /// Evaluates an expression now, as a value of a type.
-    pub(super) fn keep(&mut self, model: &mut Model, value: Expr, ty: TypeId) -> Expr {
+    pub(super) fn store_in_temporary(&mut self, model: &mut Model, value: Expr, ty: TypeId) -> Expr {
         let kept = self.temporary(model, ty, value.span);
         self.code.push(assign(kept.clone(), value));
         read(kept)
     }
 
-    /// Evaluates an expression now, whatever its type. Printing it later would hide a failure.
-    pub(super) fn evaluate(&mut self, model: &mut Model, value: Expr) -> Expr {
-        let alias = Alias { local: new_local(model, "value", value.ty, value.span), value: value.clone() };
-        self.code.push(Statement { span: value.span, kind: StatementKind::Alias(vec![alias], Vec::new()) });
-        value
-    }
-
-    /// One side's port, as the rule writes it.
-    pub(super) fn port(&self, side: usize, port: &PortUse) -> PortUse {
-        PortUse { indices: port.indices.iter().map(|index| self.sides[side].value(index)).collect(), ..*port }
+    /// One participant's port, as the rule writes it.
+    pub(super) fn port(&self, participant: usize, port: &PortUse) -> PortUse {
+        PortUse {
+            indices: port.indices.iter().map(|index| self.participants[participant].value(index)).collect(),
+            ..*port
+        }
     }
 
     pub(super) fn parameters(&self) -> Vec<LocalId> {
-        self.sides.iter().flat_map(|side| &side.parameters).chain(&self.offered).copied().collect()
+        self.participants
+            .iter()
+            .flat_map(|participant| &participant.parameters)
+            .chain(&self.offered)
+            .copied()
+            .collect()
     }
 
     /// Fails if one of a port's indices is undefined or out of range.
     pub(super) fn check_indices(&mut self, lowering: &mut Lowering, port: &PortUse) {
         for (index, &ty) in port.indices.iter().zip(&lowering.ports[port.port].ty.dimensions) {
             if !always_fits(lowering.model, index, ty, &self.parameters()) {
-                let subject = self.keep(lowering.model, index.clone(), ty);
-                self.code.push(Statement {
-                    span: index.span,
-                    kind: StatementKind::Switch(subject, Vec::new(), Vec::new()),
-                });
+                let (span, kept) = (index.span, self.temporary(lowering.model, ty, index.span));
+                self.code.push(assign(kept.clone(), index.clone()));
+                // No operator fails on every kind of undefined value, but a boolean that is never set does.
+                let never_set = read(self.temporary(lowering.model, Types::BOOLEAN, span));
+                let test = junction(true, vec![boolean(ExprKind::IsUndefined(kept), span), never_set], span);
+                self.code
+                    .push(Statement { span, kind: StatementKind::If(vec![(test, Vec::new())], Vec::new()) });
             }
         }
     }
 
-    /// Evaluates the first side's message, in the types of its port.
-    pub(super) fn compose(&mut self, lowering: &mut Lowering, port: PortId, values: &[Expr]) -> Vec<Expr> {
+    /// Evaluates the first participant's message, in the types of its port.
+    pub(super) fn evaluate_message(
+        &mut self,
+        lowering: &mut Lowering,
+        port: PortId,
+        values: &[Expr],
+    ) -> Vec<Expr> {
         let typed = values.iter().zip(&lowering.ports[port].ty.payload);
-        typed.map(|(value, &ty)| self.keep(lowering.model, self.sides[0].value(value), ty)).collect()
+        typed
+            .map(|(value, &ty)| {
+                self.store_in_temporary(lowering.model, self.participants[0].value(value), ty)
+            })
+            .collect()
     }
 
     /// A value in a form that can be compared with another, where both convert to `ty`. Two
@@ -111,15 +127,15 @@ impl<'f> Draft<'f> {
             return value.clone();
         }
         self.can_guard = false;
-        self.keep(model, value.clone(), ty)
+        self.store_in_temporary(model, value.clone(), ty)
     }
 
-    /// Requires that a message matches the last side's patterns.
+    /// Requires that a message matches the last participant's patterns.
     pub(super) fn filter(&mut self, lowering: &mut Lowering, input: &Input, message: &[Expr]) {
         let typed = message.iter().zip(&lowering.ports[input.port.port].ty.payload);
         for (pattern, (value, &ty)) in input.patterns.iter().zip(typed) {
             if let Pattern::Equal(wanted) = pattern {
-                let wanted = self.sides[self.sides.len() - 1].value(wanted);
+                let wanted = self.participants[self.participants.len() - 1].value(wanted);
                 let value = self.comparable(lowering.model, value, &wanted, ty);
                 self.require(equal(value, wanted));
             }
@@ -127,7 +143,7 @@ impl<'f> Draft<'f> {
     }
 
     /// Adds a line to what a trace shows with the step.
-    pub(super) fn tell(&mut self, line: Text) {
+    pub(super) fn put_line(&mut self, line: Text) {
         self.code.extend(line.text("\n").into_statements(StatementKind::Put));
     }
 
@@ -136,9 +152,9 @@ impl<'f> Draft<'f> {
         self.code.extend(rest.into_statements(StatementKind::Label));
     }
 
-    /// Gives a message to the last side.
+    /// Gives a message to the last participant.
     pub(super) fn deliver(&mut self, model: &mut Model, input: &Input, message: &[Expr]) {
-        let Some(receiver) = self.sides.last_mut() else { return };
+        let Some(receiver) = self.participants.last_mut() else { return };
         for (pattern, value) in input.patterns.iter().zip(message) {
             if let Pattern::Bind(variable) = *pattern {
                 self.code.push(assign(receiver.target(model, variable), value.clone()));
@@ -151,10 +167,10 @@ impl<'f> Draft<'f> {
     pub(super) fn finish(
         mut self,
         lowering: &mut Lowering,
-        deed: &str,
+        summary: &str,
         action: ActionId,
-    ) -> Result<(), Refusal> {
-        let span = self.sides[0].family.graph.nodes[self.ways[0].last()].span;
+    ) -> Result<(), LoweringError> {
+        let span = self.participants[0].family.graph.nodes[self.paths[0].last()].span;
         let mut guards = std::mem::take(&mut self.matching.tests);
         guards.append(&mut self.guards);
         self.matching.solution.exprs(&mut guards);
@@ -166,19 +182,31 @@ impl<'f> Draft<'f> {
             let note = "there is one for each `out` with each `in` on its port, and each way to reach them";
             return Err(Diagnostic::at(span, message).note(note).into());
         }
-        for (side, way) in self.sides.iter_mut().zip(&self.ways) {
-            self.code.extend(side.settle(lowering, side.family.graph.nodes[way.last()].next[0], 0)?);
-            self.temporaries.append(&mut side.temporaries);
+        for (participant, path) in self.participants.iter_mut().zip(&self.paths) {
+            self.code.extend(participant.advance(
+                lowering,
+                participant.family.graph.nodes[path.last()].next[0],
+                0,
+            )?);
+            self.temporaries.append(&mut participant.temporaries);
         }
         self.matching.solution.block(&mut self.code);
 
         let (model, mut parameters, mut names) = (&mut *lowering.model, self.parameters(), Names::default());
-        parameters.retain(|parameter| !self.matching.solution.0.contains_key(parameter));
+        parameters.retain(|parameter| !self.matching.solution.locals.contains_key(parameter));
         for &parameter in &parameters {
             model.locals[parameter].name = names.unique(&model.locals[parameter].name);
         }
-        let actors = self.sides.iter().map(|side| self.matching.actor(model, side, &parameters)).collect();
-        let steps = self.sides.iter().zip(&self.ways).map(|(side, way)| (&side.family.graph, way.last()));
+        let actors = self
+            .participants
+            .iter()
+            .map(|participant| self.matching.actor(model, participant, &parameters))
+            .collect();
+        let steps = self
+            .participants
+            .iter()
+            .zip(&self.paths)
+            .map(|(participant, path)| (&participant.family.graph, path.last()));
         let (titles, owners): (Vec<_>, Vec<_>) = steps
             .map(|(graph, step)| {
                 (graph.title(lowering.definitions, step), graph.owner(lowering.definitions, step))
@@ -186,7 +214,7 @@ impl<'f> Draft<'f> {
             .unzip();
         model.rules.push(Rule {
             name: Some(titles.join(" to ")),
-            summary: Some(format!("{} {deed}", owners.join(" to "))),
+            summary: Some(format!("{} {summary}", owners.join(" to "))),
             context: rulesets(model, &parameters),
             guard: Some(junction(true, guards, span)),
             body: Body { variables: self.temporaries, statements: self.code },

@@ -1,104 +1,104 @@
-//! One process's share of a rule: the stepless code before the step, and what follows it.
+//! One process's part of a rule: the stepless code before the step, and what follows it.
 
-mod settle;
+mod advance;
 
 use std::collections::BTreeSet;
 
 use super::Lowering;
 use super::build::{as_local, assign, assume, copy_of, local, local_place};
-use super::control::Way;
 use super::family::Family;
-use super::fixed::always_fits;
-use super::flow::{Flow, Locals};
 use super::graph::{Kind, NodeId};
+use super::liveness::{Locals, UseDef};
+use super::paths::Path;
+use super::static_expr::always_fits;
 use super::substitute::Substitution;
 use super::term::Step;
 use crate::ir::fold::{not, read};
 use crate::ir::{Expr, ExprKind, LocalId, Model, Place, Statement};
 
-pub(super) struct Side<'f> {
+pub(super) struct Participant<'f> {
     pub family: &'f Family,
-    /// The process's indices, and then those of each `select` on its way.
+    /// The process's indices, and then those of each `select` on its path.
     pub parameters: Vec<LocalId>,
     /// The process's indices, as values.
     pub indices: Vec<Expr>,
-    /// Where its variables are kept that the state has no room for.
+    /// Where its variables are kept that the state has no storage for.
     pub temporaries: Vec<LocalId>,
-    /// The tests on its way that can be made before any code runs, which is far cheaper.
+    /// The tests on its path that can be made before any code runs, which is far cheaper.
     pub guards: Vec<Expr>,
-    /// The code on its way, up to the last test that is no guard.
-    pub deciding: Vec<Statement>,
-    /// The rest of the code on its way.
-    pub preparing: Vec<Statement>,
+    /// The code on its path, up to the last test that is no guard.
+    pub tests: Vec<Statement>,
+    /// The rest of the code on its path.
+    pub code: Vec<Statement>,
     /// Whether it leaves the state alone, and works on copies.
-    detached: bool,
+    on_copies: bool,
     names: Substitution,
     written: Locals,
     /// The fields that may hold a value.
     occupied: BTreeSet<usize>,
 }
 
-impl<'f> Side<'f> {
+impl<'f> Participant<'f> {
     pub(super) fn new(model: &mut Model, family: &'f Family) -> Self {
         let parameters: Vec<_> = family.indices.iter().map(|&index| copy_of(model, index)).collect();
         let indices: Vec<_> = parameters.iter().map(|&parameter| local(model, parameter)).collect();
-        let names = Substitution(family.indices.iter().copied().zip(indices.clone()).collect());
-        let (temporaries, guards, deciding, preparing, written, occupied) = Default::default();
-        Side {
+        let names = Substitution::of_locals(family.indices.iter().copied().zip(indices.clone()));
+        let (temporaries, guards, tests, code, written, occupied) = Default::default();
+        Participant {
             family,
             parameters,
             indices,
             temporaries,
             guards,
-            deciding,
-            preparing,
-            detached: false,
+            tests,
+            code,
+            on_copies: false,
             names,
             written,
             occupied,
         }
     }
 
-    /// Copies what is live at a rest out of the state, so that a property can follow a way.
-    pub(super) fn detach(&mut self, model: &mut Model, rest: NodeId) {
-        self.detached = true;
-        for &variable in self.family.liveness.at(rest) {
-            let stored = read(self.family.field(&self.indices, self.family.homes[&variable]));
+    /// Copies what is live at a wait point out of the state, so that a property can follow a path.
+    pub(super) fn work_on_copies(&mut self, model: &mut Model, point: NodeId) {
+        self.on_copies = true;
+        for &variable in self.family.liveness.at(point) {
+            let stored = read(self.family.field(&self.indices, self.family.field_of[&variable]));
             let copy = self.place(model, variable);
-            self.deciding.push(assign(copy, stored));
+            self.tests.push(assign(copy, stored));
         }
     }
 
-    /// Writes the code for a way, up to its last node.
-    pub(super) fn follow(&mut self, lowering: &mut Lowering, way: &Way) {
-        let Family { graph, liveness, homes, .. } = self.family;
-        self.occupied.extend(liveness.at(way.first()).iter().map(|variable| homes[variable]));
-        for (&id, &next) in way.nodes.iter().zip(&way.nodes[1..]) {
+    /// Writes the code for a path, up to its last node.
+    pub(super) fn follow(&mut self, lowering: &mut Lowering, path: &Path) {
+        let Family { graph, liveness, field_of, .. } = self.family;
+        self.occupied.extend(liveness.at(path.first()).iter().map(|variable| field_of[variable]));
+        for (&id, &next) in path.nodes.iter().zip(&path.nodes[1..]) {
             let node = &graph.nodes[id];
-            self.provide(lowering.model, id);
+            self.locate_reads(lowering.model, id);
             match &node.kind {
                 Kind::Branch(condition) if next != node.next[0] => {
                     self.test(id, &not(condition.clone(), condition.span))
                 }
                 Kind::Await(condition) | Kind::Branch(condition) => self.test(id, condition),
                 Kind::Choice(indices) => {
-                    indices.iter().for_each(|&index| self.pick(lowering.model, index, next))
+                    indices.iter().for_each(|&index| self.choose(lowering.model, index, next))
                 }
                 _ => {
                     let code = self.run(lowering, id);
-                    self.preparing.extend(code);
-                    if liveness.flow(id).assumes {
-                        self.deciding.append(&mut self.preparing);
+                    self.code.extend(code);
+                    if liveness.use_def(id).assumes {
+                        self.tests.append(&mut self.code);
                     }
                 }
             }
         }
-        self.provide(lowering.model, way.last());
+        self.locate_reads(lowering.model, path.last());
     }
 
     /// Whether what a node reads is there before any code runs, with no test left to protect it.
     pub(super) fn can_guard(&self, node: NodeId) -> bool {
-        self.deciding.is_empty() && self.family.liveness.flow(node).reads.is_disjoint(&self.written)
+        self.tests.is_empty() && self.family.liveness.use_def(node).reads.is_disjoint(&self.written)
     }
 
     fn test(&mut self, node: NodeId, condition: &Expr) {
@@ -106,19 +106,21 @@ impl<'f> Side<'f> {
         if self.can_guard(node) {
             self.guards.push(condition);
         } else {
-            self.deciding.append(&mut self.preparing);
-            self.deciding.push(assume(condition));
+            self.tests.append(&mut self.code);
+            self.tests.push(assume(condition));
         }
     }
 
-    fn pick(&mut self, model: &mut Model, index: LocalId, next: NodeId) {
+    fn choose(&mut self, model: &mut Model, index: LocalId, next: NodeId) {
         let parameter = copy_of(model, index);
         self.parameters.push(parameter);
-        self.names.0.insert(index, local(model, parameter));
+        self.names.locals.insert(index, local(model, parameter));
         self.written.remove(&index);
-        if let Some(field) = self.home(index).filter(|_| self.family.liveness.at(next).contains(&index)) {
+        if let Some(field) =
+            self.field_position(index).filter(|_| self.family.liveness.at(next).contains(&index))
+        {
             self.occupied.insert(field);
-            self.preparing.push(assign(self.family.field(&self.indices, field), local(model, parameter)));
+            self.code.push(assign(self.family.field(&self.indices, field), local(model, parameter)));
         }
     }
 
@@ -136,7 +138,7 @@ impl<'f> Side<'f> {
             }
             Kind::Compute(statement) | Kind::Step(Step::Write(statement)) => {
                 liveness
-                    .flow(id)
+                    .use_def(id)
                     .writes
                     .iter()
                     .for_each(|&variable| drop(self.target(lowering.model, variable)));
@@ -167,20 +169,20 @@ impl<'f> Side<'f> {
                 }
                 continue;
             }
-            let (target, room) = (self.target(lowering.model, *parameter), self.room(*parameter));
-            if as_local(argument).is_some_and(|source| self.room(source) == room) {
+            let (target, storage) = (self.target(lowering.model, *parameter), self.storage(*parameter));
+            if as_local(argument).is_some_and(|source| self.storage(source) == storage) {
                 continue;
             }
-            if Flow::reading(lowering, [argument])
+            if UseDef::reading(lowering, [argument])
                 .reads
                 .iter()
-                .any(|&it| overwritten.contains(&self.room(it)))
+                .any(|&it| overwritten.contains(&self.storage(it)))
             {
                 let saved = self.temporary(lowering.model, *parameter);
                 code.push(assign(saved.clone(), value));
                 value = read(saved);
             }
-            overwritten.insert(room);
+            overwritten.insert(storage);
             stores.push(assign(target, value));
         }
         code.extend(stores);
@@ -190,25 +192,30 @@ impl<'f> Side<'f> {
     /// Where to write a variable.
     pub(super) fn target(&mut self, model: &mut Model, variable: LocalId) -> Place {
         self.written.insert(variable);
-        self.occupied.extend(self.home(variable));
+        self.occupied.extend(self.field_position(variable));
         self.place(model, variable)
     }
 
-    fn provide(&mut self, model: &mut Model, node: NodeId) {
-        self.family.liveness.flow(node).reads.iter().for_each(|&variable| drop(self.place(model, variable)));
+    fn locate_reads(&mut self, model: &mut Model, node: NodeId) {
+        self.family
+            .liveness
+            .use_def(node)
+            .reads
+            .iter()
+            .for_each(|&variable| drop(self.place(model, variable)));
     }
 
     fn place(&mut self, model: &mut Model, variable: LocalId) -> Place {
-        if let Some(Expr { kind: ExprKind::Read(place), .. }) = self.names.0.get(&variable) {
+        if let Some(Expr { kind: ExprKind::Read(place), .. }) = self.names.locals.get(&variable) {
             return place.clone();
         }
-        let place = match self.home(variable) {
+        let place = match self.field_position(variable) {
             Some(field) => {
                 Place { span: model.locals[variable].span, ..self.family.field(&self.indices, field) }
             }
             None => self.temporary(model, variable),
         };
-        self.names.0.insert(variable, read(place.clone()));
+        self.names.locals.insert(variable, read(place.clone()));
         place
     }
 
@@ -218,12 +225,12 @@ impl<'f> Side<'f> {
         local_place(model, temporary)
     }
 
-    fn home(&self, variable: LocalId) -> Option<usize> {
-        self.family.homes.get(&variable).copied().filter(|_| !self.detached)
+    fn field_position(&self, variable: LocalId) -> Option<usize> {
+        self.family.field_of.get(&variable).copied().filter(|_| !self.on_copies)
     }
 
-    /// What tells apart variables that do not share their room: a field, or else the variable.
-    fn room(&self, variable: LocalId) -> Result<usize, LocalId> {
-        self.home(variable).ok_or(variable)
+    /// What tells apart variables that do not share their storage: a field, or else the variable.
+    fn storage(&self, variable: LocalId) -> Result<usize, LocalId> {
+        self.field_position(variable).ok_or(variable)
     }
 }

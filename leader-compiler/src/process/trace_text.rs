@@ -1,6 +1,6 @@
 //! What a step says about itself, in a trace or as its label.
 
-use super::side::Side;
+use super::participant::Participant;
 use crate::ir::{Expr, Output, Statement, StatementKind};
 use crate::span::Span;
 
@@ -16,8 +16,8 @@ impl Text {
     }
 
     /// A sentence that starts with a process's name.
-    pub(super) fn about(side: &Side) -> Text {
-        Text::new(side.family.span).process(side)
+    pub(super) fn about(participant: &Participant) -> Text {
+        Text::new(participant.family.span).process(participant)
     }
 
     pub(super) fn text(mut self, text: &str) -> Text {
@@ -33,8 +33,8 @@ impl Text {
         self
     }
 
-    pub(super) fn process(self, side: &Side) -> Text {
-        self.text(&side.family.name).indices(&side.indices)
+    pub(super) fn process(self, participant: &Participant) -> Text {
+        self.text(&participant.family.name).indices(&participant.indices)
     }
 
     pub(super) fn on(self, port: &str, indices: &[Expr]) -> Text {

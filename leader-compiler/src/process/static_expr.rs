@@ -1,4 +1,4 @@
-//! Fixed expressions: those of constants and indices alone, whose values the compiler can list.
+//! Static expressions: those of constants and indices alone, whose values the compiler can list.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +8,11 @@ use crate::ir::fold::value_of;
 use crate::ir::{Expr, ExprKind, LocalId, Model, TypeId, TypeKind, Types};
 use crate::limits;
 
-/// The most operators and operands in a fixed expression. It stops growth by substitution.
+/// The most operators and operands in a static expression. It stops growth by substitution.
 const LARGEST: usize = 64;
 
 /// Whether an expression depends on nothing but some indices.
-pub(super) fn is_fixed(types: &Types, expr: &Expr, indices: &[LocalId]) -> bool {
+pub(super) fn is_static(types: &Types, expr: &Expr, indices: &[LocalId]) -> bool {
     use ExprKind::*;
     let mut pending = vec![expr];
     for _ in 0..=LARGEST {
@@ -44,7 +44,7 @@ pub(super) fn numbered_alike(types: &Types, left: TypeId, right: TypeId) -> bool
     types.identical(left, right) || (is_integer(types, left) && is_integer(types, right))
 }
 
-/// Whether two fixed expressions are written alike.
+/// Whether two static expressions are written alike.
 pub(super) fn same(left: &Expr, right: &Expr) -> bool {
     use ExprKind::*;
     let same_operator = match (&left.kind, &right.kind) {
@@ -58,7 +58,7 @@ pub(super) fn same(left: &Expr, right: &Expr) -> bool {
     same_operator && left.len() == right.len() && left.iter().zip(right).all(|(a, b)| same(a, b))
 }
 
-/// The indices that some fixed expressions depend on.
+/// The indices that some static expressions depend on.
 pub(super) fn indices_in<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<LocalId> {
     let mut found = BTreeSet::new();
     let mut pending: Vec<&Expr> = exprs.into_iter().collect();
@@ -74,7 +74,7 @@ pub(super) fn combinations(model: &Model, indices: &[LocalId]) -> u128 {
     indices.iter().map(|&index| model.types.size(model.locals[index].ty)).fold(1, u128::saturating_mul)
 }
 
-/// A fixed expression's value for each combination of indices, the last varying fastest; `None`
+/// A static expression's value for each combination of indices, the last varying fastest; `None`
 /// where its arithmetic fails.
 pub(super) fn values(model: &Model, expr: &Expr, indices: &[LocalId]) -> impl Iterator<Item = Option<i128>> {
     (0..combinations(model, indices)).map(move |mut number| {
@@ -82,24 +82,24 @@ pub(super) fn values(model: &Model, expr: &Expr, indices: &[LocalId]) -> impl It
         for &index in indices.iter().rev() {
             let ty = model.locals[index].ty;
             let ((low, _), size) = (model.types.bounds(ty)?, model.types.size(ty));
-            point.0.insert(index, constant(low + (number % size) as i128, ty, expr.span));
+            point.locals.insert(index, constant(low + (number % size) as i128, ty, expr.span));
             number /= size;
         }
         value_of(&point.of(expr))
     })
 }
 
-/// Whether every value of a fixed expression passes a test, if they are few enough to try.
+/// Whether every value of a static expression passes a test, if they are few enough to try.
 pub(super) fn always(model: &Model, expr: &Expr, test: impl Fn(i128) -> bool) -> bool {
     let indices = indices_in([expr]);
     combinations(model, &indices) <= limits::PROCESSES
         && values(model, expr, &indices).all(|value| value.is_some_and(&test))
 }
 
-/// Whether an expression is fixed, and sure to give a value of a type.
+/// Whether an expression is static, and sure to give a value of a type.
 pub(super) fn always_fits(model: &Model, expr: &Expr, ty: TypeId, indices: &[LocalId]) -> bool {
     let (types, (low, high)) = (&model.types, model.types.bounds(ty).unwrap_or_default());
-    is_fixed(types, expr, indices)
+    is_static(types, expr, indices)
         && numbered_alike(types, expr.ty, ty)
         && ((as_local(expr).is_some() && types.identical(expr.ty, ty))
             || always(model, expr, |value| (low..=high).contains(&value)))

@@ -1,0 +1,87 @@
+//! Runs a process's assertions whether or not the step after them can be taken.
+//!
+//! A rule runs stepless code only when it is enabled. So each path from a wait point to an `assert`, an
+//! `error` or the process's end also becomes a function, which an invariant calls in every state. The
+//! invariant is always true, and fails only as that code fails.
+
+use super::Lowering;
+use super::build::{copy_of, local, quantified, rulesets};
+use super::family::Family;
+use super::participant::Participant;
+use super::paths::Path;
+use crate::ir::fold::{boolean, junction, not, truth};
+use crate::ir::{
+    Body, Call, Expr, ExprKind, LocalId, Parameter, Predicate, Role, Routine, Statement, StatementKind, Types,
+};
+
+pub(super) fn add_assertion_checks(lowering: &mut Lowering, family: &Family) {
+    let to_end = family.paths.iter().filter(|path| family.step(path).is_none() && path.nodes.len() > 1);
+    let (span, indices) = (family.span, family.index_values(lowering.model));
+    // An `assume` in a routine abandons the whole invariant, so such a path gets one of its own.
+    let (alone, mut together): (Vec<_>, Vec<_>) =
+        family.assertions.iter().chain(to_end).partition(|path| family.first_assume(path).is_some());
+    together.sort_by_key(|path| path.nodes.len());
+    for paths in alone.chunks(1).chain(together.chunks(usize::MAX)) {
+        let mut checks = Vec::new();
+        for path in paths {
+            let (call, choices) = call_of_path(lowering, family, path, true);
+            let run =
+                quantified(ExprKind::Forall, &choices, junction(false, vec![call, truth(true, span)], span));
+            checks.push(junction(false, vec![not(family.is_at(&indices, path.first()), span), run], span));
+        }
+        let invariant = Predicate {
+            name: Some(format!("the code before a step of `{}`", family.name)),
+            role: Role::Invariant,
+            context: rulesets(lowering.model, &family.indices),
+            condition: Some(junction(true, checks, span)),
+            span,
+        };
+        lowering.model.predicates.alloc(invariant);
+    }
+}
+
+/// A call of a new function that follows a path on copies of the process's variables, and says whether
+/// all its tests pass. The code after the last test runs only if `runs_all`. The call's arguments are the
+/// family's indices and the locals that are returned, one for each index of a `select` on the path.
+pub(super) fn call_of_path(
+    lowering: &mut Lowering,
+    family: &Family,
+    path: &Path,
+    runs_all: bool,
+) -> (Expr, Vec<LocalId>) {
+    let (span, mut participant) = (family.span, Participant::new(lowering.model, family));
+    participant.work_on_copies(lowering.model, path.first());
+    participant.follow(lowering, path);
+    let answer = |value| Statement { kind: StatementKind::Return(Some(truth(value, span))), span };
+    let test = |condition| Statement {
+        kind: StatementKind::If(vec![(not(condition, span), vec![answer(false)])], Vec::new()),
+        span,
+    };
+    let mut statements: Vec<_> = participant.guards.into_iter().map(test).collect();
+    statements.extend(participant.tests.into_iter().map(|statement| match statement.kind {
+        StatementKind::Assume(condition) => test(condition),
+        _ => statement,
+    }));
+    if runs_all {
+        statements.extend(participant.code);
+    }
+    statements.push(answer(true));
+
+    let model = &mut *lowering.model;
+    let choices: Vec<_> =
+        participant.parameters[family.indices.len()..].iter().map(|&it| copy_of(model, it)).collect();
+    let arguments = family.indices.iter().chain(&choices).map(|&index| local(model, index)).collect();
+    let routine = model.routines.alloc(Routine {
+        external: false,
+        name: family.name.clone(),
+        parameters: participant
+            .parameters
+            .iter()
+            .map(|&local| Parameter { local, writable: false })
+            .collect(),
+        result: Some(Types::BOOLEAN),
+        body: Body { variables: participant.temporaries, statements },
+        span,
+    });
+    (boolean(ExprKind::Call(Call { routine, arguments }), span), choices)
+}
