@@ -60,6 +60,7 @@ mod model;
 mod pool;
 mod replay;
 mod report;
+mod rules;
 mod runner;
 mod settings;
 mod simulation;
@@ -74,7 +75,8 @@ pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 pub use export::layout_table;
 pub use leader_interface::value::{Change, Value};
 pub use leader_interface::{description, kernel};
-pub use leader_macros::rules;
+#[doc(hidden)]
+pub use leader_macros::compile_model;
 pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
 pub use report::{Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
 pub use settings::{Deadlock, Progress, Symmetry};

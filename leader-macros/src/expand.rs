@@ -13,7 +13,24 @@ use crate::errors;
 use crate::header::{self, Header, Setting};
 use crate::inline::Inline;
 
-pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+/// What is running the macro.
+#[derive(Clone, Copy)]
+pub(crate) enum Host {
+    Compiler,
+    /// It wants only names and types, and gives no token a position.
+    Editor,
+}
+
+impl Host {
+    pub(crate) fn current() -> Host {
+        // To rustc, the call is some text in `leader-core`, and so ends after it starts.
+        let call = Span::call_site();
+        if call.start() == call.end() { Host::Editor } else { Host::Compiler }
+    }
+}
+
+/// `core` is the path by which the caller reaches `leader-core`.
+pub(crate) fn expand(core: &TokenStream, input: TokenStream, host: Host) -> syn::Result<TokenStream> {
     let (header, body) = header::split(input)?;
     let overrides = header.settings.iter().map(to_override).collect::<syn::Result<Vec<_>>>()?;
     let (generated, dependency) = match &header.path {
@@ -29,13 +46,18 @@ pub(crate) fn expand(input: TokenStream) -> syn::Result<TokenStream> {
             )
         }
         None => {
-            let inline = Inline::new(body)?;
-            let source = inline.source(Span::call_site().file());
+            let file =
+                body.clone().into_iter().next().map_or(header.name.span(), |first| first.span()).file();
+            let inline = match (Inline::new(body.clone()), host) {
+                (Err(_), Host::Editor) => Inline::guessed(body, &overrides),
+                (exact, _) => exact?,
+            };
+            let source = inline.source(file);
             let generated = compile_module(&source, &overrides);
             (generated.map_err(|mistakes| errors::inline(&mistakes, &inline, &header))?, TokenStream::new())
         }
     };
-    Ok(module(&header, &generated, &dependency))
+    Ok(module(core, &header, &generated, &dependency))
 }
 
 fn to_override(setting: &Setting) -> syn::Result<Override> {
@@ -62,7 +84,7 @@ fn depend_on(path: &LitStr) -> TokenStream {
     )
 }
 
-fn module(header: &Header, compiled: &Module, dependency: &TokenStream) -> TokenStream {
+fn module(core: &TokenStream, header: &Header, compiled: &Module, dependency: &TokenStream) -> TokenStream {
     let Header { attributes, visibility, name, .. } = header;
     let Module { generated: Generated { kernel, description }, types } = compiled;
     let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
@@ -77,25 +99,27 @@ fn module(header: &Header, compiled: &Module, dependency: &TokenStream) -> Token
             #[derive(Clone, Copy, Debug, Default)]
             pub struct Model;
 
-            impl ::leader_core::Model for Model {
+            impl #core::Model for Model {
                 type State = State;
 
-                fn define(&self) -> ::leader_core::Definition<'_, State> {
-                    static DESCRIPTION: ::leader_core::description::Embedded =
-                        ::leader_core::description::Embedded::new(#description);
-                    ::leader_core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
+                fn define(&self) -> #core::Definition<'_, State> {
+                    static DESCRIPTION: #core::description::Embedded =
+                        #core::description::Embedded::new(#description);
+                    #core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
                 }
             }
 
-            impl ::leader_core::typed::Typed for Model {
+            impl #core::typed::Typed for Model {
                 type Rule = Rule;
                 type Start = Start;
             }
 
+            #[allow(unused_imports)]
+            use #core::typed::{self, support};
             #types
 
             mod compiled {
-                use ::leader_core::kernel as rt;
+                use #core::kernel as rt;
                 #kernel
             }
         }
@@ -108,7 +132,12 @@ mod tests {
     use super::*;
 
     fn errors(input: TokenStream) -> Vec<String> {
-        expand(input).err().into_iter().flatten().map(|error| error.to_string()).collect()
+        expand(&quote!(::leader_core), input, Host::Compiler)
+            .err()
+            .into_iter()
+            .flatten()
+            .map(|error| error.to_string())
+            .collect()
     }
 
     #[test]
@@ -141,5 +170,54 @@ mod tests {
             errors(quote!(mod made; startstate end #(#dashes)* invariant false))[0]
                 .contains("no line numbers")
         );
+    }
+
+    /// The model that an editor sees in some text, as words.
+    fn guessed(text: &str) -> String {
+        words(Inline::guessed(text.parse().unwrap(), &[]).text())
+    }
+
+    fn words(text: &str) -> String {
+        text.split_whitespace().collect()
+    }
+
+    #[test]
+    fn an_editor_finds_the_ends_of_comments_without_positions() {
+        let model = r#"
+            -- A lock, which the clients take in turn.
+            -- Note: the type of a client is a range (for now)
+            const Clients: 2; -- it could be 9, or more.
+            type Client: 1 .. Clients; -- see the rule "take"
+                 Phase: enum {
+                     Idle, -- wants nothing
+                     Waiting, -- has asked
+                     Holding -- in the critical section
+                 };
+            -------- the state --------
+            var -- all of it
+                phase: array [Client] of Phase; -- where each client is
+                -- if the lock is taken, then so is this flag
+                taken: boolean;--glued
+            -- at the start: all idle
+            startstate taken := false; for c: Client do phase[c] := Idle; end; end;
+            ruleset c: Client do -- one for each
+                rule "ask" phase[c] = Idle ==> phase[c] := Waiting; end;
+                rule "take" phase[c] = Waiting -- has asked
+                    & !taken -- and it is free
+                ==> -- then
+                    taken := true; -- taken = true from now on
+                    phase[c] := Holding;
+                end; -- that was all
+            end;
+            -- nothing more
+        "#;
+        let code = model.lines().map(|line| line.split("--").next().unwrap());
+        assert_eq!(guessed(model), words(&String::from_iter(code)));
+    }
+
+    #[test]
+    fn an_editor_keeps_what_stands_before_a_mistake() {
+        let typing = "var n: 0 .. 3; -- the count\n startstate n := 0; end; rule n := m + ; end;";
+        assert_eq!(guessed(typing), words("var n: 0 .. 3; startstate n := 0; end; startstate end"));
     }
 }

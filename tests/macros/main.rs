@@ -2,8 +2,19 @@
 
 #![forbid(unsafe_code)]
 #![deny(warnings, missing_docs)]
+#![allow(unused_extern_crates)]
 
-use leader_core::{Checker, Model, rules};
+// Every model here is reached as through a renamed dependency that another crate re-exports: the
+// names of Leader's crates lead somewhere else.
+extern crate core as leader_core;
+extern crate core as leader_interface;
+extern crate leader_core as renamed;
+
+mod facade {
+    pub use renamed::{Checker, Model, rules};
+}
+
+use facade::{Checker, Model, rules};
 
 fn states(model: impl Model) -> u64 {
     let report = Checker::new(model).run();
@@ -50,6 +61,19 @@ rules! { pub(crate) mod resized(Hours = 24) = "tests/macros/wall clock.m"; }
 #[test]
 fn files_are_found_from_the_manifest() {
     assert_eq!((states(from_file::Model), states(resized::Model)), (12, 24));
+}
+
+rules! {
+    mod containers;
+    var lit: array [1 .. 2] of boolean; post: multiset [1] of boolean;
+    startstate clear lit; MultisetAdd(true, post); end;
+    rule lit[1] := !lit[1]; end;
+}
+
+#[test]
+fn the_types_of_a_renamed_dependency_are_found() {
+    let run = renamed::typed::Run::start(&containers::Model).unwrap();
+    assert_eq!(*run.state(), containers::State { lit: [false; 2].into(), post: [true].into() });
 }
 
 // A model that nothing uses must not warn.

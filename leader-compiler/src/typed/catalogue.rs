@@ -55,11 +55,11 @@ impl<'a> Catalogue<'a> {
                 let first = types.bounds(index).map(|(low, _)| Literal::i128_unsuffixed(low));
                 let first = first.filter(|_| !matches!(types.bounds(index), Some((0, _)))).into_iter();
                 let (index, element) = (self.ty(index), self.held(Holder::Element(ty), element));
-                quote!(::leader_core::typed::Array<#index, #element #(, #first)*>)
+                quote!(typed::Array<#index, #element #(, #first)*>)
             }
             TypeKind::Multiset { element, .. } => {
                 let element = self.held(Holder::Element(ty), element);
-                quote!(::leader_core::typed::Multiset<#element>)
+                quote!(typed::Multiset<#element>)
             }
             _ => types.bounds(ty).map(|(low, high)| integer(low, high)).unwrap_or_default(),
         }

@@ -18,7 +18,8 @@ use self::catalogue::Catalogue;
 use crate::ir::Model;
 
 /// The items of a model's module, beside a `Model` that the caller defines: its types and constants,
-/// `State`, `Rule`, `Start`, and `externs()`, which lists the calls of its `EXTERN` functions.
+/// `State`, `Rule`, `Start`, and `externs()`, which lists the calls of its `EXTERN` functions. They
+/// expect `leader_core::typed` and its module `support` to be in scope.
 pub fn generate(model: &Model) -> TokenStream {
     let catalogue = Catalogue::new(model);
     let (types, constants, state) = (catalogue.types(), catalogue.constants(), catalogue.state());
@@ -26,8 +27,6 @@ pub fn generate(model: &Model) -> TokenStream {
     let starts = catalogue.instances("Start", "start state", &model.starts);
     let externs = catalogue.externs();
     quote! {
-        use ::leader_core::typed::support;
-
         #types #constants #state #rules #starts #externs
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! Each process stores and expands the states that a hash gives it, and timely dataflow carries the
 //! other successors to their owners. Every process calls [`Cluster::join`] and then
-//! [`Checker::run_on`](crate::Checker::run_on), and each gets the whole report. Here two threads stand in for two machines:
+//! [`Checker::run_on`](crate::Checker::run_on), and each gets the whole report. This
+//! program starts a second copy of itself, which stands in for another machine:
 //!
-//! ```
+//! ```standalone_crate
 //! use leader_core::cluster::{Cluster, Error, Membership, Terms};
 //! use leader_core::{Checker, Report, rules};
 //!
@@ -26,12 +27,17 @@
 //!     Checker::new(counter::Model).run_on(Cluster::join(membership, Default::default())?)
 //! }
 //!
-//! let other = std::thread::spawn(|| take_part(1));
-//! for report in [take_part(0)?, other.join().unwrap()?] {
-//!     report.assert_holds();
-//!     assert_eq!(report.states(), 100);
+//! let is_second = std::env::args().any(|argument| argument == "--second");
+//! let mut copy = std::process::Command::new(std::env::current_exe()?);
+//! let second = if is_second { None } else { Some(copy.arg("--second").spawn()?) };
+//!
+//! let report = take_part(usize::from(is_second))?;
+//! report.assert_holds();
+//! assert_eq!(report.states(), 100);
+//! if let Some(mut second) = second {
+//!     assert!(second.wait()?.success());
 //! }
-//! # Ok::<(), Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Traffic is not encrypted. Timely reports a lost peer by panicking, so the program must unwind

@@ -3,13 +3,16 @@
 //! Rust does not know that such a comment ends with its line. A string or a `/*` that opens in one
 //! and runs on would take model text with it in silence, so both are errors.
 
+use std::collections::HashMap;
+use std::fs;
+
 use proc_macro2::{LineColumn, Span};
 use syn::Error;
 
 use super::pieces::Piece;
 
 pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
-    let mut texts = Texts::default();
+    let mut files = Files::default();
     let mut kept: Vec<Piece> = Vec::new();
     let mut pieces = pieces.into_iter().peekable();
     while let Some(piece) = pieces.next() {
@@ -24,14 +27,15 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
                 "these tokens have no line numbers, so `--` has no end; use `//`",
             ));
         }
-        let mut last = second;
+        let (mut last, mut words) = (second, String::new());
         while let Some(next) = pieces.next_if(|next| next.line == piece.line) {
+            words.extend(next.text.split_whitespace());
             last = if next.is_substituted { last } else { next };
         }
         if last.span.end().line > start.line {
             return Err(runs_on(last.span, if last.text.is_empty() { "a `/*`" } else { "a string" }));
         }
-        if texts.line(piece.span).is_some_and(|line| leaves_comment_open(line, last.span.end().column)) {
+        if files.leave_comment_open(piece.span, last.span, &words) {
             return Err(runs_on(piece.span, "a `/*`"));
         }
         // What came before must not be glued to what comes after.
@@ -41,7 +45,7 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
 }
 
 /// The body of a `macro_rules!` marks no punctuation as joint, so there the positions decide.
-fn starts_comment(first: &Piece, second: &Piece) -> bool {
+pub(super) fn starts_comment(first: &Piece, second: &Piece) -> bool {
     let touch = || first.span.end() == second.span.start() && first.span.start() != second.span.start();
     first.text == "-" && second.text == "-" && (first.is_joint || touch())
 }
@@ -70,31 +74,28 @@ fn leaves_comment_open(line: &str, column: usize) -> bool {
     open > 0
 }
 
-/// The Rust source, where block comments can still be seen: numbered stretches of lines.
+/// The files in which comments stand, where block comments can still be seen.
 #[derive(Default)]
-struct Texts(Vec<(usize, Vec<String>)>);
+struct Files(HashMap<String, Vec<String>>);
 
-impl Texts {
-    /// The line on which a comment starts. It is in the invocation, unless another macro passed it on.
-    fn line(&mut self, dashes: Span) -> Option<&str> {
-        let start = dashes.start();
-        if self.0.is_empty() {
-            let call = Span::call_site();
-            self.add(call.start(), &call.source_text().unwrap_or_default());
+impl Files {
+    /// Whether a block comment opens between a `--` comment's last token and the end of its line.
+    fn leave_comment_open(&mut self, dashes: Span, last: Span, words: &str) -> bool {
+        let lines = self.0.entry(dashes.file()).or_insert_with_key(|shown| {
+            let text = fs::read_to_string(dashes.local_file().unwrap_or_else(|| shown.into()));
+            text.unwrap_or_default().trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
+        });
+        let LineColumn { line, column } = dashes.start();
+        let line = line.checked_sub(1).and_then(|line| lines.get(line));
+        match line.filter(|line| line.chars().skip(column).take(2).eq("--".chars())) {
+            Some(line) => leaves_comment_open(line, last.end().column),
+            // In an example in documentation, positions are not the file's, so the words find the line.
+            None => lines.iter().filter_map(|line| line.split_once("--")).any(|(_, comment)| {
+                let comment = String::from_iter(comment.split_whitespace());
+                comment
+                    .strip_prefix(words)
+                    .is_some_and(|rest| rest.starts_with("/*") && leaves_comment_open(rest, 0))
+            }),
         }
-        if self.find(start).is_none() {
-            self.add(LineColumn { line: 1, column: 0 }, &std::fs::read_to_string(dashes.local_file()?).ok()?);
-        }
-        self.find(start)
-    }
-
-    fn add(&mut self, start: LineColumn, text: &str) {
-        let aligned = " ".repeat(start.column) + text;
-        self.0.push((start.line, aligned.lines().map(str::to_owned).collect()));
-    }
-
-    fn find(&self, dashes: LineColumn) -> Option<&str> {
-        let lines = self.0.iter().filter_map(|(first, lines)| lines.get(dashes.line.checked_sub(*first)?));
-        lines.map(String::as_str).find(|line| line.chars().skip(dashes.column).take(2).eq("--".chars()))
     }
 }

@@ -1,10 +1,11 @@
 //! Lays Rust tokens out as Murphi text again, each at its own line and column.
 
 mod comments;
+mod guess;
 mod pieces;
 
-use leader_compiler::Source;
 use leader_compiler::span::Span as TextSpan;
+use leader_compiler::{Override, Source, analyze};
 use proc_macro2::{Ident, LineColumn, Span, TokenStream};
 use quote::quote;
 
@@ -20,12 +21,26 @@ pub(crate) struct Inline {
 
 impl Inline {
     pub(crate) fn new(tokens: TokenStream) -> syn::Result<Inline> {
-        let pieces = comments::remove(pieces::flatten(tokens))?;
+        Ok(Inline::lay_out(&Vec::from_iter(&comments::remove(pieces::flatten(tokens))?)))
+    }
+
+    /// For an editor, which gives no token a position. The ends of `--` comments are guessed.
+    pub(crate) fn guessed(tokens: TokenStream, overrides: &[Override]) -> Inline {
+        let first_mistake = |pieces: &[&Piece]| {
+            let inline = Inline::lay_out(pieces);
+            let mistakes = analyze(&inline.source(String::new()), overrides).err()?;
+            let places = mistakes.iter().filter_map(|mistake| inline.token_at(mistake.span?.start));
+            Some(places.min().unwrap_or(pieces.len()))
+        };
+        Inline::lay_out(&Vec::from_iter(&guess::code(pieces::flatten(tokens), first_mistake)))
+    }
+
+    fn lay_out(pieces: &[&Piece]) -> Inline {
         let first_line = pieces.first().map_or(1, |piece| piece.span.start().line);
         let mut inline = Inline { text: String::new(), first_line, tokens: Vec::new() };
         let mut cursor = LineColumn { line: first_line, column: 0 };
         let mut previous: Option<&Piece> = None;
-        for piece in &pieces {
+        for piece in pieces {
             inline.text.push_str(&gap(previous, cursor, piece));
             inline.tokens.push((inline.text.len(), piece.span));
             inline.text.push_str(&piece.text);
@@ -33,7 +48,7 @@ impl Inline {
             cursor = if piece.is_substituted { cursor } else { cursor.max(piece.span.end()) };
             previous = Some(piece);
         }
-        Ok(inline)
+        inline
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -46,12 +61,13 @@ impl Inline {
 
     /// Two tokens with the places of the first and the last token of some text.
     pub(crate) fn tokens(&self, span: TextSpan) -> Option<TokenStream> {
-        let at = |offset: u32| {
-            let before = self.tokens.partition_point(|&(start, _)| start <= offset as usize);
-            self.tokens[..before].last().map(|&(_, span)| Ident::new("_", span))
-        };
+        let at = |offset| Some(Ident::new("_", self.tokens[self.token_at(offset)?].1));
         let (first, last) = (at(span.start)?, at(span.start.max(span.end.saturating_sub(1)))?);
         Some(quote!(#first #last))
+    }
+
+    fn token_at(&self, offset: u32) -> Option<usize> {
+        self.tokens.partition_point(|&(start, _)| start <= offset as usize).checked_sub(1)
     }
 }
 

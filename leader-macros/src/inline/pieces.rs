@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
 /// A token, or one bracket of a group.
+#[derive(Clone)]
 pub(super) struct Piece {
     /// Empty for a documentation comment.
     pub text: String,
@@ -19,6 +20,11 @@ impl Piece {
     fn new(text: &str, span: Span, fragment: Option<usize>) -> Piece {
         let line = fragment.unwrap_or_else(|| span.start().line);
         Piece { text: text.to_owned(), span, is_joint: false, is_substituted: fragment.is_some(), line }
+    }
+
+    /// Text that the user did not write.
+    pub fn added(text: &str) -> Piece {
+        Piece::new(text, Span::call_site(), Some(0))
     }
 }
 
