@@ -24,7 +24,9 @@ fn main() -> Exit {
         Command::Layout(args) => (commands::layout(&args), false),
         Command::Expand(args) => (commands::expand(&args), false),
     };
-    result.unwrap_or_else(|problem| problem.report(json))
+    let exit = result.unwrap_or_else(|problem| problem.report(json));
+    interrupt::die_if_interrupted();
+    exit
 }
 
 /// Ends with the help that was asked for, or with what is wrong with the command line.

@@ -1,29 +1,46 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{io, thread};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use rustix::pty;
 
-use crate::support::{COUNTER, Desk, ENDLESS, Ran, fake_rustc, run, wait_for};
+use crate::support::{COUNTER, Desk, ENDLESS, INTERRUPTED, Ran, fake_rustc, run, wait_for};
 
 fn interrupt(child: Child) -> Ran {
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     Ran::from(child.wait_with_output().unwrap())
 }
 
-#[test]
-fn ctrl_c_during_the_search_is_incomplete() {
-    let desk = Desk::with(ENDLESS);
-    let child = desk.leader("check model.m --json --threads 1").stdout(Stdio::piped()).spawn().unwrap();
+fn searching(desk: &Desk, command: &mut Command) -> Child {
+    let child = command.stdout(Stdio::piped()).spawn().unwrap();
     // The second entry is written just before the search starts.
     wait_for(|| fs::read_dir(desk.path("cache/compiled")).ok()?.nth(1)?.ok());
     thread::sleep(Duration::from_millis(200));
-    let report = interrupt(child).exits(3).json();
+    child
+}
+
+#[test]
+fn ctrl_c_during_the_search_gives_the_report_and_then_kills() {
+    let desk = Desk::with(ENDLESS);
+    let child = searching(&desk, &mut desk.leader("check model.m --json --threads 1"));
+    let report = interrupt(child).exits(INTERRUPTED).json();
     assert_eq!(report["verdict"], "incomplete");
     assert!(report["states"].is_u64());
+}
+
+#[test]
+fn an_ignored_ctrl_c_stays_ignored_and_sigterm_is_incomplete() {
+    let desk = Desk::with(ENDLESS);
+    let script = r#"trap '' INT; exec "$0" check model.m --json --threads 1"#;
+    let mut child = searching(&desk, desk.program("sh", "-c").args([script, env!("CARGO_BIN_EXE_leader")]));
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    thread::sleep(Duration::from_millis(500));
+    assert!(child.try_wait().unwrap().is_none());
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(3).json()["verdict"], "incomplete");
 }
 
 #[test]
@@ -35,7 +52,7 @@ fn ctrl_c_during_the_build_is_incomplete_and_leaves_nothing_behind() {
     let child = leader.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let rustc = wait_for(|| Pid::from_raw(fs::read_to_string(desk.path("pid")).ok()?.trim().parse().ok()?));
 
-    assert_eq!(interrupt(child).exits(3).json()["verdict"], "incomplete");
+    assert_eq!(interrupt(child).exits(INTERRUPTED).json()["verdict"], "incomplete");
     assert!(test_kill_process(rustc).is_err());
     assert_eq!(fs::read_dir(desk.path("tmp")).unwrap().count(), 0);
 }
@@ -72,7 +89,7 @@ fn a_terminal_shows_progress_and_then_erases_it() {
     while !String::from_utf8_lossy(&shown).contains("random steps (") {
         assert!(screen.read_until(b'\r', &mut shown).unwrap() > 0);
     }
-    interrupt(child).exits(3);
+    interrupt(child).exits(INTERRUPTED);
     // Linux reports the end of a terminal as an error.
     let _ = screen.read_to_end(&mut shown);
     let shown = String::from_utf8(shown).unwrap();

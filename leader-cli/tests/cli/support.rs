@@ -1,4 +1,5 @@
 use std::fs;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::thread;
@@ -21,6 +22,9 @@ startstate begin a := 0; b := 0; end;
 rule "a" begin a := (a + 1) % 1000000; end;
 rule "b" begin b := (b + 1) % 1000000; end;
 "#;
+
+/// The status of a program that died by SIGINT. The program never exits with this code.
+pub const INTERRUPTED: i32 = -libc::SIGINT;
 
 /// A folder with a file `model.m` and a cache of its own.
 pub struct Desk(TempDir);
@@ -54,6 +58,14 @@ impl Desk {
         for setting in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS"] {
             command.env_remove(setting);
         }
+        // SAFETY: `signal` is safe to call between `fork` and `exec`.
+        unsafe {
+            // The tests may themselves run in the background, and so with Ctrl-C ignored.
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         command
     }
 
@@ -84,6 +96,7 @@ pub fn run(command: &mut Command) -> Ran {
 
 #[derive(Debug)]
 pub struct Ran {
+    /// The exit code, or the negated number of the signal that ended the program.
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
@@ -92,7 +105,8 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { code: output.status.code().expect("no signal ends the program"), stdout, stderr }
+        let code = output.status.code().or(output.status.signal().map(|signal| -signal)).unwrap();
+        Ran { code, stdout, stderr }
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Signal;
 
 use super::{Member, Rack};
-use crate::support::{ENDLESS, fake_rustc, wait_for};
+use crate::support::{ENDLESS, INTERRUPTED, fake_rustc, wait_for};
 
 /// Three processes that have all joined.
 fn searching(rack: &Rack, arguments: &str) -> Vec<Member> {
@@ -16,9 +16,9 @@ fn searching(rack: &Rack, arguments: &str) -> Vec<Member> {
     for member in &members {
         let threads =
             || fs::read_dir(format!("/proc/{}/task", member.pid().as_raw_nonzero())).unwrap().flatten();
-        let is_courier = |name: String| name.starts_with("leader-courier");
+        let is_network = |name: String| name.starts_with("leader-network");
         wait_for(|| {
-            threads().find(|thread| fs::read_to_string(thread.path().join("comm")).is_ok_and(is_courier))
+            threads().find(|thread| fs::read_to_string(thread.path().join("comm")).is_ok_and(is_network))
         });
     }
     sleep(Duration::from_millis(200));
@@ -50,12 +50,13 @@ fn a_frozen_process_ends_the_others_and_then_itself() {
 #[test]
 fn a_short_freeze_does_no_harm_and_ctrl_c_ends_all() {
     let rack = Rack::new(ENDLESS, 3).compile();
-    let members = searching(&rack, "");
+    let mut members = searching(&rack, "");
     for signal in [Signal::STOP, Signal::CONT, Signal::INT] {
         members[2].signal(signal);
         sleep(Duration::from_millis(200));
     }
     let story = format!("process 2 ({}): the search was cancelled", rack.addresses[2]);
+    members.remove(2).exits_saying(INTERRUPTED, &story);
     members.into_iter().for_each(|member| member.exits_saying(3, &story));
 }
 
