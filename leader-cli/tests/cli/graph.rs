@@ -37,3 +37,33 @@ fn a_graph_that_was_lost_is_no_success() {
     std::os::unix::fs::symlink("/dev/full", desk.path("out.aut")).unwrap();
     assert!(desk.run("check model.m --graph out.aut").exits(3).stderr.contains("cannot write to"));
 }
+
+/// The labels in the `.aut` file of a model.
+fn aut_labels(model: &str) -> Vec<String> {
+    let desk = Desk::with(model);
+    desk.run("check model.m --deadlock off --graph out.aut").exits(0);
+    let aut = fs::read_to_string(desk.path("out.aut")).unwrap();
+    aut.lines().skip(1).map(|line| line.split('"').nth(1).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn labels_that_mcrl2_would_refuse_reorder_or_hide_are_escaped() {
+    let labels = [
+        ("", r"\empty"),
+        (r"\empty", r"\x5cempty"),
+        ("a)", r"a\x29"),
+        ("(a", r"\x28a"),
+        (")(", r"\x29\x28"),
+        ("f(g(1))", "f(g(1))"),
+        ("b|a", r"b\x7ca"),
+        ("a|", r"a\x7c"),
+        ("tau", r"\x74au"),
+        ("i", r"\x69"),
+        ("start", r"\x73tart"),
+    ];
+    let rules = String::from_iter(labels.map(|(name, _)| format!("rule \"{name}\" b ==> begin end;")));
+    let written =
+        aut_labels(&format!("var b: boolean; startstate b := true end; startstate b := false end; {rules}"));
+    assert_eq!(written[..2], ["start"; 2]);
+    assert_eq!(written[2..], labels.map(|(_, label)| label));
+}

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde::Deserialize;
 
-use crate::support::{COUNTER, Desk};
+use crate::support::{COUNTER, Desk, run};
 
 const POST: &str = r#"
 type Node: scalarset(2);
@@ -58,6 +58,41 @@ fn the_itf_crate_reads_every_kind_of_value() {
     assert_eq!(last.value.post, [(Letter { kind: "Ping".to_owned(), size: -1 }, 2)].into());
     assert_eq!(last.value.huge, u64::MAX);
     assert_eq!(serde_json::to_string(&last.value.unset).unwrap(), r##"{"#unserializable":"undefined"}"##);
+}
+
+/// Has each kind of name and value that some reader of ITF stumbles over.
+const AWKWARD: &str = r#"
+type Letter: record from, from_, _seen: boolean; end;
+var post: multiset [2] of Letter;
+    line: record tag: 0 .. 1; value: boolean; end;
+    tag, __own, class: boolean;
+startstate var letter: Letter;
+begin letter.from := true; letter.from_ := false; MultisetAdd(letter, post); line.tag := 1; tag := true; end;
+"#;
+
+#[test]
+fn no_record_looks_like_a_variant_and_no_variable_is_hidden() {
+    let desk = Desk::with(AWKWARD);
+    desk.run("check model.m --trace-itf trace.json").exits(1);
+    let trace: serde_json::Value =
+        serde_json::from_slice(&fs::read(desk.path("trace.json")).unwrap()).unwrap();
+    assert_eq!(trace["vars"], serde_json::json!(["post", "line", "tag_", "f__own", "class"]));
+    let state = &trace["states"][0];
+    assert_eq!(Vec::from_iter(state["line"].as_object().unwrap().keys()), ["tag_", "value"]);
+    assert_eq!((&state["tag_"], state.get("tag")), (&true.into(), None));
+}
+
+#[test]
+#[ignore = "needs itf-py"]
+fn itf_py_reads_awkward_names_and_undefined_items() {
+    let script = "import json, itf_py
+state = itf_py.trace_from_json(json.load(open('trace.json'))).states[0].values
+[(letter, count)] = state['post'].items()
+print(letter.from__, letter.from_, letter.f_seen, count, state['line'].tag_, state['class'].value)";
+    let desk = Desk::with(AWKWARD);
+    desk.run("check model.m --trace-itf trace.json").exits(1);
+    let read = run(desk.program("python3", "-c").arg(script)).exits(0);
+    assert_eq!(read.stdout.trim(), "True False undefined 1 1 undefined");
 }
 
 #[test]

@@ -5,13 +5,15 @@ use std::io::{self, BufWriter, Write};
 
 use serde_json::{Map, Value as Json, json};
 
+use super::itf_names::{field_names, variable_names};
 use crate::{Failure, Trace, Value};
 
 impl Failure {
     /// Writes the trace in the Informal Trace Format, which Quint's and Apalache's tools read.
     ///
     /// An array is a map, and a multiset is a map from each item to its count. The member of an
-    /// enum or a scalarset is a string, and undefined is `{"#unserializable": "undefined"}`.
+    /// enum or a scalarset is a string, and undefined is `{"#unserializable": "undefined"}`, or
+    /// within a map's key `"undefined"`. A name that a reader would misread, such as `tag`, is changed.
     pub fn write_itf(&self, out: impl Write) -> io::Result<()> {
         let (trace, mut out) = (&self.trace, BufWriter::new(out));
         let meta = json!({
@@ -22,7 +24,7 @@ impl Failure {
             "status": "violation",
         });
         let first = trace.steps.first().map(|_| variables(trace, 0)).unwrap_or_default();
-        let names: Json = first.into_iter().map(|(name, _)| name).collect();
+        let names = Json::from(variable_names(&first));
         write!(out, "{{\n\"#meta\": {meta},\n\"vars\": {names},\n")?;
         if let Some(start) = trace.loop_start {
             writeln!(out, "\"loop\": {start},")?;
@@ -43,7 +45,8 @@ fn variables(trace: &Trace, index: usize) -> Vec<(String, Value)> {
 
 /// Readers expect every entry of a state's `#meta`, but for its index, to be a string.
 fn state(trace: &Trace, index: usize) -> Json {
-    let mut object = record(&variables(trace, index));
+    let variables = variables(trace, index);
+    let mut object = record(variable_names(&variables), &variables, Place::Free);
     let mut meta = json!({"index": index, "step": trace.heading(index)});
     if trace.steps[index].failed {
         meta["status"] = json!("failed");
@@ -52,26 +55,40 @@ fn state(trace: &Trace, index: usize) -> Json {
     object.into()
 }
 
-fn record(fields: &[(String, Value)]) -> Map<String, Json> {
-    fields.iter().map(|(name, value)| (name.clone(), expression(value))).collect()
+/// Where a value stands.
+#[derive(Clone, Copy)]
+enum Place {
+    Free,
+    /// Within a map's key, which itf-py must be able to hash.
+    Key,
 }
 
-fn expression(value: &Value) -> Json {
+fn expression(value: &Value, place: Place) -> Json {
     match value {
-        Value::Undefined => json!({"#unserializable": "undefined"}),
+        Value::Undefined => match place {
+            Place::Free => json!({"#unserializable": "undefined"}),
+            Place::Key => json!("undefined"),
+        },
         Value::Boolean(value) => json!(value),
         Value::Integer(value) => json!({"#bigint": value.to_string()}),
         Value::Name(name) => json!(name),
-        Value::Record(fields) => record(fields).into(),
-        Value::Array(entries) => map(entries.iter().map(|(index, element)| [index, element].map(expression))),
+        Value::Record(fields) => record(field_names(fields), fields, place).into(),
+        Value::Array(entries) => {
+            map(entries.iter().map(|(index, element)| (index, expression(element, place))))
+        }
         Value::Multiset(items) => {
             let mut counts = BTreeMap::new();
             items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
-            map(counts.into_iter().map(|(item, count)| [item, &Value::Integer(count)].map(expression)))
+            map(counts.into_iter().map(|(item, count)| (item, expression(&Value::Integer(count), place))))
         }
     }
 }
 
-fn map(pairs: impl Iterator<Item = [Json; 2]>) -> Json {
-    Map::from_iter([("#map".to_owned(), pairs.map(Vec::from).collect())]).into()
+fn record(names: Vec<String>, fields: &[(String, Value)], place: Place) -> Map<String, Json> {
+    names.into_iter().zip(fields).map(|(name, (_, value))| (name, expression(value, place))).collect()
+}
+
+fn map<'a>(pairs: impl Iterator<Item = (&'a Value, Json)>) -> Json {
+    let pairs = pairs.map(|(key, value)| Json::Array(vec![expression(key, Place::Key), value]));
+    Map::from_iter([("#map".to_owned(), pairs.collect())]).into()
 }

@@ -2,6 +2,7 @@
 
 mod html;
 mod itf;
+mod itf_names;
 mod layout;
 
 pub use layout::layout_table;

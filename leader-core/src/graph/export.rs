@@ -9,12 +9,17 @@ impl StateGraph {
     ///
     /// The format has one initial state. Unless the model has too, state 0 is an added one, with a
     /// step labelled `start` to each start state, and every other number is 1 higher. The format
-    /// also has no escapes, and only ASCII: in a label, a quote, a backslash and each byte that is
-    /// not printable ASCII are written as `\xNN`.
+    /// also has no escapes, and only ASCII: in a label, each byte that a reader would refuse or take
+    /// for something else is written as `\xNN`.
     pub fn write_aut(&self, out: impl Write) -> io::Result<()> {
         let mut out = BufWriter::new(out);
-        let labels: Vec<String> = self.labels().iter().map(|label| aut_text(label)).collect();
         let added = u32::from(self.starts().len() != 1);
+        // mCRL2 hides `tau`, and CADP hides `i`.
+        let reserved: &[&str] = if added == 1 { &["tau", "i", "start"] } else { &["tau", "i"] };
+        let text = |(number, label): (u32, &String)| {
+            aut_text(label, if self.internal == Some(number) { &[] } else { reserved })
+        };
+        let labels: Vec<String> = (0..).zip(self.labels()).map(text).collect();
         let entries = if added == 1 { self.starts() } else { 0..0 };
         writeln!(out, "des (0,{},{})", self.transitions() + entries.len(), self.states().end + added)?;
         for start in entries {
@@ -59,12 +64,27 @@ impl StateGraph {
     }
 }
 
-fn aut_text(label: &str) -> String {
-    let piece = |byte: u8| match byte {
-        b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
-        _ => format!("\\x{byte:02x}"),
+/// A label that mCRL2 takes as it is, and that no other label comes out as. `reserved` are those
+/// that mean something else in the file.
+fn aut_text(label: &str, reserved: &[&str]) -> String {
+    if label.is_empty() {
+        return "\\empty".to_owned();
+    }
+    let mut depths = label.bytes().scan(0, |depth: &mut isize, byte| {
+        *depth += isize::from(byte == b'(') - isize::from(byte == b')');
+        Some(*depth)
+    });
+    let is_balanced = depths.clone().last() == Some(0) && depths.all(|depth| depth >= 0);
+    let piece = |(position, byte): (usize, u8)| {
+        let is_plain = match byte {
+            _ if position == 0 && reserved.contains(&label) => false,
+            b'(' | b')' => is_balanced,
+            b'"' | b'\\' | b'|' => false,
+            _ => (b' '..=b'~').contains(&byte),
+        };
+        if is_plain { char::from(byte).to_string() } else { format!("\\x{byte:02x}") }
     };
-    label.bytes().map(piece).collect()
+    label.bytes().enumerate().map(piece).collect()
 }
 
 /// Graphviz expands both backslash sequences and HTML entities in a quoted label.

@@ -32,6 +32,8 @@ pub struct StateGraph {
     pub(crate) starts: Vec<Vec<u64>>,
     pub(crate) steps: Adjacency,
     pub(crate) labels: Vec<String>,
+    /// The label of a process's internal step. A rule that is named `tau` has another.
+    pub(crate) internal: Option<u32>,
     pub(crate) shown: Vec<Value>,
 }
 

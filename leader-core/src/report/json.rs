@@ -3,6 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Failure, Firings, Report, Trace};
+use crate::Value;
 
 impl Report {
     /// The object that `leader check --json` prints.
@@ -63,7 +64,7 @@ impl Serialize for Firings<'_> {
         let mut object = serializer.serialize_map(None)?;
         object.serialize_entry("rule", &self.rule)?;
         object.serialize_entry("line", &self.line)?;
-        object.serialize_entry("count", &self.count)?;
+        object.serialize_entry("count", &Value::from(self.count))?;
         object.end()
     }
 }
@@ -76,10 +77,10 @@ impl Serialize for Report {
             object.serialize_entry("reason", &limit.to_string())?;
         }
         if let Some(seed) = self.seed {
-            object.serialize_entry("seed", &seed)?;
+            object.serialize_entry("seed", &Value::from(seed))?;
         }
-        object.serialize_entry("states", &self.states)?;
-        object.serialize_entry("transitions", &self.transitions())?;
+        object.serialize_entry("states", &Value::from(self.states))?;
+        object.serialize_entry("transitions", &Value::from(self.transitions()))?;
         object.serialize_entry("depth", &self.depth)?;
         object.serialize_entry("seconds", &self.elapsed.as_secs_f64())?;
         if let Some(failure) = &self.failure {

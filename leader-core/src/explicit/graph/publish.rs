@@ -45,17 +45,28 @@ impl StateGraph {
         let shown =
             order.iter().filter(|_| order.len() <= MAX_SHOWN).map(|&node| explored.value(node)).collect();
         let starts = (0..graph.starts).map(|node| explored.state(node)).collect();
-        Ok(StateGraph { starts, steps, labels: labels.into_values(), shown })
+        let labels = labels.into_values();
+        let internal = labels.iter().position(|text| text.is_internal).map(|label| label as u32);
+        let labels = labels.into_iter().map(|text| text.words).collect();
+        Ok(StateGraph { starts, steps, labels, internal, shown })
     }
 }
 
-fn text(description: &Description, label: &Label) -> String {
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Text {
+    words: String,
+    is_internal: bool,
+}
+
+fn text(description: &Description, label: &Label) -> Text {
     let rule = &description.rules[label.rule as usize];
     let notes = label.notes.iter().map(|(note, value)| (*note, &value[..]));
     let step = Step::new(description, rule, label.instance, notes);
-    step.label.unwrap_or_else(|| {
+    let is_internal = step.label.as_deref() == Some("tau");
+    let words = step.label.unwrap_or_else(|| {
         let name = step.rule.unwrap_or_else(|| format!("rule {}", label.rule + 1));
         let arguments: Vec<String> = step.params.iter().map(|(_, value)| value.to_string()).collect();
         if arguments.is_empty() { name } else { format!("{name}({})", arguments.join(", ")) }
-    })
+    });
+    Text { words, is_internal }
 }
