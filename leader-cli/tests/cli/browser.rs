@@ -1,6 +1,6 @@
-//! `--trace-html` in headless Chromium. Set `LEADER_BROWSER_TEST=1` to run it.
+//! `--trace-html` in headless Chromium.
 
-use std::{env, fs};
+use std::fs;
 
 use serde_json::{Value, json};
 
@@ -38,10 +38,8 @@ fn observe(desk: &Desk) -> Value {
 }
 
 #[test]
+#[ignore = "needs chromium"]
 fn a_long_lasso_with_odd_names() {
-    if env::var_os("LEADER_BROWSER_TEST").is_none() {
-        return eprintln!("skipped: LEADER_BROWSER_TEST is not set");
-    }
     let desk = Desk::with(MODEL.replace("NAME", NAME));
     desk.run("check model.m --trace-html trace.html").exits(1);
     let seen = observe(&desk);
