@@ -8,6 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{Builder, available_parallelism, scope};
 
+use crate::budget::address_space_limit;
+
+/// The address space that glibc maps for each thread that allocates.
+const THREAD_HEAP: usize = 64 << 20;
 /// The stack that the engine itself and hand-written models may use.
 const BASE_STACK: usize = 2 << 20;
 /// What any caller's stack is taken to have to spare.
@@ -28,9 +32,26 @@ impl ThreadPool {
         ThreadPool { threads: if threads == 0 { cores() } else { threads }, kernel_stack }
     }
 
+    /// The same, with at most so many threads.
+    pub fn at_most(self, threads: usize) -> ThreadPool {
+        ThreadPool { threads: self.size(threads), ..self }
+    }
+
+    /// The memory that a thread's stack can take. Under a limit on address space, that is all of the
+    /// stack, and the heap that the C library sets aside for a new thread.
+    pub fn stack_bytes(self) -> usize {
+        let unused = if address_space_limit().is_some() { BASE_STACK + THREAD_HEAP } else { 0 };
+        self.kernel_stack.saturating_add(SPARE_STACK + unused)
+    }
+
     /// How many threads to use for work that could keep `useful` busy.
     pub fn size(self, useful: usize) -> usize {
         useful.clamp(1, self.threads)
+    }
+
+    /// Whether [`ThreadPool::with_stack`] starts a thread.
+    pub fn needs_own_stack(self) -> bool {
+        self.kernel_stack > SPARE_STACK
     }
 
     fn builder(self) -> Builder {
@@ -40,7 +61,7 @@ impl ThreadPool {
     /// Runs `work` on a stack with room for the kernel, if there is one to be had. The other
     /// methods are called from within it.
     pub fn with_stack<T: Send>(self, work: impl FnOnce() -> T + Send) -> Option<T> {
-        if self.kernel_stack <= SPARE_STACK {
+        if !self.needs_own_stack() {
             return Some(work());
         }
         let joined = scope(|scope| self.builder().spawn_scoped(scope, work).map(|thread| thread.join()));

@@ -1,16 +1,25 @@
 //! Turns a path of states into a trace, by running the unreduced model along it.
 
-use crate::description::FailureKind;
+use crate::budget::{Budget, Reservation};
+use crate::description::{FailureKind, Rule};
 use crate::kernel::{Fault, Origin, Tasks};
 use crate::model::System;
 use crate::runner::{IMPURE, Problem, Runner};
 use crate::symmetry::{Asymmetry, Canonicalizer, Reduction};
-use crate::{Deadlock, Failure, Step, Trace, Value};
+use crate::{Deadlock, Failure, Limit, Step, Trace, Value};
+
+/// A generous guess at the bytes that a [`Value`] takes for each character of its text.
+const BYTES_PER_CHARACTER: u64 = 16;
 
 pub(crate) struct Replay<'a> {
     system: &'a System<'a>,
     canonicalizer: Option<Canonicalizer<'a>>,
     runner: Runner<'a>,
+    /// The state that the run has reached; no words before its start.
+    state: Vec<u64>,
+    /// If there is a budget, what the trace's log takes of it, and what its shown states take.
+    reservations: Option<[Reservation; 2]>,
+    shown_bytes: u64,
     pub trace: Trace,
 }
 
@@ -21,18 +30,51 @@ impl<'a> Replay<'a> {
             system,
             canonicalizer: reduction.map(Reduction::canonicalizer),
             runner: Runner::new(system, None),
+            state: Vec::new(),
+            reservations: None,
+            shown_bytes: 0,
             trace: Trace::empty(&system.description),
         }
+    }
+
+    /// A run that goes on from the end of `trace`.
+    pub fn after(system: &'a System<'a>, trace: Trace) -> Replay<'a> {
+        let state = if trace.steps.is_empty() { Vec::new() } else { trace.steps.state(trace.len()) };
+        Replay { state, trace, ..Replay::new(system, None) }
+    }
+
+    /// Keeps to a budget. If that runs out, the failure is still made, with no entries in its trace.
+    pub fn within(self, budget: &'a Budget) -> Replay<'a> {
+        let reservations = Some([budget.nothing(), budget.nothing()]);
+        Replay { runner: self.runner.stopped_by(budget.late_stop()), reservations, ..self }
+    }
+
+    /// Gives up the trace because of `limit`, and goes straight to `state`.
+    pub fn skip_to(&mut self, state: &[u64], limit: Limit) {
+        self.trace = Trace { omitted: Some(limit), ..Trace::empty(&self.system.description) };
+        self.state = state.to_vec();
     }
 
     /// Adds a start or a step that leads to `target`, or to its orbit: the one of `origin`, or else
     /// the least of its rule, or with no origin the least of all.
     pub fn step(&mut self, target: &[u64], origin: Option<Origin>) -> Result<(), Asymmetry> {
-        let mut canonicalizer = self.canonicalizer.take();
+        match self.trace.omitted.map_or_else(|| self.find_step(target, origin), Err) {
+            Ok(Some((origin, state))) => drop(self.record(origin, state, false)),
+            Ok(None) => return Err(self.mismatch()),
+            Err(limit) => self.skip_to(target, limit),
+        }
+        Ok(())
+    }
+
+    fn find_step(
+        &mut self,
+        target: &[u64],
+        origin: Option<Origin>,
+    ) -> Result<Option<(Origin, Vec<u64>)>, Limit> {
         let mut best: Option<((bool, Origin), Vec<u64>)> = None;
-        self.rerun(&mut |states, origins| {
+        self.runner.try_run(self.next_tasks(), &self.state, &mut |states, origins| {
             let mut stored = states.to_vec();
-            canonicalizer.iter_mut().for_each(|canonicalizer| canonicalizer.canonicalize(&mut stored));
+            self.canonicalizer.iter_mut().for_each(|canonicalizer| canonicalizer.canonicalize(&mut stored));
             let pairs = states.chunks_exact(target.len()).zip(stored.chunks_exact(target.len()));
             for ((state, stored), &own) in pairs.zip(origins) {
                 let rank = (origin.is_some_and(|origin| origin.instance() != own.instance()), own);
@@ -41,11 +83,8 @@ impl<'a> Replay<'a> {
                     best = Some((rank, state.to_vec()));
                 }
             }
-        });
-        self.canonicalizer = canonicalizer;
-        let ((_, origin), state) = best.ok_or_else(|| self.mismatch())?;
-        self.record(origin, state, false);
-        Ok(())
+        })?;
+        Ok(best.map(|((_, origin), state)| (origin, state)))
     }
 
     /// What it means if the model does not do what the search saw it do.
@@ -56,7 +95,12 @@ impl<'a> Replay<'a> {
 
     /// What is wrong at the last state, if anything is.
     pub fn diagnose(&mut self, policy: Deadlock) -> Option<Problem> {
-        self.runner.diagnose(&self.trace.steps.last()?.state, policy)
+        (!self.state.is_empty()).then(|| self.runner.diagnose(&self.state, policy))?
+    }
+
+    /// Like `diagnose`, unless the budget's time runs out.
+    pub fn try_diagnose(&mut self, policy: Deadlock) -> Result<Option<Problem>, Limit> {
+        self.runner.try_diagnose(&self.state, policy)
     }
 
     /// Ends the run with a problem of its last state, or with the fault of a start state.
@@ -69,11 +113,14 @@ impl<'a> Replay<'a> {
                 self.fault(fault, params, predicate.line)
             }
             Problem::Step(fault) => {
-                self.rerun(&mut |_, _| {});
-                let before = self.trace.steps.last().map(|step| step.state.clone());
-                let line = self.record(fault.origin, before.unwrap_or_default(), true);
-                let params = self.trace.steps[self.trace.len()].params.clone();
-                self.fault(fault, params, line)
+                let rule = &self.next_rules()[fault.origin.rule() as usize];
+                let notes = self.record(fault.origin, self.state.clone(), true);
+                let notes = notes.iter().map(|(note, words)| (*note, &words[..]));
+                self.fault(
+                    fault,
+                    Step::new(description, rule, fault.origin.instance(), notes).params,
+                    rule.line,
+                )
             }
             Problem::Deadlock(policy) => {
                 let message = match policy {
@@ -92,31 +139,41 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Runs whatever can come next, with its notes.
-    fn rerun(&mut self, receiver: &mut crate::runner::Receiver<'_>) {
-        match self.trace.steps.last() {
-            Some(last) => {
-                self.runner.run(Tasks::FIRE | Tasks::SELF_LOOPS | Tasks::NOTES, &last.state, receiver)
-            }
-            None => self.runner.run(Tasks::START | Tasks::NOTES, &[], receiver),
-        };
+    fn next_tasks(&self) -> Tasks {
+        if self.state.is_empty() { Tasks::START } else { Tasks::FIRE | Tasks::SELF_LOOPS }
     }
 
-    /// Adds an entry with the notes of the latest run, and returns the line of its rule.
-    fn record(&mut self, origin: Origin, state: Vec<u64>, failed: bool) -> u32 {
+    fn next_rules(&self) -> &'a [Rule] {
         let description = &self.system.description;
-        let rules = if self.trace.steps.is_empty() { &description.starts } else { &description.rules };
-        let rule = &rules[origin.rule() as usize];
-        let notes = self.runner.notes.iter().filter(|raw| raw.origin == origin);
-        let step = Step {
-            origin,
-            failed,
-            shown: self.system.written().map(|written| written.show(&state)),
-            state,
-            ..Step::new(description, rule, origin.instance(), notes.map(|raw| (raw.note, &raw.value[..])))
-        };
+        if self.state.is_empty() { &description.starts } else { &description.rules }
+    }
+
+    /// Moves on to `state`, adds an entry if the budget allows, and returns the step's notes.
+    fn record(&mut self, origin: Origin, state: Vec<u64>, failed: bool) -> Vec<(u32, Vec<u64>)> {
+        let notes = self.runner.notes_of(origin, self.next_tasks(), &self.state);
+        let ending = notes.clone().and_then(|notes| {
+            let shown = self.system.written().map(|written| written.show(&state));
+            self.push(Step { origin, failed, shown, state: state.clone(), notes, ..Step::default() })
+        });
+        match ending {
+            Ok(()) => self.state = state,
+            Err(limit) => self.skip_to(&state, limit),
+        }
+        notes.unwrap_or_default()
+    }
+
+    fn push(&mut self, step: Step) -> Result<(), Limit> {
+        self.trace.omitted.map_or(Ok(()), Err)?;
+        if let Some([log, shown]) = &mut self.reservations {
+            self.trace.steps.make_room(&step, log)?;
+            if let Some(value) = &step.shown {
+                self.shown_bytes += 8 * size_of::<Value>() as u64;
+                self.shown_bytes += BYTES_PER_CHARACTER * value.to_string().len() as u64;
+                shown.resize(self.shown_bytes)?;
+            }
+        }
         self.trace.steps.push(step);
-        rule.line
+        Ok(())
     }
 
     /// The failure of the fault that was met last, within a rule or predicate that starts at `line`.

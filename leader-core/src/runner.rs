@@ -1,11 +1,16 @@
 //! One thread's means to run a kernel.
 
-use crate::Deadlock;
-use crate::description::Role;
-use crate::kernel::{Fault, Job, Kernel, LANES, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
+use std::sync::atomic::AtomicBool;
+
+use crate::budget::StopSignal;
+use crate::description::{Description, Role};
+use crate::kernel::{
+    FEWEST_TO_SLICE, Fault, Job, Kernel, LANES, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks,
+};
 use crate::model::System;
 use crate::store::{MAX_ADD, batch_size};
 use crate::symmetry::{Canonicalizer, Reduction};
+use crate::{Deadlock, Limit};
 
 /// What a panic says when a model does not do again what it did before.
 pub(crate) const IMPURE: &str =
@@ -20,7 +25,7 @@ pub(crate) struct RawNote {
 }
 
 /// What is wrong at a state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Problem {
     Inspection(Fault),
     Deadlock(Deadlock),
@@ -34,6 +39,10 @@ pub(crate) struct Runner<'a> {
     /// Present if successors are to arrive in their canonical form.
     canonicalizer: Option<Canonicalizer<'a>>,
     watched: Scalarsets,
+    stop: Option<&'a StopSignal>,
+    has_notes: bool,
+    /// If set, the notes of other steps are dropped.
+    noted: Option<Origin>,
     scratch: Vec<u64>,
     successors: Vec<u64>,
     origins: Vec<Origin>,
@@ -53,15 +62,17 @@ impl<'a> Runner<'a> {
     pub fn new(system: &'a System<'a>, reduction: Option<&'a Reduction>) -> Runner<'a> {
         let description = &system.description;
         let words = description.words;
-        // Successors should still be in the first-level cache when the store reads them.
-        let room = batch_size(words, (4096 / words).clamp(LANES, MAX_ADD));
+        let room = room_for_successors(words);
         let final_slot = |role| if let Role::Final(slot) = role { Some(slot) } else { None };
         Runner {
             kernel: system.kernel(),
             words,
             canonicalizer: reduction.map(Reduction::canonicalizer),
             watched: reduction.map_or(0, |reduction| reduction.watched),
-            scratch: vec![0; description.scratch_words],
+            stop: None,
+            has_notes: !description.notes.is_empty(),
+            noted: None,
+            scratch: vec![0; scratch_words(description)],
             successors: vec![0; room * words],
             origins: vec![Origin::default(); room],
             final_slots: description
@@ -75,12 +86,62 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// The same runner, whose `try_` methods give up when `stop` is raised.
+    pub fn stopped_by(self, stop: &'a StopSignal) -> Runner<'a> {
+        Runner { stop: Some(stop), ..self }
+    }
+
+    /// The memory that a runner's buffers take.
+    pub fn bytes(description: &Description) -> usize {
+        let successors = room_for_successors(description.words) * (description.words + 1);
+        8 * (scratch_words(description) + successors + description.rules.len() + description.truth_slots)
+    }
+
     /// The most states to give to one run.
     pub fn lanes(&self) -> usize {
         batch_size(self.words, LANES)
     }
 
+    /// Runs the kernel to the end of the batch, however long that takes.
     pub fn run(&mut self, tasks: Tasks, states: &[u64], receiver: &mut Receiver<'_>) -> Outcome {
+        self.run_until(&AtomicBool::new(false), tasks, states, receiver)
+    }
+
+    /// Like `run`, but an interruption ends it within one firing. What it gave is then incomplete.
+    pub fn try_run(
+        &mut self,
+        tasks: Tasks,
+        states: &[u64],
+        receiver: &mut Receiver<'_>,
+    ) -> Result<Outcome, Limit> {
+        let Some(stop) = self.stop else { return Ok(self.run(tasks, states, receiver)) };
+        let outcome = self.run_until(&stop.flag, tasks, states, receiver);
+        stop.check().map(|()| outcome)
+    }
+
+    /// The notes of one of the steps that `tasks` take from `state`, as positions and values.
+    pub fn notes_of(
+        &mut self,
+        origin: Origin,
+        tasks: Tasks,
+        state: &[u64],
+    ) -> Result<Vec<(u32, Vec<u64>)>, Limit> {
+        if !self.has_notes {
+            return Ok(Vec::new());
+        }
+        self.noted = Some(origin);
+        let outcome = self.try_run(tasks | Tasks::NOTES, state, &mut |_, _| {});
+        self.noted = None;
+        outcome.map(|_| self.notes.drain(..).map(|raw| (raw.note, raw.value)).collect())
+    }
+
+    fn run_until(
+        &mut self,
+        stop: &AtomicBool,
+        tasks: Tasks,
+        states: &[u64],
+        receiver: &mut Receiver<'_>,
+    ) -> Outcome {
         // A `memset` of nothing, at an empty vector's dangling address, is very slow on some processors.
         if !self.truths.is_empty() {
             self.truths.fill(0);
@@ -90,14 +151,19 @@ impl<'a> Runner<'a> {
             tasks,
             // Start states may be any states, and notes are of steps that were watched before.
             watched: if tasks.has(Tasks::START | Tasks::NOTES) { 0 } else { self.watched },
-            stop: &Default::default(),
+            stop,
             states,
             scratch: &mut self.scratch,
             successors: &mut self.successors,
             origins: &mut self.origins,
             firings: &mut self.firings,
             truths: &mut self.truths,
-            sink: &mut Relay { canonicalizer: self.canonicalizer.as_mut(), receiver, notes: &mut self.notes },
+            sink: &mut Relay {
+                canonicalizer: self.canonicalizer.as_mut(),
+                receiver,
+                notes: &mut self.notes,
+                noted: self.noted,
+            },
         })
     }
 
@@ -114,21 +180,40 @@ impl<'a> Runner<'a> {
 
     /// What is wrong at one state, if anything is.
     pub fn diagnose(&mut self, state: &[u64], policy: Deadlock) -> Option<Problem> {
-        if let Some(fault) = self.run(Tasks::INSPECT, state, &mut |_, _| {}).fault {
-            return Some(Problem::Inspection(fault));
+        let stop = self.stop.take();
+        let problem = self.try_diagnose(state, policy).expect("nothing can stop it");
+        self.stop = stop;
+        problem
+    }
+
+    /// Like `diagnose`, unless it is interrupted.
+    pub fn try_diagnose(&mut self, state: &[u64], policy: Deadlock) -> Result<Option<Problem>, Limit> {
+        if let Some(fault) = self.try_run(Tasks::INSPECT, state, &mut |_, _| {})?.fault {
+            return Ok(Some(Problem::Inspection(fault)));
         }
-        let outcome = self.run(Tasks::INSPECT | Tasks::FIRE, state, &mut |_, _| {});
-        match outcome.fault {
+        let outcome = self.try_run(Tasks::INSPECT | Tasks::FIRE, state, &mut |_, _| {})?;
+        Ok(match outcome.fault {
             Some(fault) => Some(Problem::Step(fault)),
             None => (self.deadlocked(policy, &outcome, 1) != 0).then_some(Problem::Deadlock(policy)),
-        }
+        })
     }
+}
+
+/// Successors should still be in the first-level cache when the store reads them.
+fn room_for_successors(words: usize) -> usize {
+    batch_size(words, (4096 / words).clamp(LANES, MAX_ADD))
+}
+
+/// Very wide states come in batches that are too small to need scratch space.
+fn scratch_words(description: &Description) -> usize {
+    if batch_size(description.words, LANES) < FEWEST_TO_SLICE { 0 } else { description.scratch_words }
 }
 
 struct Relay<'r, 's, 'a> {
     canonicalizer: Option<&'r mut Canonicalizer<'a>>,
     receiver: &'r mut Receiver<'s>,
     notes: &'r mut Vec<RawNote>,
+    noted: Option<Origin>,
 }
 
 impl Sink for Relay<'_, '_, '_> {
@@ -142,6 +227,8 @@ impl Sink for Relay<'_, '_, '_> {
     }
 
     fn note(&mut self, origin: Origin, note: u32, value: &[u64]) {
-        self.notes.push(RawNote { origin, note, value: value.to_vec() });
+        if self.noted.is_none_or(|noted| noted == origin) {
+            self.notes.push(RawNote { origin, note, value: value.to_vec() });
+        }
     }
 }

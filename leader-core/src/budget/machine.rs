@@ -14,32 +14,63 @@ pub fn default_budget() -> u64 {
     })
 }
 
-#[cfg(unix)]
+/// The address space that is kept free for the small allocations that no budget counts.
+const ADDRESS_HEADROOM: u64 = 40 << 20;
+
+/// The limit that `ulimit -v` or `ulimit -d` set, if there is one.
+#[cfg(all(target_os = "linux", not(miri)))]
+pub fn address_space_limit() -> Option<u64> {
+    let ask = |resource| {
+        let mut limit = libc::rlimit64 { rlim_cur: u64::MAX, rlim_max: u64::MAX };
+        // SAFETY: `getrlimit64` writes only to `limit`.
+        unsafe { libc::getrlimit64(resource, &mut limit) };
+        limit.rlim_cur
+    };
+    Some(ask(libc::RLIMIT_AS).min(ask(libc::RLIMIT_DATA))).filter(|&bytes| bytes != u64::MAX)
+}
+
+/// Other systems do not enforce such a limit.
+#[cfg(not(all(target_os = "linux", not(miri))))]
+pub fn address_space_limit() -> Option<u64> {
+    None
+}
+
+/// The address space that a check which begins now may fill.
+pub fn spare_address_space() -> u64 {
+    let Some(limit) = address_space_limit() else { return u64::MAX };
+    let status = read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes =
+        |line: &str| line.strip_prefix("VmSize:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok();
+    limit.saturating_sub((status.lines().find_map(kibibytes).unwrap_or(0) << 10) + ADDRESS_HEADROOM)
+}
+
+#[cfg(all(unix, not(miri)))]
 fn physical_memory() -> Option<u64> {
     // SAFETY: `sysconf` only reads its integer argument.
     let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
     ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
 }
 
-#[cfg(not(unix))]
+#[cfg(not(all(unix, not(miri))))]
 fn physical_memory() -> Option<u64> {
     None
 }
 
 /// The least limit on any of `groups` or their ancestors. A line is `id:controllers:path`, and
-/// version 2 names no controllers.
+/// version 2 names no controllers. Past `memory.high` a process is not killed, but slowed to a crawl.
 fn cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
     let limit_of = |line: &str| {
         let (controllers, path) = line.split_once(':')?.1.split_once(':')?;
-        let (root, file) = match controllers {
-            "" => (mount.to_owned(), "memory.max"),
+        let (root, files) = match controllers {
+            "" => (mount.to_owned(), &["memory.max", "memory.high"][..]),
             _ if controllers.split(',').any(|name| name == "memory") => {
-                (mount.join(controllers), "memory.limit_in_bytes")
+                (mount.join(controllers), &["memory.limit_in_bytes"][..])
             }
             _ => return None,
         };
-        let read = |group: &Path| read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(path.trim_start_matches('/')).ancestors().filter_map(read).min()
+        let folders = Path::new(path.trim_start_matches('/')).ancestors().map(|group| root.join(group));
+        let paths = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
+        paths.filter_map(|path| read_to_string(path).ok()?.trim().parse().ok()).min()
     };
     groups.lines().filter_map(limit_of).min()
 }
@@ -63,6 +94,13 @@ mod tests {
         let files = [("a/b/memory.max", "max\n"), ("a/memory.max", "500\n"), ("memory.max", "900\n")];
         assert_eq!(limit_with("0::/a/b\n", &files), Some(500));
         assert_eq!(limit_with("0::/a/b\n", &files[..1]), None);
+    }
+
+    #[test]
+    fn version_2_takes_the_lower_of_its_two_limits() {
+        for (max, high) in [("max", "300"), ("800", "300"), ("300", "max")] {
+            assert_eq!(limit_with("0::/a\n", &[("a/memory.max", max), ("a/memory.high", high)]), Some(300));
+        }
     }
 
     #[test]

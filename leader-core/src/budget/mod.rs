@@ -1,44 +1,49 @@
 //! How much memory and time a check may take.
 
+mod clock;
 mod hint;
 mod limit;
 mod machine;
 
+pub(crate) use clock::StopSignal;
 pub use limit::Limit;
+pub(crate) use machine::address_space_limit;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use crate::settings::Settings;
+use clock::Clock;
 
 /// The bytes that all the checkers in this process have reserved.
 static RESERVED_BY_ALL: AtomicU64 = AtomicU64::new(0);
 
 /// The memory and time of one check. Its clones draw on the same allowance.
 #[derive(Clone, Debug)]
-pub(crate) struct Budget(Arc<Allowance>);
+pub(crate) struct Budget(Arc<Shared>);
 
 #[derive(Debug)]
-struct Allowance {
-    /// A number of bytes, or else what is left of the machine's.
-    limit: Option<u64>,
+struct Shared {
+    /// The bytes that this check may reserve.
+    limit: u64,
+    /// Whether the limit is the machine's, and so shared with the other checks in this process.
+    is_shared: bool,
     reserved: AtomicU64,
-    began: Instant,
-    max_time: Option<Duration>,
-    cancel: Option<Arc<AtomicBool>>,
+    clock: Arc<Clock>,
     may_hint: bool,
 }
 
 impl Budget {
     /// A budget whose clock starts now.
     pub fn new(settings: &Settings) -> Budget {
-        Budget(Arc::new(Allowance {
-            limit: settings.memory,
+        let clock = Clock::start(settings);
+        let wanted = settings.memory.unwrap_or_else(machine::default_budget);
+        Budget(Arc::new(Shared {
+            limit: wanted.min(machine::spare_address_space()),
+            is_shared: settings.memory.is_none(),
             reserved: AtomicU64::new(0),
-            began: Instant::now(),
-            max_time: settings.max_time,
-            cancel: settings.cancel.clone(),
+            clock,
             // Whoever watches the progress has a display of their own, which the hint would garble.
             may_hint: settings.progress.is_none(),
         }))
@@ -51,26 +56,35 @@ impl Budget {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.0.began.elapsed()
+        self.0.clock.began.elapsed()
     }
 
     /// Fails if the check was cancelled.
     pub fn cancelled(&self) -> Result<(), Limit> {
-        match &self.0.cancel {
-            Some(flag) if flag.load(Relaxed) => Err(Limit::Cancelled),
-            _ => Ok(()),
-        }
+        self.0.clock.cancelled()
     }
 
-    /// Fails if the check was cancelled, or is out of time.
+    /// Fails if the check was cancelled, or is out of time. After that, it always fails.
     pub fn interrupted(&self) -> Result<(), Limit> {
         if cfg!(unoptimised) && self.0.may_hint {
             hint::if_slow(self.elapsed());
         }
-        match self.0.max_time {
-            Some(time) if self.elapsed() >= time => Err(Limit::Time),
-            _ => self.cancelled(),
-        }
+        self.0.clock.interrupted()
+    }
+
+    /// What is raised when the check is interrupted.
+    pub fn stop(&self) -> &StopSignal {
+        &self.0.clock.stop
+    }
+
+    /// What is raised a moment later, which leaves time to explain a failure that was found.
+    pub fn late_stop(&self) -> &StopSignal {
+        &self.0.clock.late_stop
+    }
+
+    /// The most bytes that this check can hold.
+    pub fn limit(&self) -> u64 {
+        self.0.limit
     }
 
     /// The bytes that this search holds.
@@ -90,9 +104,9 @@ impl Budget {
     }
 
     fn take(&self, bytes: u64) -> Result<(), Limit> {
-        let (judged, other, limit) = match self.0.limit {
-            Some(limit) => (&self.0.reserved, &RESERVED_BY_ALL, limit),
-            None => (&RESERVED_BY_ALL, &self.0.reserved, machine::default_budget()),
+        let (judged, other, limit) = match self.0.is_shared {
+            false => (&self.0.reserved, &RESERVED_BY_ALL, self.0.limit),
+            true => (&RESERVED_BY_ALL, &self.0.reserved, self.0.limit),
         };
         let add = |held: u64| held.checked_add(bytes).filter(|&total| total <= limit);
         judged.fetch_update(Relaxed, Relaxed, add).map_err(|_| Limit::Memory)?;

@@ -15,12 +15,13 @@ use super::message::StateBlock;
 use super::router::Outboxes;
 use super::session::Session;
 use crate::Limit;
+use crate::budget::Budget;
 use crate::engine::Counts;
 use crate::explicit::{Level, Peers, Search, Share};
 use crate::store::{MAX_ADD, batch_size};
 
 /// The most epochs that a process sends before it takes in the first of them.
-const WINDOW: usize = 4;
+pub const WINDOW: usize = 4;
 
 /// What a process says of itself at the end of an epoch.
 #[derive(Serialize, Deserialize)]
@@ -35,8 +36,8 @@ impl Peers for Session {
 
     const HOLDS_EVERY_STATE: bool = false;
 
-    fn router(&self, words: usize) -> Outboxes {
-        Outboxes::new(words, self.process, self.processes())
+    fn router(&self, words: usize, budget: &Budget) -> Outboxes {
+        Outboxes::new(words, self.process, self.processes(), budget)
     }
 
     fn combine<T: Serialize + DeserializeOwned>(&mut self, own: T, join: fn(T, T) -> T) -> Result<T, Limit> {
@@ -48,6 +49,10 @@ impl Peers for Session {
         loop {
             if under_way == 0 || more && under_way < WINDOW {
                 more = more && search.advance(level)?;
+                if search.workers.iter().any(|worker| worker.router.overflowed) && !level.failed.load(Relaxed)
+                {
+                    return Err(Limit::Memory);
+                }
                 let status =
                     Status { more, failed: level.failed.load(Relaxed), share: level.share(&search.store) };
                 let blocks = search.workers.iter_mut().flat_map(|worker| worker.router.blocks());
@@ -100,7 +105,7 @@ fn store(search: &mut Search<Session>, blocks: &[StateBlock]) -> Result<(), Limi
             while !worker.writer.is_blocked()
                 && let Some(states) = next()
             {
-                worker.writer.add(store, states, None);
+                assert!(worker.writer.add(store, states, None), "a writer that is not blocked has room");
             }
             worker.writer.flush(store);
         });

@@ -1,14 +1,19 @@
 //! Sorts successors by the process that owns them.
 
+use std::collections::VecDeque;
 use std::mem::replace;
 
+use super::epochs::WINDOW;
 use super::message::StateBlock;
+use crate::budget::{Budget, Reservation};
 use crate::containers::folded_multiply;
 use crate::explicit::Router;
 use crate::kernel::Origin;
 
 /// A thread ends the epoch once it has so many words to send.
 const EPOCH_WORDS: usize = 1 << 16;
+/// On its way, a state lies in an outbox that has room to grow, and in a buffer at each end of a socket.
+const COPIES: usize = 4;
 /// The size of the memory of recent states, which should stay in the second-level cache.
 const RECENT_WORDS: usize = 1 << 15;
 
@@ -28,6 +33,11 @@ pub struct Outboxes {
     /// Takes a hash to its place among the recent states.
     shift: u32,
     outgoing: usize,
+    budget: Budget,
+    /// For the states of this epoch, and of the earlier ones that may still be under way.
+    reservations: VecDeque<Reservation>,
+    /// Some states found no room, so the search cannot be completed.
+    pub overflowed: bool,
 }
 
 /// The same in every process, and unrelated to the store's.
@@ -49,32 +59,35 @@ fn place(hash: u64, shift: u32) -> usize {
 }
 
 impl Outboxes {
-    pub fn new(words: usize, process: usize, processes: usize) -> Outboxes {
+    pub fn new(words: usize, process: usize, processes: usize, budget: &Budget) -> Outboxes {
         let places = (RECENT_WORDS / words).next_power_of_two().max(2);
-        let (mut recent, shift) = (vec![0; places * words], u64::BITS - places.ilog2());
-        // A place is blank if its state belongs in another. Zeros belong in the first.
-        while place(hash(&recent[..words]), shift) == 0 {
-            recent[0] += 1;
-        }
-        let bins = vec![Vec::new(); processes + 1];
-        Outboxes {
+        let mut outboxes = Outboxes {
             words,
             process,
-            bins,
+            bins: vec![Vec::new(); processes + 1],
             choices: Vec::new(),
             origins: Vec::new(),
-            recent,
-            shift,
+            recent: vec![0; places * words],
+            shift: u64::BITS - places.ilog2(),
             outgoing: 0,
-        }
+            budget: budget.clone(),
+            reservations: [budget.nothing()].into(),
+            overflowed: false,
+        };
+        outboxes.forget();
+        outboxes
     }
 
     /// Empties the outboxes.
     pub fn blocks(&mut self) -> impl Iterator<Item = (usize, StateBlock)> {
         self.outgoing = 0;
+        self.reservations.truncate(WINDOW);
+        self.reservations.push_front(self.budget.nothing());
         self.clear_latest();
         let full = self.bins.iter_mut().enumerate().filter(|(_, bin)| !bin.is_empty());
-        full.map(|(to, bin)| (to, StateBlock(replace(bin, Vec::with_capacity(bin.len() / 8 * 9)))))
+        full.map(|(to, bin)| {
+            (to, StateBlock(replace(bin, Vec::with_capacity(bin.len().min(EPOCH_WORDS) / 8 * 9))))
+        })
     }
 
     fn clear_latest(&mut self) {
@@ -108,6 +121,10 @@ impl Outboxes {
 impl Router for Outboxes {
     fn keep_own<'s>(&'s mut self, states: &'s [u64], origins: &'s [Origin]) -> (&'s [u64], &'s [Origin]) {
         self.clear_latest();
+        self.overflowed |= self.reservations[0].resize((COPIES * 8 * self.outgoing) as u64).is_err();
+        if self.overflowed {
+            return (&[], &[]);
+        }
         self.origins.resize(self.origins.len().max(origins.len()), Origin::default());
         self.choices.resize(self.origins.len(), 0);
         let kept = match self.words {
@@ -123,7 +140,15 @@ impl Router for Outboxes {
     }
 
     fn is_full(&self) -> bool {
-        self.outgoing >= EPOCH_WORDS
+        self.outgoing >= EPOCH_WORDS || self.overflowed
+    }
+
+    fn forget(&mut self) {
+        // A place is blank if its state belongs in another. Zeros belong in the first.
+        self.recent.fill(0);
+        while place(hash(&self.recent[..self.words]), self.shift) == 0 {
+            self.recent[0] += 1;
+        }
     }
 }
 
@@ -141,7 +166,7 @@ mod tests {
             let mut states = vec![0; count * words];
             states.chunks_mut(words).skip(1).for_each(|state| state[words / 2] = random.u64(..count as u64));
             let origins: Vec<Origin> = (0..count as u64).map(Origin).collect();
-            let mut outboxes = Outboxes::new(words, 0, processes);
+            let mut outboxes = Outboxes::new(words, 0, processes, &Budget::of_bytes(u64::MAX));
             let (own, kept) = outboxes.keep_own(&states, &origins);
             assert!(
                 own.chunks(words).eq(kept.iter().map(|kept| &states[kept.0 as usize * words..][..words]))

@@ -7,11 +7,13 @@ mod digraph;
 mod interner;
 mod pages;
 mod paths;
+mod state_log;
 
 pub(crate) use bits::{Bits, folded_multiply, ones};
 pub(crate) use buffer::Buffer;
 pub(crate) use components::{Component, Components};
 pub(crate) use digraph::{Digraph, MAX_ORDER, Within};
 pub(crate) use interner::Interner;
-pub(crate) use pages::{HUGE_PAGE, Pages, Zeroed, can_spare, prefetch, prefetch_to_write};
+pub(crate) use pages::{HUGE_PAGE, Pages, Zeroed, can_spare, footprint, prefetch, prefetch_to_write};
 pub(crate) use paths::PathFinder;
+pub(crate) use state_log::StateLog;

@@ -8,8 +8,11 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 use memmap2::{MmapMut, MmapOptions};
 
 use crate::Limit;
+use crate::budget::address_space_limit;
 
 pub const HUGE_PAGE: usize = 2 << 20;
+/// Smaller arrays lie on the heap.
+const LEAST_MAPPED: usize = HUGE_PAGE / 8;
 const CACHE_LINE: usize = 64;
 
 /// A type that may live in [`Pages`].
@@ -52,7 +55,7 @@ impl<T: Zeroed> Pages<T> {
     pub fn with_room(len: usize, growth: usize) -> Result<Pages<T>, Limit> {
         let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4 / growth);
         let bytes = bytes.ok_or(Limit::Memory)?;
-        let (base, alignment, room, owner) = if bytes < HUGE_PAGE / 8 {
+        let (base, alignment, room, owner) = if bytes < LEAST_MAPPED || cfg!(miri) {
             let mut heap = vec![0; bytes + CACHE_LINE];
             (heap.as_mut_ptr(), CACHE_LINE, bytes, Owner::Heap { _bytes: heap })
         } else {
@@ -78,14 +81,26 @@ impl<T: Zeroed> Pages<T> {
     }
 }
 
+/// The memory that [`Pages`] of so many bytes can take: whole huge pages, and where address space is
+/// limited, one more for their alignment.
+pub fn footprint(bytes: usize) -> u64 {
+    if bytes < LEAST_MAPPED {
+        return bytes as u64;
+    }
+    (bytes.next_multiple_of(HUGE_PAGE) + address_space_limit().map_or(0, |_| HUGE_PAGE)) as u64
+}
+
 fn map(bytes: usize) -> Option<MmapMut> {
     MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()
 }
 
 /// Whether so much address space is a small part of what is left. Under a limit such as
-/// `ulimit -v`, room that is only kept in case would be missed elsewhere.
+/// `ulimit -v`, room that is only kept in case would be missed elsewhere. On Windows, a
+/// mapping is committed at once.
 pub fn can_spare(bytes: usize) -> bool {
-    bytes.checked_mul(16).and_then(map).is_some()
+    !cfg!(any(windows, miri))
+        && address_space_limit().is_none()
+        && bytes.checked_mul(16).and_then(map).is_some()
 }
 
 impl<T: Zeroed> Deref for Pages<T> {
@@ -108,7 +123,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
     // SAFETY: as above.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
@@ -118,13 +133,13 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 /// Like [`prefetch`], and also takes the item from the caches of other cores.
 #[inline(always)]
 pub fn prefetch_to_write<T>(items: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
     // SAFETY: a prefetch accesses nothing, whatever the address.
     unsafe {
         let address = items.as_ptr().wrapping_add(index);
         std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
     prefetch(items, index);
 }
 
@@ -133,7 +148,7 @@ mod tests {
     use super::*;
 
     #[test]
-    #[cfg(target_pointer_width = "64")]
+    #[cfg(all(unix, target_pointer_width = "64", not(miri)))]
     fn room_to_grow_is_kept_only_if_it_can_be_spared() {
         let grows =
             |growth| Pages::<AtomicU64>::with_room(1 << 20, growth).unwrap().extended::<AtomicU64>(1 << 21);

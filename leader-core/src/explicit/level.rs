@@ -53,11 +53,11 @@ impl Level {
         Share { states: store.len(), expanded: self.queue.position() }
     }
 
-    /// Whether to give up. A level with a failure is finished in spite of limits, so that the
-    /// failure reported is always the same.
+    /// Whether to give up. A level with a failure is finished in spite of the limit on states, so
+    /// that the failure reported is always the same.
     pub fn check_limits(&self, context: &Context, store: &Store) -> Result<(), Limit> {
         match context.settings.max_states {
-            _ if self.failed.load(Relaxed) => context.budget.cancelled(),
+            _ if self.failed.load(Relaxed) => context.budget.interrupted(),
             Some(most) if (store.len() + self.elsewhere.states) as u64 > most => Err(Limit::States),
             _ => context.budget.interrupted(),
         }

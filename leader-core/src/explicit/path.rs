@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Peers, WORDS_PER_THREAD};
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
+use crate::containers::StateLog;
 use crate::context::Context;
 use crate::kernel::{LANES, Tasks};
 use crate::pool::Queue;
@@ -55,25 +56,48 @@ impl Levels {
         peers: &mut impl Peers,
         depth: usize,
         goal: Vec<u64>,
-    ) -> Result<Vec<Vec<u64>>, Limit> {
-        let (mut path, mut searches) = (vec![goal], Vec::new());
+    ) -> Result<Path, Limit> {
+        let path = Path { backwards: StateLog::new(goal.len()), reservation: context.budget.nothing() };
+        let (mut path, mut child, mut searches) = (path.and(&goal), goal, Vec::new());
+        let stop = context.budget.late_stop();
         for level in (0..depth).rev().map(|depth| self.get(depth)) {
             let threads = context.pool.size(level.len().saturating_mul(context.words()) / WORDS_PER_THREAD);
-            let new_search =
-                || ParentSearch { runner: context.runner(), batch: StateBatch::default(), least: None };
+            let runner = || context.runner().stopped_by(stop);
+            let new_search = || ParentSearch { runner: runner(), batch: StateBatch::default(), least: None };
             searches.resize_with(threads.max(searches.len()), new_search);
-            let (queue, child) = (Queue::new(level, 8 * LANES), &path[path.len() - 1]);
+            let queue = Queue::new(level, 8 * LANES);
             context.pool.for_each(&mut searches[..threads], |search| {
-                while let (Ok(()), Some(piece)) = (context.budget.cancelled(), queue.take()) {
-                    search.search(store, piece, child);
-                }
+                // An interruption is noticed below.
+                let _ = std::iter::from_fn(|| queue.take())
+                    .try_for_each(|piece| search.search(store, piece, &child));
             });
-            context.budget.cancelled()?;
+            stop.check()?;
             let least = searches.iter_mut().filter_map(|search| search.least.take()).min();
-            path.push(peers.least(least)?.expect(IMPURE));
+            child = peers.least(least)?.expect(IMPURE);
+            // A process with no room goes on, since the others of a cluster need its answers.
+            path = path.and_then(|path| path.and(&child));
         }
-        path.reverse();
-        Ok(path)
+        path
+    }
+}
+
+/// The states of a path, in a few bytes each.
+pub struct Path {
+    backwards: StateLog,
+    reservation: Reservation,
+}
+
+impl Path {
+    /// The path with one more state at its beginning.
+    fn and(mut self, state: &[u64]) -> Result<Path, Limit> {
+        self.backwards.make_room(0, &mut self.reservation)?;
+        self.backwards.push(state, &[]);
+        Ok(self)
+    }
+
+    /// Its states, from the start on.
+    pub fn states(&self) -> impl Iterator<Item = Vec<u64>> {
+        (0..self.backwards.len()).rev().map(|index| self.backwards.get(index).0)
     }
 }
 
@@ -85,12 +109,12 @@ struct ParentSearch<'a> {
 }
 
 impl ParentSearch<'_> {
-    fn search(&mut self, store: &Store, piece: Range<usize>, child: &[u64]) {
+    fn search(&mut self, store: &Store, piece: Range<usize>, child: &[u64]) -> Result<(), Limit> {
         let (lanes, words) = (self.runner.lanes(), child.len());
         for first in piece.clone().step_by(lanes) {
             store.read(first..piece.end.min(first + lanes), &mut self.batch);
             let parents = self.batch.states();
-            self.runner.run(Tasks::FIRE, parents, &mut |states, origins| {
+            self.runner.try_run(Tasks::FIRE, parents, &mut |states, origins| {
                 let is_child = |state: &[u64]| state[0] == child[0] && state == child;
                 for (_, origin) in
                     states.chunks_exact(words).zip(origins).filter(|(state, _)| is_child(state))
@@ -100,7 +124,8 @@ impl ParentSearch<'_> {
                         self.least = Some(parent.to_vec());
                     }
                 }
-            });
+            })?;
         }
+        Ok(())
     }
 }

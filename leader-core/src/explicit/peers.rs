@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Level, Search};
 use crate::Limit;
+use crate::budget::Budget;
 use crate::engine::Counts;
 use crate::kernel::Origin;
 
@@ -17,7 +18,7 @@ pub(crate) trait Peers: Send + Sized {
     const HOLDS_EVERY_STATE: bool;
 
     /// A router for one thread's successors, which are so many words each.
-    fn router(&self, words: usize) -> Self::Router;
+    fn router(&self, words: usize, budget: &Budget) -> Self::Router;
 
     /// Joins one value from each process, with the same result in all.
     fn combine<T: Serialize + DeserializeOwned>(&mut self, own: T, join: fn(T, T) -> T) -> Result<T, Limit>;
@@ -42,6 +43,9 @@ pub(crate) trait Router: Send {
 
     /// Whether what was set aside should be sent before more comes.
     fn is_full(&self) -> bool;
+
+    /// Forgets which states it has seen, since some of them were not stored.
+    fn forget(&mut self) {}
 }
 
 /// A search that one process does alone, and its router.
@@ -52,7 +56,7 @@ impl Peers for SingleProcess {
 
     const HOLDS_EVERY_STATE: bool = true;
 
-    fn router(&self, _: usize) -> SingleProcess {
+    fn router(&self, _: usize, _: &Budget) -> SingleProcess {
         SingleProcess
     }
 

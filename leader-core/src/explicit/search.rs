@@ -8,9 +8,9 @@ use super::path::Levels;
 use super::temporal::AcyclicProof;
 use super::worker::{Finding, Rank, Worker};
 use super::{Level, Peers, Share, WORDS_PER_THREAD};
+use crate::budget::Reservation;
 use crate::context::Context;
 use crate::engine::{Counts, Halt};
-use crate::replay::Replay;
 use crate::runner::{IMPURE, Problem};
 use crate::store::Store;
 use crate::symmetry::Asymmetry;
@@ -23,26 +23,35 @@ pub(crate) struct Search<'a, T: Peers> {
     pub workers: Vec<Worker<'a, T::Router>>,
     pub(super) levels: Levels,
     proof: Option<Arc<AcyclicProof<'a>>>,
+    _for_threads: Reservation,
 }
 
 impl<'a, T: Peers> Search<'a, T> {
     pub fn new(context: &'a Context<'a>, peers: &'a mut T) -> Result<Self, Limit> {
         let proof = AcyclicProof::new(context).filter(|_| T::HOLDS_EVERY_STATE).map(Arc::new);
+        let _for_threads = context.reserve_for_threads()?;
         let mut store = Store::new(&context.system.description, context.budget)?;
         if proof.is_some() {
             store.watch_layering();
         }
-        Ok(Search { context, peers, store, workers: Vec::new(), levels: Levels::new(context.budget), proof })
+        Ok(Search {
+            context,
+            peers,
+            store,
+            workers: Vec::new(),
+            levels: Levels::new(context.budget),
+            proof,
+            _for_threads,
+        })
     }
 
     pub(super) fn explore(&mut self) -> Result<Option<Failure>, Halt> {
         let context = self.context;
         self.ensure_workers(1)?;
         // Every process makes all the start states, and so meets the same fault.
-        if let Some(fault) = self.workers[0].start(&self.store) {
-            return Ok(Some(Replay::new(context.system, None).fail(Problem::Step(fault))));
+        if let Some(fault) = self.workers[0].start(&mut self.store)? {
+            return Ok(Some(context.replay().fail(Problem::Step(fault))));
         }
-        self.store.adapt(&mut self.workers[0].writer, context.pool)?;
         let mut expanded = 0;
         loop {
             let (states, depth) = (self.peers.combine(self.store.len(), usize::add)?, self.levels.count());
@@ -54,8 +63,13 @@ impl<'a, T: Peers> Search<'a, T> {
             let elsewhere =
                 Share { states: states - self.store.len(), expanded: expanded - self.levels.end() };
             self.levels.push(self.store.len())?;
-            if let Some(finding) = self.expand(self.levels.get(depth), depth as u64, elsewhere)? {
-                return self.explain(finding, depth).map(Some);
+            match self.expand(self.levels.get(depth), depth as u64, elsewhere) {
+                Ok(None) => {}
+                Ok(Some(Finding { rank, state })) => return self.explain(Some(rank), state, depth).map(Some),
+                Err(limit) => {
+                    let (state, _) = self.sighting(limit)?;
+                    return self.explain(None, state, depth).map(Some);
+                }
             }
             expanded = states;
         }
@@ -66,8 +80,9 @@ impl<'a, T: Peers> Search<'a, T> {
         let (context, words) = (self.context, self.context.words());
         let threads = context.pool.size(states.saturating_mul(words) / WORDS_PER_THREAD);
         if self.workers.len() < threads {
-            self.workers
-                .resize_with(threads, || Worker::new(context, self.proof.clone(), self.peers.router(words)));
+            self.workers.resize_with(threads, || {
+                Worker::new(context, self.proof.clone(), self.peers.router(words, context.budget))
+            });
             self.store.expect_writers(threads, context.pool)?;
         }
         Ok(threads)
@@ -81,7 +96,7 @@ impl<'a, T: Peers> Search<'a, T> {
         elsewhere: Share,
     ) -> Result<Option<Finding>, Limit> {
         let threads = self.ensure_workers(positions.len())?;
-        self.store.begin_level(positions.clone());
+        self.store.begin_level(positions.clone())?;
         let mut level = Level::new(positions, depth, threads, self.workers[0].runner.lanes(), elsewhere);
         self.workers[..threads].iter_mut().for_each(Worker::begin_level);
         T::expand(self, &mut level)?;
@@ -117,18 +132,39 @@ impl<'a, T: Peers> Search<'a, T> {
         Ok(())
     }
 
-    fn explain(&mut self, finding: Finding, depth: usize) -> Result<Failure, Halt> {
+    /// A failure that a worker met before `limit` cut its level short. In a cluster, the processes
+    /// could no longer agree on one.
+    fn sighting(&self, limit: Limit) -> Result<(Vec<u64>, Problem), Limit> {
+        let sighting = self.workers.iter().find_map(|worker| worker.sighting.clone());
+        sighting.filter(|_| T::HOLDS_EVERY_STATE).ok_or(limit)
+    }
+
+    /// The failure at a state of the level at `depth`, with its trace if the budget allows. Its rank is
+    /// known if the level was finished.
+    fn explain(&mut self, rank: Option<Rank>, goal: Vec<u64>, depth: usize) -> Result<Failure, Halt> {
         let context = self.context;
-        if let Rank::OrderDependent(site) = finding.rank {
+        if let Some(Rank::OrderDependent(site)) = rank {
             return Err(Asymmetry::OrderDependent(site).into());
         }
-        let mut replay = Replay::new(context.system, context.reduction);
-        for state in self.levels.path(context, &self.store, self.peers, depth, finding.state)? {
-            replay.step(&state, None)?;
+        self.store.close()?;
+        let mut replay = context.replay();
+        match self.levels.path(context, &self.store, self.peers, depth, goal.clone()) {
+            Ok(path) => path.states().try_for_each(|state| replay.step(&state, None))?,
+            Err(limit) if T::HOLDS_EVERY_STATE || limit == Limit::Memory => replay.skip_to(&goal, limit),
+            Err(limit) => return Err(limit.into()),
         }
-        let problem = replay
-            .diagnose(context.settings.deadlock)
-            .filter(|&problem| Rank::of(context, problem) == finding.rank);
+        let problem = match replay.try_diagnose(context.settings.deadlock) {
+            Ok(problem) => {
+                problem.filter(|&problem| rank.is_none_or(|rank| rank == Rank::of(context, problem)))
+            }
+            Err(limit) => {
+                let (state, problem) = self.sighting(limit)?;
+                replay.skip_to(&state, limit);
+                // Only its latest run tells the text of a closure's failure.
+                let is_written = context.system.written().is_some();
+                if is_written { replay.diagnose(context.settings.deadlock) } else { Some(problem) }
+            }
+        };
         let problem = problem.ok_or_else(|| replay.mismatch())?;
         Ok(replay.fail(problem))
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::temporal::AcyclicProof;
 use super::{Level, Router};
+use crate::Limit;
 use crate::context::Context;
 use crate::kernel::{Fault, LANES, Lanes, Tasks};
 use crate::runner::{Problem, Runner};
@@ -62,6 +63,8 @@ pub(crate) struct Worker<'a, R> {
     /// The proof of the temporal properties, for as long as each terminal state agrees with it.
     pub proof: Option<Arc<AcyclicProof<'a>>>,
     pub finding: Option<Finding>,
+    /// The first failure that it met, to report if there is no time to find the least.
+    pub sighting: Option<(Vec<u64>, Problem)>,
     /// A second runner, so that looking again at a state does not count its firings twice.
     examiner: Option<Runner<'a>>,
     /// The runner's firings when the level began.
@@ -84,6 +87,7 @@ impl<'a, R: Router> Worker<'a, R> {
             piece: 0..0,
             proof,
             finding: None,
+            sighting: None,
             examiner: None,
             batches: 0,
             transitions_reported: 0,
@@ -91,15 +95,22 @@ impl<'a, R: Router> Worker<'a, R> {
     }
 
     /// Stores the start states.
-    pub fn start(&mut self, store: &Store) -> Option<Fault> {
-        let outcome = self.runner.run(Tasks::START, &[], &mut |states, origins| {
-            if let (states @ [_, ..], _) = self.router.keep_own(states, origins) {
-                self.writer.add(store, states, None);
+    pub fn start(&mut self, store: &mut Store) -> Result<Option<Fault>, Limit> {
+        let mut adapted = Ok(());
+        let outcome = self.runner.try_run(Tasks::START, &[], &mut |states, origins| {
+            let (states, _) = self.router.keep_own(states, origins);
+            while adapted.is_ok() && !states.is_empty() && !self.writer.add(store, states, None) {
+                self.writer.flush(store);
+                adapted = store.adapt(&mut self.writer, self.context.pool);
             }
-        });
-        self.writer.flush(store);
+        })?;
         self.note_truths();
-        outcome.fault
+        if outcome.fault.is_some() {
+            return Ok(outcome.fault);
+        }
+        adapted?;
+        self.writer.flush(store);
+        store.adapt(&mut self.writer, self.context.pool).map(|()| None)
     }
 
     pub fn begin_level(&mut self) {
@@ -119,8 +130,9 @@ impl<'a, R: Router> Worker<'a, R> {
                 self.piece = piece;
             }
             let batch = self.piece.start..self.piece.end.min(self.piece.start + self.runner.lanes());
-            self.piece.start = batch.end;
-            self.expand(batch, store, level);
+            if self.expand(batch.clone(), store, level) {
+                self.piece.start = batch.end;
+            }
             self.report_progress(store, level);
             let blocked = self.writer.is_blocked() && !level.failed.load(Relaxed);
             if blocked || self.router.is_full() || level.check_limits(self.context, store).is_err() {
@@ -130,7 +142,9 @@ impl<'a, R: Router> Worker<'a, R> {
         self.writer.flush(store);
     }
 
-    fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) {
+    /// Returns whether the batch is done. It is not if it was interrupted, or if it has more successors
+    /// than can wait for the store to adapt.
+    fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) -> bool {
         let count = batch.len();
         store.read(batch, &mut self.parents);
         self.writer.retire(store, &self.parents);
@@ -140,14 +154,16 @@ impl<'a, R: Router> Worker<'a, R> {
         let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
         let proof = self.proof.take().filter(|_| store.is_layered());
         let mut terminal = Lanes::MAX >> (LANES - count);
-        let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
+        let mut all_kept = true;
+        let outcome = self.runner.try_run(tasks, parents.states(), &mut |states, origins| {
             if proof.is_some() {
                 terminal &= !origins.iter().fold(0, |lanes, origin| lanes | 1 << origin.lane());
             }
             if storing && let (states @ [_, ..], origins) = self.router.keep_own(states, origins) {
-                self.writer.add(store, states, Some(Lineage { parents, origins }));
+                all_kept = all_kept && self.writer.add(store, states, Some(Lineage { parents, origins }));
             }
         });
+        let Ok(outcome) = outcome else { return false };
         self.note_truths();
         self.proof = proof.filter(|proof| proof.holds_at_terminals(terminal, &self.runner.truths));
         let suspects = match outcome.fault {
@@ -156,25 +172,52 @@ impl<'a, R: Router> Worker<'a, R> {
         };
         if suspects != 0 {
             level.failed.store(true, Relaxed);
-            self.examine(suspects, if outcome.fault.is_some() { Rank::Inspection } else { Rank::Deadlock });
+            self.examine(suspects, outcome.fault);
+        } else if !all_kept {
+            self.take_back_batch(tasks);
+            return false;
         }
+        true
+    }
+
+    /// Prepares to expand the latest batch again: uncounts its firings, which a second run gives, and
+    /// has the router forget its successors.
+    #[cold]
+    fn take_back_batch(&mut self, tasks: Tasks) {
+        let examiner = self.examiner.get_or_insert_with(|| self.context.runner());
+        examiner.firings.fill(0);
+        // After an interruption, the counts only say how far the search came.
+        let _ = examiner.try_run(tasks, self.parents.states(), &mut |_, _| {});
+        self.runner.firings.iter_mut().zip(&examiner.firings).for_each(|(all, again)| *all -= again);
+        self.router.forget();
     }
 
     fn note_truths(&mut self) {
         self.ever_true.iter_mut().zip(&self.runner.truths).for_each(|(ever, now)| *ever |= now);
     }
 
-    /// Looks at some of the parents one by one. None of them can rank before `best_rank`.
+    /// Looks at some of the parents one by one, after their batch met a fault or else deadlocks.
     #[cold]
-    fn examine(&mut self, suspects: Lanes, best_rank: Rank) {
+    fn examine(&mut self, suspects: Lanes, fault: Option<Fault>) {
+        let (policy, words) = (self.context.settings.deadlock, self.context.words());
+        let (best_rank, lane, problem) = match fault {
+            Some(fault) if fault.in_predicate => {
+                (Rank::Inspection, fault.origin.lane(), Problem::Inspection(fault))
+            }
+            Some(fault) => (Rank::Inspection, fault.origin.lane(), Problem::Step(fault)),
+            None => (Rank::Deadlock, suspects.trailing_zeros() as usize, Problem::Deadlock(policy)),
+        };
+        if self.sighting.is_none() && !matches!(Rank::of(self.context, problem), Rank::OrderDependent(_)) {
+            self.sighting = Some((self.parents.states()[lane * words..][..words].to_vec(), problem));
+        }
         let examiner = self.examiner.get_or_insert_with(|| self.context.runner());
-        for (lane, state) in self.parents.states().chunks_exact(self.context.words()).enumerate() {
+        for (lane, state) in self.parents.states().chunks_exact(words).enumerate() {
             let beats =
                 |rank| self.finding.as_ref().is_none_or(|best| (rank, state) < (best.rank, &best.state));
             if suspects >> lane & 1 == 0 || !beats(best_rank) {
                 continue;
             }
-            let Some(problem) = examiner.diagnose(state, self.context.settings.deadlock) else { continue };
+            let Ok(Some(problem)) = examiner.try_diagnose(state, policy) else { continue };
             let rank = Rank::of(self.context, problem);
             if beats(rank) {
                 self.finding = Some(Finding { rank, state: state.to_vec() });
@@ -186,7 +229,10 @@ impl<'a, R: Router> Worker<'a, R> {
         self.batches = (self.batches + 1) % PROGRESS_BATCHES;
         if self.batches == 0 && self.context.settings.progress.is_some() {
             let transitions = self.runner.firings.iter().sum();
-            let more = transitions - std::mem::replace(&mut self.transitions_reported, transitions);
+            let more = u64::saturating_sub(
+                transitions,
+                std::mem::replace(&mut self.transitions_reported, transitions),
+            );
             let all = level.share(store).join(level.elsewhere);
             self.context.report_progress(more, all.states, all.expanded, level.depth);
         }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{HandWritten, Packed, panic_text};
@@ -66,6 +67,11 @@ impl<S: Packed> Steps<'_, '_, S> {
     pub fn fail(&mut self, instance: usize, text: impl Into<String>) {
         self.attempt(instance);
         self.run.fault(ERROR_SITE, text.into());
+    }
+
+    /// Whether the check was interrupted, so that the other steps are not needed.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.run.job.stop.load(Relaxed)
     }
 
     /// Blames `instance` for a panic from now on.
@@ -175,6 +181,9 @@ impl<S: Packed> ClosureKernel<'_, S> {
         for (position, condition) in (0..).zip(&self.closures.conditions) {
             for instance in 0..condition.instances {
                 for (lane, state) in states.iter().enumerate() {
+                    if run.job.stop.load(Relaxed) {
+                        return;
+                    }
                     run.origin = Origin::new(lane, position, instance);
                     let holds = (condition.holds)(state, instance as usize);
                     if let Role::Cover(slot) | Role::Final(slot) | Role::Atom(slot) = condition.role {
@@ -192,7 +201,7 @@ impl<S: Packed> ClosureKernel<'_, S> {
         for (position, (list, rule)) in (0..).zip(self.closures.rules.iter().zip(&self.description.rules)) {
             let instances = rule.parameters.first().map_or(1, |parameter| parameter.count as usize);
             for (lane, state) in states.iter().enumerate() {
-                if run.outcome.fault.is_some() {
+                if run.outcome.fault.is_some() || run.job.stop.load(Relaxed) {
                     return;
                 }
                 run.origin = Origin::new(lane, position, 0);

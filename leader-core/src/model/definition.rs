@@ -160,6 +160,9 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
     ) -> RuleOptions<'_> {
         self.steps(name, parameter, count, move |state, steps| {
             for instance in 0..count {
+                if steps.is_stopped() {
+                    break;
+                }
                 steps.attempt(instance);
                 step(state, instance).into_iter().for_each(|next| steps.push(instance, next));
             }

@@ -1,9 +1,11 @@
 //! What a check found.
 
+mod entries;
 mod json;
 mod text;
 mod trace;
 
+pub use entries::Entries;
 pub(crate) use text::{arguments, counted, grouped, title};
 pub use trace::{Failure, Step, Trace};
 

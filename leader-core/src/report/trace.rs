@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Entries;
+use crate::Limit;
 use crate::description::{Content, Description, FailureKind, Purpose, Rule};
 use crate::kernel::Origin;
 use crate::{Change, Packed, Value};
@@ -20,7 +22,7 @@ pub struct Failure {
     pub message: String,
     /// The source line, from 1; 0 if there is none.
     pub line: u32,
-    /// A run that shows it. It is empty if no one run can.
+    /// A run that shows it. It is empty if no one run can, or if a limit left no room or time for it.
     pub trace: Trace,
 }
 
@@ -28,10 +30,12 @@ pub struct Failure {
 #[derive(Clone, Debug)]
 pub struct Trace {
     /// The start state, and then each rule firing.
-    pub steps: Vec<Step>,
+    pub steps: Entries,
     /// For a run that goes on for ever, the entry whose state the last one repeats.
     pub loop_start: Option<usize>,
     pub(crate) description: Arc<Description>,
+    /// The limit because of which it has no entries, if that is why.
+    pub(crate) omitted: Option<Limit>,
 }
 
 /// An entry in a [`Trace`].
@@ -54,8 +58,8 @@ pub struct Step {
     pub state: Vec<u64>,
     /// The state, if the description cannot decode it.
     pub(crate) shown: Option<Value>,
-    /// The items that `choose` bound: each parameter's position, its type and its words.
-    pub(crate) items: Vec<(usize, usize, Vec<u64>)>,
+    /// The positions of its notes in the description, with their values.
+    pub(crate) notes: Vec<(u32, Vec<u64>)>,
 }
 
 impl Step {
@@ -70,15 +74,13 @@ impl Step {
         let mut step =
             Step { rule: rule.name.clone(), params, label: rule.action.clone(), ..Step::default() };
         for (note, words) in notes {
+            step.notes.push((note, words.to_vec()));
             let note = &description.notes[note as usize];
             let value = match &note.content {
                 Content::Text(text) => Value::Name(text.clone()),
                 Content::Value(_) if words.is_empty() => Value::Undefined,
                 Content::Value(ty) => description.value(*ty, words, 0),
             };
-            if let (Purpose::Item(position), Content::Value(ty)) = (note.purpose, &note.content) {
-                step.items.push((position, *ty, words.to_vec()));
-            }
             match note.purpose {
                 Purpose::Output => step.output += &value.to_string(),
                 Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
@@ -101,7 +103,19 @@ impl Step {
 
 impl Trace {
     pub(crate) fn empty(description: &Arc<Description>) -> Trace {
-        Trace { steps: Vec::new(), loop_start: None, description: description.clone() }
+        Trace {
+            steps: Entries::new(description),
+            loop_start: None,
+            description: description.clone(),
+            omitted: None,
+        }
+    }
+
+    /// The run with these entries.
+    pub(crate) fn of(description: &Arc<Description>, steps: impl IntoIterator<Item = Step>) -> Trace {
+        let mut trace = Trace::empty(description);
+        steps.into_iter().for_each(|step| trace.steps.push(step));
+        trace
     }
 
     /// The number of rule firings, which leaves out the start state.
@@ -119,18 +133,17 @@ impl Trace {
         &self.description
     }
 
-    /// A copy of `steps[index]`.
+    /// `steps[index]`, without unpacking the other entries.
     pub fn step(&self, index: usize) -> Step {
-        self.steps[index].clone()
+        self.steps.unpack(index)
     }
 
     /// The variables of `steps[index]`, as a record.
     pub fn state(&self, index: usize) -> Value {
-        match &self.steps[index] {
-            Step { shown: Some(value), .. } => value.clone(),
-            Step { state, .. } if state.is_empty() => Value::Record(Vec::new()),
-            Step { state, .. } => self.description.state(state),
-        }
+        self.steps.shown(index).cloned().unwrap_or_else(|| match &self.steps.state(index)[..] {
+            [] => Value::Record(Vec::new()),
+            state => self.description.state(state),
+        })
     }
 
     /// What `steps[index]` changed. For the start state, that is everything.

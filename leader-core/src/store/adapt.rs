@@ -27,7 +27,7 @@ impl Store {
     /// may be used.
     pub fn adapt(&mut self, writer: &mut Writer, pool: ThreadPool) -> Result<(), Limit> {
         let waiting = std::mem::take(&mut writer.waiting);
-        for states in waiting.states()?.chunks(batch_size(self.codec.words, MAX_ADD) * self.codec.words) {
+        for states in waiting.words.chunks(batch_size(self.codec.words, MAX_ADD) * self.codec.words) {
             while !self.try_store(states, writer, pool)? {}
         }
         drop(waiting);
@@ -40,6 +40,7 @@ impl Store {
 
     /// Either stores `states`, or changes something so that they are nearer to fitting.
     fn try_store(&mut self, states: &[u64], writer: &mut Writer, pool: ThreadPool) -> Result<bool, Limit> {
+        self.budget.interrupted()?;
         if self.len() >= self.limit {
             self.grow(pool)?;
         }
@@ -120,13 +121,14 @@ impl Store {
         self.limit = self.afford(limit, self.len())?;
         self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())?;
         let old = std::mem::replace(&mut self.table, Table::empty()?);
-        self.table = old.renewed(self.geometry(self.limit), pool)?;
+        self.table = old.renewed(self.geometry(self.limit), pool, &self.budget)?;
         self.epoch += 1;
         let compact = (self.codec.gather.fragments() > 0).then(|| self.codec.gather.compacted());
         let (queue, crowded) = (Queue::new(0..self.len(), 4 * MAX_ADD), AtomicBool::new(false));
         pool.broadcast(self.len() / KEYS_PER_THREAD, &|| {
             crowded.fetch_or(!self.refill(&queue, compact.as_ref()), Relaxed);
         });
+        self.budget.interrupted()?;
         if let Some(compact) = compact {
             self.codec.gather = compact;
         }
@@ -134,12 +136,12 @@ impl Store {
     }
 
     /// Copies keys from the log to the table, after changing them to those of `compact`. Returns
-    /// whether they all fitted.
+    /// whether they all fitted. An interruption leaves the work half done.
     fn refill(&self, queue: &Queue, compact: Option<&Gather>) -> bool {
         let (mut keys, mut rows) = (Vec::new(), Vec::new());
         // One batch is inserted while the homes of the other are on their way.
         let [mut earlier, mut later] = <[Insertions; 2]>::default();
-        while let Some(positions) = queue.take() {
+        while let (Ok(()), Some(positions)) = (self.budget.interrupted(), queue.take()) {
             self.log.read(positions.clone(), &mut keys);
             if let Some(compact) = compact {
                 for keys in keys.chunks_mut(batch_size(compact.width(), MAX_ADD)) {

@@ -32,7 +32,7 @@ impl Index {
         let index = Index { store, slots: Pages::new(slots)?, position_mask };
         let queue = Queue::new(0..len as usize, MAX_ADD / 4);
         pool.broadcast(len as usize >> 14, &|| index.fill(&queue));
-        Ok(index)
+        index.store.budget.interrupted().map(|()| index)
     }
 
     /// A key's first slot, and its bits of hash.
@@ -49,7 +49,7 @@ impl Index {
 
     fn fill(&self, queue: &Queue) {
         let mut keys = Vec::new();
-        while let Some(positions) = queue.take() {
+        while let (Ok(()), Some(positions)) = (self.store.budget.interrupted(), queue.take()) {
             self.store.log.read(positions.clone(), &mut keys);
             keys.iter().for_each(|&key| prefetch(&self.slots, self.locate(key).0));
             for (position, &key) in positions.zip(&keys) {

@@ -93,10 +93,16 @@ impl Store {
     }
 
     /// Says that the states added from now on are the successors of `level`.
-    pub fn begin_level(&mut self, level: Range<usize>) {
+    pub fn begin_level(&mut self, level: Range<usize>) -> Result<(), Limit> {
         self.level_before = self.layering.level.len();
         self.layering.begin(level);
-        self.codec.settle();
+        self.codec.settle(&self.budget)
+    }
+
+    /// Gives back the memory of the table. From then on, states can only be read.
+    pub fn close(&mut self) -> Result<(), Limit> {
+        self.drop_table()?;
+        self.reservation.resize(Log::bytes(self.len(), self.codec.gather.bits()))
     }
 
     /// Like `read`, for scattered positions.

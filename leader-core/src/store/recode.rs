@@ -10,6 +10,8 @@ use crate::Limit;
 use crate::pool::{Queue, ThreadPool};
 
 const MAX_SAMPLE: usize = 2048;
+/// A sample may have a batch of states for each so many bytes of the budget.
+const SAMPLE_SHARE: u64 = 128 << 20;
 /// A plan whose parts all have fewer values than this is good enough.
 const FEW_VALUES: usize = 256;
 
@@ -48,8 +50,10 @@ impl Store {
     /// Studies some of the stored states, and some of `more`.
     fn sample(&self, more: &[u64]) -> Sample {
         let words = self.codec.words;
-        let size =
-            (self.len() / 8).clamp(256, MAX_SAMPLE).min(8 * batch_size(words, MAX_SAMPLE)).min(self.len());
+        // A sample of wide states is briefly held twice, which a small budget cannot afford.
+        let batches = (self.budget.limit() / SAMPLE_SHARE).clamp(2, 8) as usize;
+        let most = batches * batch_size(words, MAX_SAMPLE);
+        let size = (self.len() / 8).clamp(256, MAX_SAMPLE).min(most).min(self.len());
         let mut batch = StateBatch::default();
         self.pick((0..size).map(|index| index * (self.len() / size)), &mut batch);
         Sample::new(words, [batch.states(), &more[..more.len().min(64 * words)]].concat())
@@ -81,7 +85,9 @@ impl Store {
             let misfits: Mutex<Vec<Range<usize>>> = Mutex::default();
             let lock = || misfits.lock().unwrap_or_else(PoisonError::into_inner);
             pool.for_each(&mut recoders, |Recoder { batch, encoder }| {
-                while let Some(positions) = { lock().is_empty() }.then(|| queue.take()).flatten() {
+                while let Some(positions) =
+                    { lock().is_empty() && self.budget.interrupted().is_ok() }.then(|| queue.take()).flatten()
+                {
                     self.read(positions.clone(), batch);
                     match codec.encode(batch.states(), None, encoder) {
                         Ok(()) => log.write(positions.start, &encoder.keys),
@@ -98,7 +104,8 @@ impl Store {
                 log.make_room(self.len(), codec.gather.bits())?;
                 log.write(positions.start, &encoder.keys);
             }
-            codec.settle();
+            self.budget.interrupted()?;
+            codec.settle(&self.budget)?;
         }
         Ok(Some((codec, log)))
     }

@@ -49,7 +49,7 @@ macro_rules! slot {
                 old.into()
             }
 
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(miri)))]
             #[inline(always)]
             fn skip(bucket: &[Self], entry: u64) -> usize {
                 // A wide slot is judged by its low half alone, which can only stop the skip early.
@@ -63,14 +63,18 @@ slot!(AtomicU32, u32, 0xffff);
 slot!(AtomicU64, u64, 0x5555);
 
 /// One bit for each 32 bits of a bucket: whether they are zero, or equal `entry` but for the tag.
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", not(miri)))]
 #[inline(always)]
 fn stops<S: Slot>(bucket: &[S], entry: u32) -> u32 {
     use std::arch::x86_64::*;
 
     assert_eq!(size_of_val(bucket), 64);
-    // SAFETY: every x86-64 processor has SSE2, and the loads stay within `bucket`. Other threads
-    // may be writing to it, so they are in assembly, where they are relaxed loads of each slot.
+    // SAFETY: every x86-64 processor has SSE2, and the loads stay within `bucket`. Other threads may
+    // be writing to it, so the loads are in assembly, where a race is not undefined behaviour. They are
+    // not atomic: this rests on the processor not tearing an aligned 32-bit part of a vector load, which
+    // Intel and AMD promise only for aligned loads on processors with AVX. A torn part could make the
+    // skip pass a key, which would then be stored twice; the caller's own atomic load decides that a
+    // key is present, so none could be lost. Miri cannot run this, and takes the scalar `skip`.
     unsafe {
         let (a, b, c, d);
         std::arch::asm!(

@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use super::slot::{Slot, TAG_BITS, TAG_MASK};
 use super::{KEY_BITS, Key};
 use crate::Limit;
+use crate::budget::Budget;
 use crate::containers::{HUGE_PAGE, Pages, Zeroed, ones, prefetch, prefetch_to_write};
 use crate::pool::{Queue, ThreadPool};
 
@@ -177,17 +178,22 @@ impl Table {
     }
 
     /// An empty table in place of this one. The two never take memory at once.
-    pub fn renewed(self, geometry: Geometry, pool: ThreadPool) -> Result<Table, Limit> {
+    pub fn renewed(self, geometry: Geometry, pool: ThreadPool, budget: &Budget) -> Result<Table, Limit> {
         let slots = match geometry.slot_bits {
-            u32::BITS => Slots::Narrow(self.into_cleared(geometry.slots(), pool)?),
-            _ => Slots::Wide(self.into_cleared(geometry.slots(), pool)?),
+            u32::BITS => Slots::Narrow(self.into_cleared(geometry.slots(), pool, budget)?),
+            _ => Slots::Wide(self.into_cleared(geometry.slots(), pool, budget)?),
         };
         Ok(Table { geometry, slots })
     }
 
     /// Clears its own pages if there is room, which is far cheaper than getting new ones. Each page
     /// is first touched by one thread: threads that met at a new page would each have it cleared.
-    fn into_cleared<S: Slot + Zeroed>(self, len: usize, pool: ThreadPool) -> Result<Pages<S>, Limit> {
+    fn into_cleared<S: Slot + Zeroed>(
+        self,
+        len: usize,
+        pool: ThreadPool,
+        budget: &Budget,
+    ) -> Result<Pages<S>, Limit> {
         let reused = match self.slots {
             Slots::Narrow(slots) => slots.extended::<S>(len),
             Slots::Wide(slots) => slots.extended(len),
@@ -199,11 +205,11 @@ impl Table {
         let per_page = HUGE_PAGE / size_of::<S>();
         let pages = Queue::new(0..len, per_page);
         pool.broadcast(len / per_page, &|| {
-            while let Some(page) = pages.take() {
+            while let (Ok(()), Some(page)) = (budget.interrupted(), pages.take()) {
                 slots[page.start..stale.clamp(page.start + 1, page.end)].iter().for_each(|slot| slot.set(0));
             }
         });
-        Ok(slots)
+        budget.interrupted().map(|()| slots)
     }
 
     /// Starts to fetch the homes of `keys`, which is best done well before they are inserted.

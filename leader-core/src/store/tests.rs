@@ -15,15 +15,15 @@ fn found_layered(steps: impl Fn(u64) -> Vec<u64>) -> bool {
     );
     let (mut writer, mut batch, mut level) = (Writer::default(), StateBatch::default(), 0..0);
     store.watch_layering();
-    writer.add(&store, &[0], None);
+    assert!(writer.add(&store, &[0], None));
     store.adapt(&mut writer, pool).unwrap();
     while level.end < store.len() {
         level = level.end..store.len();
-        store.begin_level(level.clone());
+        store.begin_level(level.clone()).unwrap();
         for position in level.clone() {
             store.read(position..position + 1, &mut batch);
             writer.retire(&store, &batch);
-            steps(batch.states()[0]).into_iter().for_each(|next| writer.add(&store, &[next], None));
+            steps(batch.states()[0]).into_iter().for_each(|next| assert!(writer.add(&store, &[next], None)));
             writer.flush(&store);
             store.adapt(&mut writer, pool).unwrap();
         }
@@ -34,7 +34,7 @@ fn found_layered(steps: impl Fn(u64) -> Vec<u64>) -> bool {
 #[test]
 fn one_step_that_does_not_go_to_the_next_level_ends_layering() {
     let mut random = fastrand::Rng::with_seed(3);
-    for _ in 0..200 {
+    for _ in 0..if cfg!(miri) { 2 } else { 200 } {
         // A state is its depth and a number up to that, above bit 8.
         let depth = random.u64(1..70);
         let mut state = || (random.u64(..depth), random.u64(..depth));
@@ -65,7 +65,9 @@ fn a_table_tells_keys_apart_as_a_set_does() {
     let mut table = Table::empty().unwrap();
     // The last table lies in the pages of the one before.
     for (room, bits) in [(3000, 31), (3000, 62), (60_000, 36), (40_000, 62)] {
-        table = table.renewed(Geometry::new(room, bits), ThreadPool::new(2, 0)).unwrap();
+        let room = if cfg!(miri) { room / 100 } else { room };
+        table =
+            table.renewed(Geometry::new(room, bits), ThreadPool::new(2, 0), &Budget::of_bytes(0)).unwrap();
         let mut set = BTreeSet::new();
         let (mut key, mut out) = (0, Insertions::default());
         while set.len() < room {
@@ -79,6 +81,7 @@ fn a_table_tells_keys_apart_as_a_set_does() {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "too slow")]
 fn a_full_window_turns_keys_away() {
     let geometry = Geometry::new(0, 20);
     let slots: Vec<AtomicU32> = (0..geometry.slots()).map(|_| AtomicU32::new(0)).collect();
@@ -108,6 +111,7 @@ impl Slot for LoomSlot {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "loom switches stacks in assembly")]
 fn in_every_interleaving_each_key_is_new_to_just_one_thread() {
     loom::model(|| {
         // With no room asked for, every key has the first slot as its home.

@@ -1,9 +1,9 @@
 //! One thread's way into the store.
 
-use super::backlog::Backlog;
+use super::backlog::{Backlog, FREE_WORDS};
 use super::codec::{Encoder, Lineage, StateBatch};
 use super::table::{Insertions, Tag};
-use super::{Key, MAX_ADD, Store};
+use super::{Key, MAX_ADD, Store, batch_size};
 
 /// How many new keys a writer collects before it logs them.
 const BLOCK: usize = 1024;
@@ -32,15 +32,24 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Stores up to [`MAX_ADD`] states, or keeps them for [`Store::adapt`].
-    pub fn add(&mut self, store: &Store, states: &[u64], lineage: Option<Lineage>) {
+    /// The most memory that a writer and a batch of parents take outside the budget.
+    pub fn bytes(words: usize) -> usize {
+        let keys = MAX_RECENT + 16 * MAX_ADD;
+        8 * (keys + FREE_WORDS + 3 * words * batch_size(words, MAX_ADD / 4)) + Encoder::bytes(words)
+    }
+
+    /// Stores up to [`MAX_ADD`] states, or keeps them for [`Store::adapt`]. If it has no room for that,
+    /// it returns false: it is then blocked, and must be given them again after the store has adapted.
+    #[must_use]
+    pub fn add(&mut self, store: &Store, states: &[u64], lineage: Option<Lineage>) -> bool {
         self.catch_up(store);
         if self.over_limit || store.codec.encode(states, lineage, &mut self.encoder).is_err() {
-            return self.waiting.keep(states, &store.budget);
+            return self.waiting.keep(states, &store.budget, store.writers);
         }
         let unseen = drop_recent(&mut self.encoder.keys, &mut self.recent);
         self.encoder.keys.truncate(unseen);
         self.add_encoded(store);
+        true
     }
 
     /// Stores the encoder's keys, recent or not.
@@ -85,7 +94,7 @@ impl Writer {
             let mut batch = StateBatch::default();
             batch.keys.append(crowded);
             store.codec.decode(&mut batch);
-            self.waiting.keep(batch.states(), &store.budget);
+            self.waiting.words.extend_from_slice(batch.states());
         }
     }
 

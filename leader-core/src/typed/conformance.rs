@@ -144,7 +144,7 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             outcome.unwrap_or_else(|payload| Err(format!("it panicked: {}", panic_text(&*payload))));
         outcome.map_err(|message| {
             let steps = trace.steps[..=reached].to_vec();
-            Divergence { trace: Trace { steps, ..Trace::empty(&trace.description) }, message }
+            Divergence { trace: Trace::of(&trace.description, steps), message }
         })
     }
 

@@ -65,7 +65,7 @@ impl<'m, M: Typed> Run<'m, M> {
         let begin = |step: Step| Run {
             system: system.clone(),
             state: Variables::read(system.description.read_state(&step.state)),
-            trace: Trace { steps: vec![step], ..empty.clone() },
+            trace: Trace::of(&system.description, [step]),
         };
         Ok(attempt(&system, &empty, Tasks::START, Problem::Step)?.into_iter().map(begin).collect())
     }
@@ -134,8 +134,7 @@ fn attempt(
             );
         });
         if let Some(fault) = outcome.fault {
-            let mut replay = Replay::new(system, None);
-            replay.trace = trace.clone();
+            let replay = Replay::after(system, trace.clone());
             return Err(StepError::Failed(Box::new(replay.fail(problem(fault)))));
         }
         found.sort();

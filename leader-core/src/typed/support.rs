@@ -7,7 +7,7 @@ pub use leader_interface::value::{Data, Fields, Reader, Simple, Variables, Write
 pub use crate::model::ExternCall;
 
 use crate::Step;
-use crate::description::{Description, Parameter, Rule};
+use crate::description::{Content, Description, Note, Parameter, Purpose, Rule};
 
 /// A rule or a start state with its parameters.
 pub trait Instance: Clone + Debug + PartialEq {
@@ -37,8 +37,12 @@ impl Arguments<'_> {
 
     /// The item that a `choose` bound.
     pub fn item<T: Data>(&self, position: usize) -> Option<T> {
-        let (_, ty, words) = self.step.items.iter().find(|item| item.0 == position)?;
-        Some(T::read(self.description.read(*ty, words, 0)))
+        self.step.notes.iter().find_map(|(note, words)| match self.description.notes[*note as usize] {
+            Note { purpose: Purpose::Item(of), content: Content::Value(ty) } if of == position => {
+                Some(T::read(self.description.read(ty, words, 0)))
+            }
+            _ => None,
+        })
     }
 }
 

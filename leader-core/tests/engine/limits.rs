@@ -37,7 +37,7 @@ fn memory_is_used_up_before_the_search_gives_in() {
 }
 
 #[test]
-fn successors_that_wait_for_room_count_against_memory() {
+fn successors_that_cannot_wait_for_room_are_made_again() {
     // The store could hold the few states, but all the copies come in one batch.
     let fan = |memory| {
         let model = from_fn(|m| {
@@ -47,10 +47,11 @@ fn successors_that_wait_for_room_count_against_memory() {
         });
         Checker::new(model).memory(memory).run()
     };
-    assert_stopped(&fan(1 << 20), Limit::Memory);
-    let report = fan(8 << 20);
-    report.assert_holds();
-    assert_eq!(report.states(), 4);
+    for memory in [1 << 20, 1 << 30] {
+        let report = fan(memory);
+        report.assert_holds();
+        assert_eq!((report.states(), report.transitions()), (4, 1 << 19));
+    }
 }
 
 #[test]

@@ -5,6 +5,9 @@ use std::sync::atomic::AtomicBool;
 /// The most states in a batch. A state's position in its batch is its lane.
 pub const LANES: usize = 64;
 
+/// A smaller batch does not repay bit slicing, and so needs no scratch space.
+pub const FEWEST_TO_SLICE: usize = 8;
+
 /// The words of scratch space that generated code needs for each word of a state.
 pub const SCRATCH_PER_WORD: usize = LANES + 1;
 
@@ -69,7 +72,8 @@ pub struct Job<'a> {
     pub stop: &'a AtomicBool,
     /// Up to [`LANES`] states, one after another.
     pub states: &'a [u64],
-    /// Room for the description's `scratch_words`. Its contents mean nothing between runs.
+    /// Room for the description's `scratch_words`, if there are at least [`FEWEST_TO_SLICE`] states.
+    /// Its contents mean nothing between runs.
     pub scratch: &'a mut [u64],
     /// Room for as many states as `origins` has entries, in which successors are built.
     pub successors: &'a mut [u64],

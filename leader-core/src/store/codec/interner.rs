@@ -12,7 +12,8 @@ use hashbrown::HashTable;
 
 use super::Misfit;
 use crate::Limit;
-use crate::containers::{Pages, folded_multiply};
+use crate::budget::{Budget, StopCheck};
+use crate::containers::{Pages, folded_multiply, footprint};
 use crate::store::KEY_BITS;
 use crate::store::log::Isolated;
 
@@ -65,7 +66,7 @@ impl Interner {
     /// The most memory that one of this size takes: its values, and their ids in tables with 5-byte
     /// entries, which may be half empty and may hold an id twice while it settles.
     pub fn bytes(width: usize, capacity: usize) -> u64 {
-        capacity as u64 * (8 * width as u64 + 16)
+        footprint(capacity * 8 * width) + 16 * capacity as u64
     }
 
     pub fn capacity(&self) -> usize {
@@ -88,20 +89,24 @@ impl Interner {
         Ok(())
     }
 
-    /// Settles the fresh values, if there are enough to be worth it.
-    pub fn settle(&mut self) {
+    /// Settles the fresh values, if there are enough to be worth it. After an error, it can only be read.
+    pub fn settle(&mut self, budget: &Budget) -> Result<(), Limit> {
         let ids = self.settled.len() as u32..self.len() as u32;
         if ids.len() > self.settled.len() / 32 {
             let hash_of = |&id: &u32| hash(words(&self.values, self.width, id));
             self.fresh.fill_with(Isolated::default);
             if self.settled.capacity() < ids.end as usize {
                 // Starting again reads the values in order, where growing would not.
-                self.settled = HashTable::with_capacity(ids.end as usize);
+                self.settled = HashTable::new();
+                self.settled.try_reserve(ids.end as usize, hash_of).map_err(|_| Limit::Memory)?;
             }
+            let mut stop_check = StopCheck::new(budget);
             for id in self.settled.len() as u32..ids.end {
+                stop_check.tick()?;
                 self.settled.insert_unique(hash_of(&id), id, hash_of);
             }
         }
+        Ok(())
     }
 
     /// The words of all values, one value after another.

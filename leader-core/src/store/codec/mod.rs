@@ -67,6 +67,14 @@ pub struct Encoder {
     layers: Vec<Workspace>,
 }
 
+impl Encoder {
+    /// The most memory that its caches take, for states of so many words. One word makes few parts.
+    pub fn bytes(words: usize) -> usize {
+        let parts = (4 * words).min(64);
+        parts * (part::MAX_CACHE + 2 * super::MAX_ADD) * size_of::<u32>() + 8 * words
+    }
+}
+
 impl Codec {
     pub fn new(words: usize, plan: Plan, budget: &Budget) -> Result<Codec, Limit> {
         let mut layers: Vec<Layer> = Vec::new();
@@ -139,7 +147,9 @@ impl Codec {
         let mut bytes = self.bytes();
         for Part { pieces, interner, .. } in self.layers.iter_mut().flat_map(|layer| &mut layer.parts) {
             if interner.len() == interner.capacity() {
-                bytes += Interner::bytes(pieces.len(), interner.capacity());
+                let [old, new] =
+                    [1, 2].map(|times| Interner::bytes(pieces.len(), times * interner.capacity()));
+                bytes += new - old;
                 self.reservation.resize(bytes)?;
                 interner.grow()?;
             }
@@ -148,8 +158,11 @@ impl Codec {
     }
 
     /// Makes the values so far quicker to find.
-    pub fn settle(&mut self) {
-        self.layers.iter_mut().flat_map(|layer| &mut layer.parts).for_each(|part| part.interner.settle());
+    pub fn settle(&mut self, budget: &Budget) -> Result<(), Limit> {
+        self.layers
+            .iter_mut()
+            .flat_map(|layer| &mut layer.parts)
+            .try_for_each(|part| part.interner.settle(budget))
     }
 
     /// Fills `batch` with the states of its keys.

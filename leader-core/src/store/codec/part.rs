@@ -10,7 +10,7 @@ use super::pieces::Piece;
 use crate::Limit;
 use crate::containers::ones;
 
-const MAX_CACHE: usize = 1 << 14;
+pub const MAX_CACHE: usize = 1 << 14;
 
 /// Calls a method with the part's width as a constant, so that its loops over words are unrolled.
 /// Zero stands for any greater width.
