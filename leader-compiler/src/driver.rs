@@ -26,17 +26,21 @@ pub fn compile(source: &Source, overrides: &[Override]) -> Result<Generated, Dia
         let note = "check it from a crate that depends on `leader-core` and implements the function";
         diagnostics.report(Diagnostic::at(function.span, message).note(note));
     }
-    if diagnostics.is_empty() { Ok(generate(&model, source)) } else { Err(diagnostics) }
+    if diagnostics.is_empty() { generate(&model, source) } else { Err(diagnostics) }
 }
 
 /// Like [`compile`], for `rules!`: the model may call Rust, and gets types that Rust can use.
 pub fn compile_module(source: &Source, overrides: &[Override]) -> Result<Module, Diagnostics> {
     let model = analyze(source, overrides)?;
-    Ok(Module { generated: generate(&model, source), types: typed::generate(&model) })
+    Ok(Module { generated: generate(&model, source)?, types: typed::generate(&model) })
 }
 
-fn generate(model: &ir::Model, source: &Source) -> Generated {
-    codegen::generate(model, source.path(), &|span| source.excerpt(span).to_owned())
+fn generate(model: &ir::Model, source: &Source) -> Result<Generated, Diagnostics> {
+    codegen::generate(model, source.path(), &|span| source.excerpt(span).to_owned()).map_err(|excess| {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.report(excess);
+        diagnostics
+    })
 }
 
 /// Parses, checks and lowers a model, or reports every independent mistake in it.

@@ -29,6 +29,11 @@ pub const ATOM_INSTANCES: u128 = 1 << 16;
 /// The source of the rulesets and aliases around rules, counted again for each rule inside them.
 pub const CONTEXT_BYTES: usize = 8 << 20;
 
+/// The code that is compiled more than once: the source of a routine, for each way to pass its
+/// arguments after the fourth, and 16 bytes for each field or variable that is handled by itself in a
+/// conversion, in a comparison or after a guard that stores.
+pub const REPEATED_BYTES: usize = 1 << 20;
+
 /// Operators in one LTL formula, outside its state expressions.
 pub const LTL_OPERATORS: usize = 64;
 

@@ -7,30 +7,40 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::emitter::{Access, Emitter};
+use super::emitter::Emitter;
+use super::evaluate::Evaluate;
 use super::expression::Operand;
-use super::integer::Condition;
-use super::location::{Location, Memory, Owner};
-use super::routine::{Passing, Variant, routine_name};
-use crate::ir::{Call, Effects, LocalId, Parameter, Routine, RoutineId, Storage, TypeId, Types};
+use super::location::{Location, Memory, Owner, fixed_word};
+use super::routine::{Callee, Passing, Variant};
+use crate::ir::{Call, Effects, LocalId, Parameter, Routine, RoutineId, SHORT_LOOP, Storage, Types};
 use crate::span::Span;
 
 impl Emitter<'_> {
     /// Calls a routine, and gives its result if it has one.
     pub fn call(&mut self, call: &Call, span: Span) -> Operand {
+        self.unit.nesting += 1;
         let arguments = self.arguments(call);
+        self.unit.nesting -= 1;
         if self.plan.model.routines[call.routine].external {
             return self.call_rust(call.routine, &arguments);
         }
         let (variant, passed) = self.pass(call, &arguments);
-        if self.heavy {
+        if self.heavy && u128::from(self.plan.effects.of_routine(call.routine).work) > SHORT_LOOP {
             self.burn_fuel(span);
         }
-        let result = self.plan.model.routines[call.routine].result.map(|ty| self.allocate(ty, Owner::Fixed));
-        let out = result.iter().map(|result| result.memory.borrow(true));
-        let name = routine_name(self.unit.variants.number(variant));
-        let status = self.bind(quote!(#name(cx, s, #passed #(#out)*)));
-        self.when(Condition::Code(quote!(#status != rt::DONE)), |this| this.leave(quote!(#status)));
+        let Callee { name, fallible } = self.unit.callee(self.plan, variant);
+        let ty = self.plan.model.routines[call.routine].result;
+        if let Some(ty) = ty.filter(|&ty| !fallible && self.plan.layout[ty].is_narrow()) {
+            return Operand::Packed(fixed_word(self.bind(quote!(#name(cx, s, #passed))), ty));
+        }
+        let result = ty.map(|ty| self.allocate(ty, Owner::Fixed));
+        let out = result.iter().map(|result| &result.memory.name);
+        let call = quote!(#name(cx, s, #passed #(&mut #out)*));
+        if fallible {
+            self.propagate(call)
+        } else {
+            self.emit(quote!(#call;))
+        }
         result.map_or(Operand::Undefined(Types::BOOLEAN), Operand::Packed)
     }
 
@@ -42,25 +52,21 @@ impl Emitter<'_> {
         copies.iter().zip(arguments).for_each(|(copy, at)| self.copy(copy, at));
         let result = self.allocate(model.routines[function].result.unwrap_or(Types::BOOLEAN), Owner::Fixed);
         let (copies, out) = (copies.iter().map(|copy| copy.memory.borrow(false)), result.memory.borrow(true));
-        let status = self.bind(quote!(cx.call(#number, &[#(#copies),*], #out)));
-        self.when(Condition::Code(quote!(#status != rt::DONE)), |this| this.leave(quote!(#status)));
+        self.propagate(quote!(cx.call(#number, &[#(#copies),*], #out)));
         Operand::Packed(result)
     }
 
     /// The variant that these arguments need, and the Rust arguments for it.
-    fn pass(&mut self, call: &Call, arguments: &[Location]) -> (Variant, TokenStream) {
+    fn pass(&self, call: &Call, arguments: &[Location]) -> (Variant, TokenStream) {
         let (routine, effects) =
             (&self.plan.model.routines[call.routine], self.plan.effects.of_routine(call.routine));
         let written: Vec<&Memory> = (routine.parameters.iter().zip(arguments))
-            .filter(|(parameter, at)| {
-                effects.writes.contains(&Storage::Local(parameter.local)) && self.can_write(&at.memory)
-            })
+            .filter(|(parameter, _)| effects.writes.contains(&Storage::Local(parameter.local)))
             .map(|(_, at)| &at.memory)
             .collect();
         let is_written = |memory: &Memory| written.iter().any(|other| other.name == memory.name);
-        let writes_state = self.access == Access::Everything
-            && (effects.writes.iter().any(|storage| matches!(storage, Storage::Variable(_)))
-                || written.iter().any(|memory| matches!(memory.owner, Owner::State(_))));
+        let writes_state = effects.writes.iter().any(|storage| matches!(storage, Storage::Variable(_)))
+            || written.iter().any(|memory| matches!(memory.owner, Owner::State(_)));
 
         let mut variant =
             Variant { routine: call.routine, writes_state, memories: Vec::new(), parameters: Vec::new() };
@@ -68,14 +74,12 @@ impl Emitter<'_> {
         let mut values = Vec::new();
         for (parameter, at) in routine.parameters.iter().zip(arguments) {
             let narrow = self.plan.layout[at.ty].is_narrow();
-            if narrow && !parameter.writable && !may_change(routine, effects, arguments, parameter.local, at)
+            let passing = if narrow
+                && !parameter.writable
+                && !may_change(routine, effects, arguments, parameter.local, at)
             {
-                variant.parameters.push(Passing::Bits);
-                let bits = self.load(at);
-                values.push(self.bind_code(bits));
-                continue;
-            }
-            variant.parameters.push(if let Owner::State(_) = at.memory.owner {
+                Passing::Bits
+            } else if at.in_state() {
                 Passing::InState
             } else {
                 Passing::InMemory(
@@ -85,34 +89,22 @@ impl Emitter<'_> {
                         lent.len() - 1
                     }),
                 )
-            });
-            let (word, shift) = (&at.word, &at.shift);
-            values.push(if narrow { quote!(#word, #shift) } else { quote!(#word) });
+            };
+            variant.parameters.push(passing);
+            values.push(self.argument(at, passing));
         }
         let memories = lent.iter().map(|memory| memory.borrow(is_written(memory)));
-        (variant, quote!(#(#memories,)* #(#values,)*))
+        (variant, quote!(#(#values,)* #(#memories,)*))
     }
 
     /// Each argument as a value of its parameter's type: its own place if it has one of that type.
-    pub fn arguments(&mut self, call: &Call) -> Vec<Location> {
+    fn arguments(&mut self, call: &Call) -> Vec<Location> {
         let parameters = &self.plan.model.routines[call.routine].parameters;
         let evaluate = |(parameter, argument): (&Parameter, _)| {
             let operand = self.reference(argument);
             self.converted(operand, self.plan.model.locals[parameter.local].ty, argument.span)
         };
         parameters.iter().zip(&call.arguments).map(evaluate).collect()
-    }
-
-    /// A value in memory with this type, copied only if it needs converting.
-    pub fn converted(&mut self, operand: Operand, ty: TypeId, span: Span) -> Location {
-        match operand {
-            Operand::Packed(at) if self.plan.model.types.identical(at.ty, ty) => Location { ty, ..at },
-            operand => {
-                let copy = self.allocate(ty, Owner::Fixed);
-                self.assign(&copy, operand, span);
-                copy
-            }
-        }
     }
 }
 

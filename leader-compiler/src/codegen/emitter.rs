@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use proc_macro2::{Ident, Punct, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use super::describe::Site;
 use super::expression::Operand;
 use super::integer::{Condition, Int, Width};
 use super::location::Location;
-use super::sieve::Sifting;
 use super::unit::{Plan, Unit};
 use crate::ir::{LocalId, TypeId};
 
@@ -22,7 +21,6 @@ pub struct Emitter<'a> {
     pub unit: &'a mut Unit,
     /// What each local name stands for.
     pub bindings: HashMap<LocalId, Operand>,
-    pub access: Access,
     /// Where a function's result goes.
     pub result: Option<Location>,
     /// The block that `return` leaves.
@@ -31,8 +29,10 @@ pub struct Emitter<'a> {
     pub escape: Option<Label>,
     /// The block that a fault leaves with its status, in a loop whose order is watched.
     pub catch: Option<Label>,
-    /// Present in a sieve.
-    pub sifting: Option<Sifting>,
+    /// How many times it has emitted a way to leave with a status, or to give up an attempt.
+    pub exits: usize,
+    /// Whether no path leads to the current point.
+    pub unreachable: bool,
     /// Whether every loop uses fuel.
     pub heavy: bool,
     /// The words of local memory.
@@ -41,14 +41,6 @@ pub struct Emitter<'a> {
     pub size: usize,
     names: usize,
     code: TokenStream,
-}
-
-/// What code may write.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Nothing,
-    Locals,
-    Everything,
 }
 
 /// The label of a block or a loop.
@@ -69,12 +61,12 @@ impl<'a> Emitter<'a> {
             plan,
             unit,
             bindings: HashMap::new(),
-            access: Access::Locals,
             result: None,
             exit: Label(format_ident!("exit")),
             escape: None,
             catch: None,
-            sifting: None,
+            exits: 0,
+            unreachable: false,
             heavy: work > LIGHT_WORK,
             frame_words: 0,
             size: 0,
@@ -83,14 +75,18 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Adds the function to the unit. It may be on the stack `activations` times.
-    pub fn finish(self, signature: TokenStream, activations: usize) {
+    /// The code of a function that may be on the stack `activations` times.
+    pub fn into_body(self, activations: usize) -> (&'a mut Unit, TokenStream) {
         // Unoptimised code keeps every temporary, and a second copy of each array.
-        let frame = 256 + 64 * self.names + 16 * self.frame_words;
+        let frame = 256 + 64 * (self.names + self.size) + 16 * self.frame_words;
         self.unit.stack_bytes = self.unit.stack_bytes.saturating_add(frame.saturating_mul(activations));
-        let functions = if self.sifting.is_some() { &mut self.unit.sieves } else { &mut self.unit.functions };
-        let code = self.code;
-        functions.push(quote!(#signature { #code }));
+        (self.unit, self.code)
+    }
+
+    /// Adds the function to the unit.
+    pub fn finish(self, signature: TokenStream, activations: usize) {
+        let (unit, body) = self.into_body(activations);
+        unit.functions.push(quote!(#signature { #body }));
     }
 
     pub fn emit(&mut self, code: TokenStream) {
@@ -103,17 +99,31 @@ impl<'a> Emitter<'a> {
         std::mem::replace(&mut self.code, code)
     }
 
-    /// The code that `write` emits, kept out of the current block.
+    /// The code that `write` emits, kept out of the current block. It is taken to be code that may
+    /// not run to its end.
     pub fn capture<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (TokenStream, T) {
-        let outer = self.replace_code(TokenStream::new());
+        let outer = (self.replace_code(TokenStream::new()), self.unreachable);
+        self.unit.nesting += 1;
         let result = write(self);
-        (self.replace_code(outer), result)
+        self.unit.nesting -= 1;
+        self.unreachable = outer.1;
+        (self.replace_code(outer.0), result)
     }
 
     /// Emits code in a block of its own, so that long sequences do not nest scopes.
     pub fn scoped(&mut self, write: impl FnOnce(&mut Self)) {
-        let (code, ()) = self.capture(write);
-        self.emit(quote!({ #code }));
+        let (code, unreachable) = self.capture(|this| {
+            write(this);
+            this.unreachable
+        });
+        self.unreachable = unreachable;
+        self.emit_scoped(code);
+    }
+
+    pub fn emit_scoped(&mut self, code: TokenStream) {
+        let declares =
+            code.clone().into_iter().any(|token| matches!(token, TokenTree::Ident(word) if word == "let"));
+        self.emit(if declares { quote!({ #code }) } else { code });
     }
 
     /// Emits code in a block that it can leave.
@@ -145,7 +155,8 @@ impl<'a> Emitter<'a> {
             Condition::Known(false) => self.scoped(second),
             Condition::Code(condition) => {
                 let (first, second) = (self.capture(first).0, self.capture(second).0);
-                self.emit(quote!(if #condition { #first } else { #second }));
+                let second = (!second.is_empty()).then(|| quote!(else { #second }));
+                self.emit(quote!(if #condition { #first } #second));
             }
         }
     }
@@ -176,6 +187,10 @@ impl<'a> Emitter<'a> {
         name
     }
 
+    pub fn bind_integer(&mut self, local: LocalId, value: &Int) {
+        self.bindings.insert(local, Operand::Defined(value.clone(), self.plan.model.locals[local].ty));
+    }
+
     /// Emits code in which a failure is no fault, but skips the rest of it.
     pub fn attempt(&mut self, write: impl FnOnce(&mut Self)) {
         self.labelled(|this, label| {
@@ -192,7 +207,25 @@ impl<'a> Emitter<'a> {
             (None, Some(label)) => quote!(break #label #status;),
             (None, None) => quote!(return #status;),
         };
+        self.exits += 1;
+        self.jump(code);
+    }
+
+    /// Leaves the current attempt.
+    pub fn give_up(&mut self) {
+        self.leave(TokenStream::new());
+    }
+
+    /// Emits a `break` or a `return`.
+    pub fn jump(&mut self, code: TokenStream) {
         self.emit(code);
+        self.unreachable = true;
+    }
+
+    /// Evaluates a status, and leaves with it unless it is `DONE`.
+    pub fn propagate(&mut self, status: TokenStream) {
+        let (leave, ()) = self.capture(|this| this.leave(quote!(status)));
+        self.emit(quote!(match #status { rt::DONE => {} status => { #leave } }));
     }
 
     pub fn fail(&mut self, site: impl FnOnce(&Plan) -> Site) {

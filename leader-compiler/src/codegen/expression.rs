@@ -2,11 +2,17 @@
 
 use quote::quote;
 
+use super::describe::Site;
 use super::emitter::{Emitter, Label};
+use super::evaluate::Evaluate;
 use super::integer::{Condition, Int, Width};
 use super::location::{Location, Owner};
-use super::sequence::Exits;
-use crate::ir::{Comparison, Expr, ExprKind, Quantifier, TypeId, TypeKind, Types};
+use super::sequence::{CHUNK, Exits};
+use super::unit::Plan;
+use crate::ir::{Expr, ExprKind, Quantifier, TypeId, TypeKind, Types};
+
+/// The most operands that are joined by Rust's `&&` or `||`, which rustc handles by recursion.
+const LONGEST_CHAIN: usize = 16;
 
 /// A value, in whichever form is at hand.
 #[derive(Clone)]
@@ -26,14 +32,12 @@ impl Operand {
     }
 }
 
-impl Emitter<'_> {
-    /// The value of an expression. If that is a place, use it before anything is written.
-    pub fn operand(&mut self, expression: &Expr) -> Operand {
-        if self.sifting.is_some()
-            && let Some(operand) = self.sifted_operand(expression)
-        {
-            return operand;
-        }
+impl<'a> Evaluate<'a> for Emitter<'a> {
+    fn emitter(&mut self) -> &mut Self {
+        self
+    }
+
+    fn operand(&mut self, expression: &Expr) -> Operand {
         let value = match &expression.kind {
             ExprKind::Constant(value) => Int::constant(*value),
             ExprKind::Undefined => return Operand::Undefined(expression.ty),
@@ -46,74 +50,27 @@ impl Emitter<'_> {
             ExprKind::MultisetCount(test) => self.multiset_count(test),
             _ => match self.condition(expression) {
                 Condition::Known(value) => Int::constant(value.into()),
-                Condition::Code(code) => Int::new(self.bind(quote!(#code as i64)), Width::I64, 0, 1),
+                Condition::Code(code) => Int::below(self.bind(quote!(#code as i64)), 2),
             },
         };
         Operand::Defined(value, expression.ty)
     }
 
-    /// The value of an expression, to be used after other code, which may call a routine.
-    pub fn operand_before(&mut self, expression: &Expr, calls: bool) -> Operand {
-        match self.operand(expression) {
-            Operand::Packed(at) if calls => Operand::Packed(self.snapshot(&at)),
-            operand => operand,
-        }
+    fn require_occupied(&mut self, cell: &Location, site: impl FnOnce(&Plan) -> Site) {
+        self.fail_if(self.is_empty(cell), site);
     }
+}
 
-    /// The value of an expression of a simple type, which must be defined.
-    pub fn integer(&mut self, expression: &Expr) -> Int {
-        let operand = self.operand(expression);
-        self.defined(operand, expression.span)
-    }
-
+impl Emitter<'_> {
     pub fn condition(&mut self, expression: &Expr) -> Condition {
         match &expression.kind {
             ExprKind::Not(operand) => self.condition(operand).not(),
             ExprKind::And(operands) => self.until(false, operands, Self::condition),
             ExprKind::Or(operands) => self.until(true, operands, Self::condition),
-            ExprKind::Compare(comparison, left, right) => self.compare(*comparison, left, right),
             ExprKind::Forall(quantifier, body) => self.quantified(false, quantifier, body),
             ExprKind::Exists(quantifier, body) => self.quantified(true, quantifier, body),
-            ExprKind::IsUndefined(place) => {
-                let operand = self.resolve(place);
-                self.unpack(operand).undefined
-            }
-            ExprKind::IsMember(value, ty) => {
-                let operand = self.operand(value);
-                let simple = self.unpack(operand);
-                self.renumber(&simple.value, simple.ty, *ty).1.or(simple.undefined).not()
-            }
-            _ => self.integer(expression).compare(Comparison::NotEqual, &Int::constant(0)),
+            _ => self.atom(expression),
         }
-    }
-
-    /// A long sum is a tall tree, so this does not recurse down its left side.
-    fn arithmetic_chain(&mut self, mut expression: &Expr) -> Int {
-        let mut operations = Vec::new();
-        while let ExprKind::Arithmetic(operator, left, right) = &expression.kind {
-            operations.push((*operator, right, expression.span));
-            expression = left;
-        }
-        let first = self.integer(expression);
-        operations.into_iter().rev().fold(first, |left, (operator, right, span)| {
-            let right = self.integer(right);
-            self.arithmetic(operator, &left, &right, span)
-        })
-    }
-
-    fn compare(&mut self, comparison: Comparison, left: &Expr, right: &Expr) -> Condition {
-        if !matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-            return self.integer(left).compare(comparison, &self.integer(right));
-        }
-        let first = if self.plan.passes_undefined(left.ty) || self.plan.passes_undefined(right.ty) {
-            self.operand_before(left, right.calls())
-        } else {
-            Operand::Defined(self.integer(left), left.ty)
-        };
-        let second = self.operand(right);
-        self.meter_value(left.ty);
-        let equal = self.equal((first, left.span), (second, right.span));
-        if comparison == Comparison::Equal { equal } else { equal.not() }
     }
 
     /// Tests operands in turn until one gives the deciding value, which is then the result.
@@ -123,16 +80,33 @@ impl Emitter<'_> {
         operands: &[Expr],
         test: impl Fn(&mut Self, &Expr) -> Condition,
     ) -> Condition {
-        self.search(deciding, |this, decided| {
-            this.sequence(
-                operands,
-                Exits { stop: Some(decided), returns: false },
-                |this, operand, decided| {
-                    let value = test(this, operand);
-                    this.when(value.is(deciding), |this| this.emit(quote!(break #decided;)));
-                },
-            );
-        })
+        let (start, mut rest, mut chain) = (self.size, operands, Vec::new());
+        while let [operand, others @ ..] = rest
+            && chain.len() < LONGEST_CHAIN
+            && self.size - start < CHUNK
+        {
+            chain.push(self.capture(|this| test(this, operand)));
+            rest = others;
+        }
+        if !rest.is_empty() {
+            chain.push(self.capture(|this| {
+                this.search(deciding, |this, decided| {
+                    this.sequence(
+                        rest,
+                        Exits { stop: Some(decided), returns: false },
+                        |this, operand, decided| {
+                            let value = test(this, operand);
+                            this.when(value.is(deciding), |this| this.emit(quote!(break #decided;)));
+                        },
+                    );
+                })
+            }));
+        }
+        self.size += chain.len();
+        let chain = chain
+            .into_iter()
+            .map(|(code, value)| if code.is_empty() { quote!(#value) } else { quote!({ #code #value }) });
+        Condition::Code(self.bind_code(if deciding { quote!(#(#chain)||*) } else { quote!(#(#chain)&&*) }))
     }
 
     fn quantified(&mut self, deciding: bool, quantifier: &Quantifier, body: &Expr) -> Condition {
@@ -158,7 +132,7 @@ impl Emitter<'_> {
 
     fn conditional(&mut self, condition: &Expr, arms: [&Expr; 2], ty: TypeId) -> Operand {
         let condition = self.condition(condition);
-        if !self.plan.model.types.is_simple(ty) {
+        if self.plan.passes_undefined(ty) {
             let result = self.allocate(ty, Owner::Fixed);
             let choose = |this: &mut Self, arm: &Expr| {
                 let value = this.operand(arm);
@@ -175,10 +149,10 @@ impl Emitter<'_> {
                 this.convert_defined(value, arm.ty, to, &|plan| (arm.span, plan.quote(arm.span)))
             })
         });
-        let (low, high) = (first.low.min(second.low), first.high.max(second.high));
-        let width = Width::of(low, high);
+        let range = first.range.hull(second.range);
+        let width = Width::of(range);
         let (first, second) = (first.at(width), second.at(width));
         let result = self.bind(quote!(if #condition { #first_code #first } else { #second_code #second }));
-        Operand::Defined(Int::new(result, width, low, high), to)
+        Operand::Defined(Int::new(result, width, range), to)
     }
 }

@@ -3,7 +3,7 @@
 use quote::{format_ident, quote};
 
 use super::emitter::Emitter;
-use super::location::{FEW_WORDS, Location, Memory, Offset, Owner};
+use super::location::{Bits, FEW_WORDS, Location, Memory, Offset, Owner};
 use super::unit::{Plan, Unit};
 use crate::ir::{TypeId, TypeKind};
 use crate::layout::{WORD_BITS, mask};
@@ -24,17 +24,14 @@ impl Emitter<'_> {
         let packing = &self.plan.layout[at.ty];
         if packing.words() > FEW_WORDS {
             let name = format_ident!("fill_{}", self.unit.fillers.number(Filler(fill, at.ty)));
-            let (words, slice) = (packing.words(), at.slice(packing.words()));
-            return self.emit(quote!(#name(&mut #slice.as_chunks_mut::<#words>().0[0]);));
+            let words = self.lend_words(at);
+            return self.emit(quote!(#name(#words);));
         }
         let mut words = [0; FEW_WORDS];
         draw(self.plan, &mut words, 0, at.ty, fill);
-        if packing.is_narrow() {
-            let pattern = words[0];
-            self.store_bits(at, packing.bits, quote!(#pattern));
-        } else {
-            let places = (0..packing.words()).map(|word| at.word_at(word));
-            self.emit(quote!(#(#places = #words;)*));
+        for (index, &pattern) in words[..packing.words()].iter().enumerate() {
+            let word = Location { word: at.word.plus(index), ..at.clone() };
+            self.store_bits(&word, packing.bits.min(WORD_BITS), Bits::Known(pattern));
         }
     }
 }

@@ -1,8 +1,9 @@
-//! Integers and conditions in generated code, with what is known of their values.
+//! Integers and conditions in generated code, each with what is known of its value.
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::interval::Interval;
 use crate::ir::Comparison;
 
 /// The machine type of an [`Int`].
@@ -14,7 +15,7 @@ pub enum Width {
 
 impl Width {
     /// The type for a range, with room for the code of undefined and for a loop's last increment.
-    pub fn of(low: i128, high: i128) -> Width {
+    pub fn of(Interval { low, high }: Interval) -> Width {
         const ROOMY: i128 = 1 << 61;
         if -ROOMY <= low && high <= ROOMY { Width::I64 } else { Width::I128 }
     }
@@ -43,21 +44,25 @@ impl ToTokens for Width {
 pub struct Int {
     code: TokenStream,
     pub width: Width,
-    pub low: i128,
-    pub high: i128,
+    pub range: Interval,
 }
 
 impl Int {
-    pub fn new(code: impl ToTokens, width: Width, low: i128, high: i128) -> Int {
-        Int { code: code.into_token_stream(), width, low, high }
+    pub fn new(code: impl ToTokens, width: Width, range: Interval) -> Int {
+        Int { code: code.into_token_stream(), width, range }
+    }
+
+    /// An `i64` from 0 up to `end`.
+    pub fn below(code: impl ToTokens, end: i128) -> Int {
+        Int::new(code, Width::I64, Interval::new(0, end - 1))
     }
 
     pub fn constant(value: i128) -> Int {
-        Int::new(TokenStream::new(), Width::of(value, value), value, value)
+        Int::new(TokenStream::new(), Width::of(Interval::only(value)), Interval::only(value))
     }
 
     pub fn known(&self) -> Option<i128> {
-        (self.low == self.high).then_some(self.low)
+        self.range.known()
     }
 
     /// Its code, in a type that holds it.
@@ -81,12 +86,12 @@ impl Int {
         if amount == 0 {
             return self.clone();
         }
-        let (low, high) = (self.low.wrapping_add(amount), self.high.wrapping_add(amount));
-        let width = self.width.max(Width::of(low, high)).max(Width::of(amount, amount));
+        let range = self.range.plus(amount);
+        let width = self.width.max(Width::of(range.hull(Interval::only(amount))));
         let (code, amount) = (self.at(width), width.literal(amount));
         match width {
-            Width::I64 => Int::new(quote!((#code + #amount)), width, low, high),
-            Width::I128 => Int::new(quote!(i128::wrapping_add(#code, #amount)), width, low, high),
+            Width::I64 => Int::new(quote!((#code + #amount)), width, range),
+            Width::I128 => Int::new(quote!(i128::wrapping_add(#code, #amount)), width, range),
         }
     }
 
@@ -96,26 +101,18 @@ impl Int {
     }
 
     /// The same integer, where it is known to lie between two bounds.
-    pub fn within(&self, low: i128, high: i128) -> Int {
-        Int { low: self.low.clamp(low, high), high: self.high.clamp(low, high), ..self.clone() }
+    pub fn within(&self, bounds: Interval) -> Int {
+        Int { range: self.range.clamp(bounds), ..self.clone() }
     }
 
-    pub fn outside(&self, low: i128, high: i128) -> Condition {
+    pub fn outside(&self, Interval { low, high }: Interval) -> Condition {
         let under = self.compare(Comparison::Less, &Int::constant(low));
         under.or(self.compare(Comparison::Greater, &Int::constant(high)))
     }
 
     pub fn compare(&self, comparison: Comparison, other: &Int) -> Condition {
-        let extremes = [comparison.holds(self.low, other.high), comparison.holds(self.high, other.low)];
-        let may_cross = self.low <= other.high && other.low <= self.high;
-        let settled = match comparison {
-            Comparison::Equal | Comparison::NotEqual => {
-                !may_cross || self.known().and(other.known()).is_some()
-            }
-            _ => extremes[0] == extremes[1],
-        };
-        if settled {
-            return Condition::Known(extremes[0]);
+        if let Some(result) = self.range.compare(comparison, other.range) {
+            return Condition::Known(result);
         }
         let operator = match comparison {
             Comparison::Equal => quote!(==),

@@ -7,7 +7,7 @@ use super::emitter::Emitter;
 use super::fill::{self, Fill};
 use super::sequence::Exits;
 use super::unit::{Plan, Unit};
-use super::{routine, rule, sequence, sieve, watch};
+use super::{routine, rule, sequence, sliced, watch};
 use crate::ir::{Role, Rule};
 
 /// A model with up to this many rules has a copy of the firing loop for each. That saves a call
@@ -22,7 +22,7 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
     helpers(plan, unit);
 
     let (words, support) = (plan.layout.state.words(), sequence::support());
-    let Unit { functions, sieves, .. } = unit;
+    let Unit { functions, sliced, .. } = unit;
     quote! {
         pub use code::Kernel;
 
@@ -69,10 +69,10 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
             #(#functions)*
 
             /// A module of their own lets rustc optimise them on another core.
-            mod sieves {
+            mod sliced {
                 use super::*;
 
-                #(#sieves)*
+                #(#sliced)*
             }
         }
     }
@@ -96,9 +96,9 @@ fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
                 continue;
             }
         };
-        sieve::sieve(plan, unit, &test, &predicate.context, Some(condition), false);
+        sliced::guard(plan, unit, &test, &predicate.context, Some(condition), false);
         inspect
-            .extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, sieves::#test, #test);));
+            .extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, sliced::#test, #test);));
     }
     (inspect, admit)
 }
@@ -115,9 +115,9 @@ fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: boo
         let calls = class.iter().map(|&(number, rule)| {
             let step = format_ident!("{prefix}_{number}");
             rule::step(plan, unit, &step, rule, attribute.clone());
-            sieve::sieve(plan, unit, &step, &rule.context, rule.guard.as_ref(), true);
+            sliced::guard(plan, unit, &step, &rule.context, rule.guard.as_ref(), true);
             let instances = plan.instances(&rule.context);
-            quote!(batch.fire(#number, #instances, sieves::#step, #step #cast);)
+            quote!(batch.fire(#number, #instances, sliced::#step, #step #cast);)
         });
         quote!(batch.lower_priority(); #(#calls)*)
     });
@@ -142,11 +142,10 @@ fn helpers(plan: &Plan, unit: &mut Unit) {
             rule::sorter(plan, unit, id);
         }
     }
-    let (mut variants, mut fillers) = (0, 0);
-    while variants < unit.variants.items.len() {
-        routine::variant(plan, unit, variants);
-        variants += 1;
+    while let Some(variant) = unit.unwritten.pop() {
+        routine::write(plan, unit, &variant, true);
     }
+    let mut fillers = 0;
     while fillers < unit.fillers.items.len() {
         fill::filler(plan, unit, fillers);
         fillers += 1;

@@ -1,9 +1,10 @@
-//! Packed values in memory: finding their parts, and moving their bits.
+//! Packed values in memory: finding their parts, and moving their bits. All ordinary code
+//! reaches the state through the methods of [`Emitter`] here that load, store, copy, compare and lend.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::emitter::{Access, Emitter};
+use super::emitter::Emitter;
 use super::integer::{Condition, Int};
 use crate::ir::{TypeId, TypeKind, VariableId};
 use crate::layout::{WORD_BITS, mask};
@@ -25,6 +26,8 @@ pub struct Memory {
 pub enum Form {
     /// A `u64` that holds one narrow value and nothing else.
     Word,
+    /// Such a word that is known, and so has no variable.
+    Constant(u64),
     Array,
     Reference,
 }
@@ -44,10 +47,17 @@ impl Memory {
         Memory { name: format_ident!("{name}"), words, form: Form::Reference, owner }
     }
 
+    /// The Rust parameter through which it is lent.
+    pub fn declaration(&self, mutable: bool) -> TokenStream {
+        let (name, words, mutable) = (&self.name, self.words, mutable.then(|| quote!(mut)));
+        quote!(#name: &#mutable [u64; #words])
+    }
+
     /// Code for a reference to its array of words.
     pub fn borrow(&self, mutable: bool) -> TokenStream {
         let name = &self.name;
         match (self.form, mutable) {
+            (Form::Constant(bits), _) => quote!(&[#bits]),
             (Form::Word, false) => quote!(::core::array::from_ref(&#name)),
             (Form::Word, true) => quote!(::core::array::from_mut(&mut #name)),
             (Form::Array, false) => quote!(&#name),
@@ -84,6 +94,21 @@ impl ToTokens for Offset {
     }
 }
 
+/// A `u64` with the bits of a narrow value. Its code has no effect, but may read memory.
+pub enum Bits {
+    Known(u64),
+    Code(TokenStream),
+}
+
+impl ToTokens for Bits {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        match self {
+            Bits::Known(bits) => bits.to_tokens(tokens),
+            Bits::Code(code) => code.to_tokens(tokens),
+        }
+    }
+}
+
 /// Where a value lies.
 #[derive(Clone)]
 pub struct Location {
@@ -107,42 +132,40 @@ impl Location {
         Location { memory: self.memory.clone(), word, shift, ty, alone: false }
     }
 
+    pub fn in_state(&self) -> bool {
+        matches!(self.memory.owner, Owner::State(_))
+    }
+
     /// The Rust place of one of its words.
-    pub fn word_at(&self, index: usize) -> TokenStream {
+    fn word_at(&self, index: usize) -> TokenStream {
         let (name, word) = (&self.memory.name, self.word.plus(index));
         if self.memory.form == Form::Word { quote!(#name) } else { quote!(#name[#word]) }
     }
 
     /// The Rust place of the words of a wide value.
-    pub fn slice(&self, words: usize) -> TokenStream {
+    fn slice(&self, words: usize) -> TokenStream {
         let (name, first, end) = (&self.memory.name, &self.word, self.word.plus(words));
         quote!(#name[#first..#end])
-    }
-
-    /// Code for its first `bits` bits, which lie in one word.
-    pub fn bits(&self, bits: usize) -> TokenStream {
-        let (word, shift, mask) = (self.word_at(0), &self.shift, mask(bits));
-        match shift {
-            _ if self.alone => word,
-            Offset { constant: 0, code: None } => quote!((#word & #mask)),
-            _ => quote!((#word >> #shift & #mask)),
-        }
     }
 }
 
 impl Emitter<'_> {
-    pub fn state_variable(&self, variable: VariableId) -> Location {
-        let ty = self.plan.model.variables[variable].ty;
-        let state = Memory::reference("s", self.plan.layout.state.words(), Owner::State(Some(variable)));
-        Location::whole(state, ty).part(self.plan.layout.offset(variable), ty)
+    /// The state, as the memory of a variable if that is known.
+    pub fn state(&self, variable: Option<VariableId>) -> Memory {
+        Memory::reference("s", self.plan.layout.state.words(), Owner::State(variable))
     }
 
-    pub fn can_write(&self, memory: &Memory) -> bool {
-        match memory.owner {
-            Owner::State(_) => self.access == Access::Everything,
-            Owner::Local => self.access != Access::Nothing,
-            Owner::Fixed => false,
-        }
+    pub fn state_variable(&self, variable: VariableId) -> Location {
+        let ty = self.plan.model.variables[variable].ty;
+        Location::whole(self.state(Some(variable)), ty).part(self.plan.layout.offset(variable), ty)
+    }
+
+    /// A narrow value that later writes leave alone.
+    pub fn fix(&mut self, bits: Bits, ty: TypeId) -> Location {
+        let Bits::Known(bits) = bits else { return fixed_word(self.bind(bits), ty) };
+        let memory =
+            Memory { form: Form::Constant(bits), ..Memory::reference(&format!("k{bits}"), 1, Owner::Fixed) };
+        Location::whole(memory, ty)
     }
 
     /// New memory for one value, all zeros.
@@ -160,8 +183,7 @@ impl Emitter<'_> {
             return at.clone();
         }
         if self.plan.layout[at.ty].is_narrow() {
-            let bits = self.load(at);
-            return fixed_word(self.bind(bits), at.ty);
+            return self.fix(self.load(at), at.ty);
         }
         let copy = self.allocate(at.ty, Owner::Fixed);
         self.copy(&copy, at);
@@ -200,26 +222,53 @@ impl Emitter<'_> {
         offset.code = Some(self.bind(quote!(#(#earlier +)* #amount)));
     }
 
-    /// Code for the bits of a narrow value.
-    pub fn load(&mut self, at: &Location) -> TokenStream {
-        let bits = self.plan.layout[at.ty].bits;
-        match at.memory.owner {
-            Owner::State(_) if self.sifting.is_some() => self.split_lanes_by(at, bits),
-            _ => at.bits(bits),
-        }
+    /// The bits of a narrow value.
+    pub fn load(&self, at: &Location) -> Bits {
+        self.load_bits(at, self.plan.layout[at.ty].bits)
     }
 
-    /// Overwrites the first `bits` bits at a location with a `u64` that has no others.
-    pub fn store_bits(&mut self, at: &Location, bits: usize, value: TokenStream) {
+    /// The first `bits` bits at a location, which lie in one word.
+    pub fn load_bits(&self, at: &Location, bits: usize) -> Bits {
         let (word, shift, mask) = (at.word_at(0), &at.shift, mask(bits));
-        self.emit(match shift {
-            _ if at.alone || bits == WORD_BITS => quote!(#word = #value;),
-            Offset { constant, code: None } => {
-                let others = !(mask << constant);
-                quote!(#word = #word & #others | #value << #constant;)
+        Bits::Code(match (at.memory.form, shift) {
+            (Form::Constant(word), Offset { constant, code: None }) => {
+                return Bits::Known(word >> constant & mask);
             }
-            _ => quote!(#word = #word & !(#mask << #shift) | #value << #shift;),
+            (Form::Constant(word), _) => quote!((#word >> #shift & #mask)),
+            _ if at.alone || bits == WORD_BITS => word,
+            (_, Offset { constant: 0, code: None }) => quote!((#word & #mask)),
+            _ => quote!((#word >> #shift & #mask)),
+        })
+    }
+
+    /// Overwrites the first `bits` bits at a location, which lie in one word.
+    pub fn store_bits(&mut self, at: &Location, bits: usize, value: Bits) {
+        let (word, shift, mask) = (at.word_at(0), &at.shift, mask(bits));
+        let others = !(mask << shift.constant);
+        self.emit(match (&value, &shift.code) {
+            _ if at.alone || bits == WORD_BITS => quote!(#word = #value;),
+            (_, Some(_)) => quote!(#word = #word & !(#mask << #shift) | #value << #shift;),
+            (&Bits::Known(value), None) => match value << shift.constant {
+                0 => quote!(#word &= #others;),
+                ones if value == mask => quote!(#word |= #ones;),
+                value => quote!(#word = #word & #others | #value;),
+            },
+            _ if shift.constant == 0 => quote!(#word = #word & #others | #value;),
+            _ => quote!(#word = #word & #others | #value << #shift;),
         });
+    }
+
+    /// The arguments with which a support function reads or writes a value: its memory, its first
+    /// word and its first bit.
+    pub fn lend(&self, Location { memory, word, shift, .. }: &Location, mutable: bool) -> TokenStream {
+        let memory = memory.borrow(mutable);
+        quote!(#memory, #word, #shift)
+    }
+
+    /// A reference to the array of words that a wide value is, to overwrite it.
+    pub fn lend_words(&self, at: &Location) -> TokenStream {
+        let (words, memory, first) = (self.plan.layout[at.ty].words(), at.memory.borrow(true), &at.word);
+        quote!(rt::words_at::<#words>(#memory, #first))
     }
 
     /// Copies between values of identical types, which are the same place or do not overlap.
@@ -227,23 +276,22 @@ impl Emitter<'_> {
         let packing = &self.plan.layout[to.ty];
         let words = packing.words();
         if packing.is_narrow() {
-            let bits = self.load(from);
-            self.store_bits(to, packing.bits, bits);
+            self.store_bits(to, packing.bits, self.load(from));
         } else if words <= FEW_WORDS {
             let (to, from) =
                 ((0..words).map(|word| to.word_at(word)), (0..words).map(|word| from.word_at(word)));
             self.emit(quote!(#(#to = #from;)*));
         } else if to.memory.name == from.memory.name {
-            let (name, first, end, to) = (&to.memory.name, &from.word, from.word.plus(words), &to.word);
-            self.emit(quote!(#name.copy_within(#first..#end, #to);));
+            let (memory, from, to) = (to.memory.borrow(true), &from.word, &to.word);
+            self.emit(quote!(rt::move_words::<#words>(#memory, #from, #to);));
         } else {
-            let (to, from) = (to.slice(words), from.slice(words));
+            let (to, from) = (self.lend_words(to), from.slice(words));
             self.emit(quote!(#to.copy_from_slice(&#from);));
         }
     }
 
     /// Whether two values of identical types have the same bits.
-    pub fn same_bits(&mut self, left: &Location, right: &Location) -> Condition {
+    pub fn same_bits(&self, left: &Location, right: &Location) -> Condition {
         let words = self.plan.layout[left.ty].words();
         Condition::Code(if words == 1 {
             let (left, right) = (self.load(left), self.load(right));

@@ -1,39 +1,42 @@
 //! From the typed IR to Rust.
 //!
 //! Each rule becomes a *step*, which tests the guard on one state and builds the successor, and a
-//! *sieve*, which rules out most of a batch of states at once. Both take the instance as a number,
-//! so the code does not grow with a ruleset. Every function returns a status, which is cheaper to
-//! compile than `Result`, and checks that the ranges of values make idle are left out.
+//! *bit-sliced guard*, which rules out most of a batch of states at once. Both take the instance as a
+//! number, so the code does not grow with a ruleset. A function that can fail returns a status, which
+//! is cheaper to compile than `Result`, and checks that the ranges of values make idle are left out.
 
 mod arithmetic;
 mod call;
 mod convert;
 mod describe;
 mod emitter;
+mod evaluate;
 mod expression;
 mod fill;
 mod integer;
+mod interval;
 mod kernel;
 mod location;
 mod loops;
 mod multiset;
 mod note;
-mod place;
 mod routine;
 mod rule;
 mod sequence;
-mod sieve;
+mod sliced;
 mod statement;
 mod unit;
 mod watch;
 
 use proc_macro2::TokenStream;
 
+use crate::diagnostic::Diagnostic;
 use crate::ir::Model;
+use crate::limits;
 use crate::span::Span;
 
-/// The loop iterations and calls that one firing may make. Short fixed loops are not counted, and
-/// going over a large value counts as several.
+/// The loop iterations and calls that one firing may make. Short fixed loops and short calls are
+/// not counted, and going over a large value counts as several.
 pub const FUEL: u32 = 10_000_000;
 
 /// How deep a routine may call itself.
@@ -50,9 +53,15 @@ pub struct Generated {
 }
 
 /// Compiles a model. `text` gives the source of a span, for messages.
-pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Generated {
+pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Result<Generated, Diagnostic> {
     let plan = unit::Plan::new(model, text);
     let mut unit = unit::Unit::default();
     let kernel = kernel::kernel(&plan, &mut unit);
-    Generated { description: describe::describe(&plan, &unit, &kernel, file).to_json(), kernel }
+    if let Some(span) = unit.excess {
+        let message = format!("this takes the repeated code past {} KiB", limits::REPEATED_BYTES >> 10);
+        let note = "a routine is compiled again for each way in which its arguments lie in the state or in \
+                    local variables, and a record is converted or compared field by field at each use";
+        return Err(Diagnostic::at(span, message).note(note));
+    }
+    Ok(Generated { description: describe::describe(&plan, &unit, &kernel, file).to_json(), kernel })
 }

@@ -5,10 +5,12 @@ use quote::quote;
 
 use super::describe::{Kind, Site};
 use super::emitter::Emitter;
+use super::evaluate::Evaluate;
 use super::expression::Operand;
 use super::fill::Fill;
-use super::integer::{Condition, Int, Width};
-use super::location::{Location, Memory};
+use super::integer::{Condition, Int};
+use super::interval::Interval;
+use super::location::{Bits, Location, Memory};
 use crate::ir::{Comparison, Expr, ExprKind, Place, SlotTest, TypeKind, Types};
 use crate::layout::{Cells, WORD_BITS, mask};
 use crate::span::Span;
@@ -20,62 +22,57 @@ impl Emitter<'_> {
     }
 
     pub fn is_empty(&self, cell: &Location) -> Condition {
-        let flag = self.empty_flag(cell);
-        let flag = flag.bits(1);
+        let flag = self.load_bits(&self.empty_flag(cell), 1);
         Condition::Code(quote!((#flag != 0u64)))
     }
 
     pub fn vacate(&mut self, cell: &Location) {
         let bits = self.plan.layout[cell.ty].bits;
         if bits < WORD_BITS {
-            let ones = mask(bits + 1);
-            return self.store_bits(cell, bits + 1, quote!(#ones));
+            return self.store_bits(cell, bits + 1, Bits::Known(mask(bits + 1)));
         }
         self.fill(cell, Fill::Undefine);
-        self.store_bits(&self.empty_flag(cell), 1, quote!(1u64));
+        self.store_bits(&self.empty_flag(cell), 1, Bits::Known(1));
     }
 
     pub fn occupy(&mut self, cell: &Location, value: Operand, span: Span) {
         self.assign(cell, value, span);
-        self.store_bits(&self.empty_flag(cell), 1, quote!(0u64));
+        self.store_bits(&self.empty_flag(cell), 1, Bits::Known(0));
     }
 
     /// Calls one of the support functions for multisets.
     fn bag(&self, function: TokenStream, multiset: &Location, mutable: bool) -> TokenStream {
         let Cells { count, bits } = self.plan.layout[multiset.ty].cells;
-        let (memory, word, shift) = (multiset.memory.borrow(mutable), &multiset.word, &multiset.shift);
-        quote!(rt::Bag::<#count, #bits>::#function(#memory, #word, #shift))
+        let multiset = self.lend(multiset, mutable);
+        quote!(rt::Bag::<#count, #bits>::#function(#multiset))
     }
 
     fn up_to_capacity(&self, name: proc_macro2::Ident, multiset: &Location) -> Int {
-        Int::new(name, Width::I64, 0, self.plan.layout[multiset.ty].cells.count as i128)
+        Int::below(name, self.plan.layout[multiset.ty].cells.count as i128 + 1)
     }
 
     pub fn multiset_add(&mut self, value: &Expr, place: &Place) {
         let operand = self.operand_before(value, place.calls());
-        let multiset = self.locate_to_write(place);
+        let multiset = self.locate(place);
         let slot = self.bind(self.bag(quote!(vacancy), &multiset, false));
         let slot = self.up_to_capacity(slot, &multiset);
-        self.fail_if(slot.compare(Comparison::Equal, &Int::constant(slot.high)), |plan| {
+        self.fail_if(slot.compare(Comparison::Equal, &Int::constant(slot.range.high)), |plan| {
             Site::new(Kind::Runtime, place.span, format!("the multiset {} is full", plan.quote(place.span)))
         });
-        let cell = self.cell(&multiset, &slot.within(0, slot.high - 1));
+        let cell = self.cell(&multiset, &slot.within(Interval::new(0, slot.range.high - 1)));
         self.occupy(&cell, operand, value.span);
     }
 
     pub fn multiset_remove(&mut self, slot: &Expr, place: &Place, span: Span) {
         let slot = self.integer(slot);
-        let multiset = self.locate_to_write(place);
+        let multiset = self.locate(place);
         let cell = self.occupied_cell(&multiset, &slot, span);
         self.vacate(&cell);
     }
 
     pub fn multiset_remove_where(&mut self, test: &SlotTest) {
         let multiset = self.locate(&test.multiset);
-        self.each_passing(&multiset, test, |this, cell| {
-            let cell = this.writable(cell, test.multiset.span);
-            this.vacate(&cell);
-        });
+        self.each_passing(&multiset, test, |this, cell| this.vacate(&cell));
     }
 
     pub fn multiset_count(&mut self, test: &SlotTest) -> Int {

@@ -3,7 +3,8 @@
 use quote::quote;
 
 use super::describe::{Content, Note, Purpose};
-use super::emitter::{Access, Emitter};
+use super::emitter::Emitter;
+use super::evaluate::Evaluate;
 use super::expression::Operand;
 use super::integer::{Condition, Width};
 use super::location::{Location, Owner};
@@ -31,12 +32,11 @@ impl Emitter<'_> {
         }
     }
 
-    /// Working out the value changes nothing, and a failure only makes it undefined.
+    /// The value has no effect, and a failure only makes it undefined.
     fn output_value(&mut self, purpose: Purpose, value: &Expr) {
         let is_number = matches!(self.plan.model.types[value.ty], TypeKind::Integer | TypeKind::Range { .. });
         let note =
             self.note(purpose, Content::Value(if is_number { Types::INTEGER } else { value.ty }.index()));
-        let access = std::mem::replace(&mut self.access, Access::Nothing);
         let budget = self.bind(quote!((cx.fuel, cx.depth)));
         self.labelled(|this, done| {
             this.attempt(|this| {
@@ -52,7 +52,6 @@ impl Emitter<'_> {
             this.emit(quote!(cx.note(#note, &[]);));
         });
         self.emit(quote!((cx.fuel, cx.depth) = #budget;));
-        self.access = access;
     }
 
     fn note(&mut self, purpose: Purpose, content: Content) -> u32 {

@@ -1,16 +1,21 @@
 //! The function for one variant of a routine.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::RECURSION_DEPTH;
 use super::describe::{Kind, Site};
-use super::emitter::{Access, Emitter};
+use super::emitter::Emitter;
 use super::expression::Operand;
 use super::integer::Condition;
 use super::location::{Location, Memory, Offset, Owner, fixed_word};
 use super::unit::{Plan, Unit};
 use crate::ir::{Routine, RoutineId, TypeId};
+
+/// The variants of a routine that do not count as repeated code.
+const FREE_VARIANTS: usize = 4;
+/// A routine is written as soon as it is called, unless this many blocks are open.
+const DEEPEST_NESTING: usize = 64;
 
 /// One way to call a routine.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -30,17 +35,60 @@ pub enum Passing {
     InMemory(usize),
 }
 
-pub fn routine_name(number: usize) -> Ident {
-    format_ident!("routine_{number}")
+/// A variant's function.
+#[derive(Clone)]
+pub struct Callee {
+    pub name: Ident,
+    /// Whether it gives a status. If not, it gives any result of one word directly.
+    pub fallible: bool,
 }
 
-/// Writes the variant with this number.
-pub fn variant(plan: &Plan, unit: &mut Unit, number: usize) {
-    let variant = unit.variants.items[number].clone();
+impl Unit {
+    /// The function for a variant. Only one that is written before its call can go without a status.
+    pub fn callee(&mut self, plan: &Plan, variant: Variant) -> Callee {
+        if let Some(callee) = self.callees.get(&variant) {
+            return callee.clone();
+        }
+        let mut callee = Callee { name: format_ident!("routine_{}", self.callees.len()), fallible: true };
+        self.callees.insert(variant.clone(), callee.clone());
+        let (span, count) =
+            (plan.model.routines[variant.routine].span, self.variants.entry(variant.routine).or_default());
+        *count += 1;
+        if *count > FREE_VARIANTS && !self.repeat(|| (plan.text)(span).len(), span) {
+            return callee;
+        }
+        if self.nesting >= DEEPEST_NESTING {
+            self.unwritten.push(variant);
+        } else {
+            callee.fallible = write(plan, self, &variant, false);
+            self.callees.insert(variant, callee.clone());
+        }
+        callee
+    }
+}
+
+/// Writes a variant, and says whether it gives a status. It does if a call already `expects_status`.
+pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, expects_status: bool) -> bool {
     let (routine, effects) =
         (&plan.model.routines[variant.routine], plan.effects.of_routine(variant.routine));
+    let name = unit.callees[variant].name.clone();
     let mut emitter = Emitter::new(plan, unit, effects.work);
-    let parameters = emitter.bind_parameters(routine, &variant);
+    let lend = |(index, &(words, writable))| {
+        Memory::reference(&format!("m{index}"), words, if writable { Owner::Local } else { Owner::Fixed })
+    };
+    let memories: Vec<Memory> = variant.memories.iter().enumerate().map(lend).collect();
+    let mut parameters = emitter.bind_parameters(routine, &variant.parameters, &memories);
+    parameters.extend(memories.iter().map(|memory| memory.declaration(memory.owner == Owner::Local)));
+    let mut word = None;
+    emitter.result = routine.result.map(|ty| match plan.layout[ty].words() {
+        1 => word.insert(emitter.allocate(ty, Owner::Local)).clone(),
+        words => {
+            let memory = Memory::reference("result", words, Owner::Local);
+            parameters.push(memory.declaration(true));
+            Location::whole(memory, ty)
+        }
+    });
+
     if effects.recursive {
         emitter.fail_if(Condition::Code(quote!(cx.depth == 0u32)), |_| {
             let message = format!("`{}` calls itself more than {RECURSION_DEPTH} deep", routine.name);
@@ -50,43 +98,41 @@ pub fn variant(plan: &Plan, unit: &mut Unit, number: usize) {
     }
     emitter.body(&routine.body, |this| {
         this.fail_if(Condition::Known(routine.result.is_some()), |_| {
-            Site::new(
-                Kind::Runtime,
-                routine.span,
-                format!("the function `{}` ends without a `return`", routine.name),
-            )
+            let message = format!("the function `{}` ends without a `return`", routine.name);
+            Site::new(Kind::Runtime, routine.span, message)
         });
     });
     if effects.recursive {
         emitter.emit(quote!(cx.depth += 1u32;));
     }
-    emitter.emit(quote!(rt::DONE));
-    let name = routine_name(number);
+
+    let fallible = expects_status || emitter.exits > 0;
+    let (ending, output) = match (fallible, word.map(|word| emitter.load(&word))) {
+        (true, Some(word)) => {
+            parameters.push(quote!(result: &mut u64));
+            (quote!(*result = #word; rt::DONE), quote!(rt::Status))
+        }
+        (true, None) => (quote!(rt::DONE), quote!(rt::Status)),
+        (false, Some(word)) => (quote!(#word), quote!(u64)),
+        (false, None) => (quote!(), quote!(())),
+    };
+    emitter.emit(ending);
+    let state = emitter.state(None).declaration(variant.writes_state);
     let activations = if effects.recursive { RECURSION_DEPTH as usize + 1 } else { 1 };
-    emitter.finish(quote!(fn #name(cx: &mut rt::Context, #(#parameters),*) -> rt::Status), activations);
+    emitter.finish(quote!(fn #name(cx: &mut rt::Context, #state, #(#parameters),*) -> #output), activations);
+    fallible
 }
 
 impl Emitter<'_> {
-    /// Binds a routine's parameters and its result, and gives their Rust declarations.
-    fn bind_parameters(&mut self, routine: &Routine, variant: &Variant) -> Vec<TokenStream> {
+    /// Binds a routine's parameters, and gives their Rust declarations.
+    pub fn bind_parameters(
+        &mut self,
+        routine: &Routine,
+        passing: &[Passing],
+        memories: &[Memory],
+    ) -> Vec<TokenStream> {
         let mut declarations = Vec::new();
-        let lend = |name: &str, words: usize, owner: Owner, mutable: bool| {
-            let (memory, mutable) = (Memory::reference(name, words, owner), mutable.then(|| quote!(mut)));
-            let name = &memory.name;
-            (quote!(#name: &#mutable [u64; #words]), memory)
-        };
-        let (declaration, state) =
-            lend("s", self.plan.layout.state.words(), Owner::State(None), variant.writes_state);
-        declarations.push(declaration);
-        self.access = if variant.writes_state { Access::Everything } else { Access::Locals };
-        let mut memories = Vec::new();
-        for (index, &(words, writable)) in variant.memories.iter().enumerate() {
-            let owner = if writable { Owner::Local } else { Owner::Fixed };
-            let (declaration, memory) = lend(&format!("m{index}"), words, owner, writable);
-            declarations.push(declaration);
-            memories.push(memory);
-        }
-        for (parameter, passing) in routine.parameters.iter().zip(&variant.parameters) {
+        for (parameter, passing) in routine.parameters.iter().zip(passing) {
             let ty = self.plan.model.locals[parameter.local].ty;
             let at = match *passing {
                 Passing::Bits => {
@@ -94,15 +140,10 @@ impl Emitter<'_> {
                     declarations.push(quote!(#name: u64));
                     fixed_word(name, ty)
                 }
-                Passing::InState => self.offsets_into(state.clone(), ty, &mut declarations),
+                Passing::InState => self.offsets_into(self.state(None), ty, &mut declarations),
                 Passing::InMemory(index) => self.offsets_into(memories[index].clone(), ty, &mut declarations),
             };
             self.bindings.insert(parameter.local, Operand::Packed(at));
-        }
-        if let Some(ty) = routine.result {
-            let (declaration, memory) = lend("result", self.plan.layout[ty].words(), Owner::Local, true);
-            declarations.push(declaration);
-            self.result = Some(Location::whole(memory, ty));
         }
         declarations
     }
@@ -115,12 +156,16 @@ impl Emitter<'_> {
             Offset::variable(name)
         };
         let (word, shift) = (declare(), if narrow { declare() } else { Offset::default() });
-        Location {
-            word: if memory.words == 1 { Offset::default() } else { word },
-            memory,
-            shift,
-            ty,
-            alone: false,
+        let word = if memory.words == 1 { Offset::default() } else { word };
+        Location { memory, word, shift, ty, alone: false }
+    }
+
+    /// The Rust arguments for the parameter that [`Emitter::bind_parameters`] declares.
+    pub fn argument(&self, at @ Location { word, shift, .. }: &Location, passing: Passing) -> TokenStream {
+        match passing {
+            Passing::Bits => self.load(at).into_token_stream(),
+            _ if self.plan.layout[at.ty].is_narrow() => quote!(#word, #shift),
+            _ => quote!(#word),
         }
     }
 }

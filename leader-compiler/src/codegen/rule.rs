@@ -4,100 +4,95 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::describe::{Kind, Site};
-use super::emitter::{Access, Emitter};
-use super::expression::Operand;
-use super::integer::{Int, Width};
+use super::emitter::Emitter;
+use super::evaluate::Evaluate;
+use super::integer::Condition;
 use super::location::{Location, Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
-use crate::ir::{Binder, Effects, Expr, LocalId, Operator, Predicate, Role, Rule, Storage, VariableId};
+use crate::ir::{Binder, Body, Effects, Expr, Predicate, Role, Rule, Storage, VariableId};
 use crate::span::Span;
 
+/// The source that checking one variable after a guard counts as.
+const CHECK_BYTES: usize = 16;
+
 impl Emitter<'_> {
-    pub fn bind_integer(&mut self, local: LocalId, value: &Int) {
-        self.bindings.insert(local, Operand::Defined(value.clone(), self.plan.model.locals[local].ty));
-    }
-
-    /// Binds the names around a rule for the instance that `instance` numbers. `chosen` is given
-    /// each slot that a `choose` names, with the position of its parameter.
-    pub fn enter(&mut self, context: &[Binder], mut chosen: impl FnMut(&mut Self, usize, Location)) {
-        let mut stride = self.plan.instances(context);
-        let mut position = 0;
-        for binder in context {
-            let count = self.plan.choices(binder);
-            stride /= count;
-            let mut digit = || {
-                Int::new(
-                    self.bind(quote!((instance / #stride % #count) as i64)),
-                    Width::I64,
-                    0,
-                    i128::from(count) - 1,
-                )
-            };
-            match binder {
-                Binder::Alias(alias) => self.bind_alias(alias),
-                &Binder::Parameter { local, first, step, .. } => {
-                    let mut value = digit();
-                    if step != 1 {
-                        value = self.arithmetic(
-                            Operator::Multiply,
-                            &value,
-                            &Int::constant(step),
-                            Span::default(),
-                        );
-                    }
-                    self.bind_integer(local, &value.plus(first));
-                }
-                Binder::Choose { local, multiset } => {
-                    let slot = digit();
-                    let multiset = self.locate(multiset);
-                    let cell = self.cell(&multiset, &slot);
-                    self.bind_integer(*local, &slot);
-                    chosen(self, position, cell);
-                }
-            }
-            position += usize::from(!matches!(binder, Binder::Alias(_)));
-        }
-    }
-
-    /// Starts the code for one instance on one state, and gives the items that it chooses.
-    fn begin_instance(&mut self, context: &[Binder], effects: &Effects) -> Vec<(usize, Location)> {
-        if effects.work > 0 {
-            self.emit(quote!((cx.fuel, cx.depth) = (#FUEL, #RECURSION_DEPTH);));
+    /// Starts the code for one instance on one state, and gives the value of its guard or condition.
+    /// If that may store in some variables, it runs on a copy of the state, which must end the same.
+    fn begin_instance(
+        &mut self,
+        context: &[Binder],
+        guard: Option<&Expr>,
+        written: &[VariableId],
+        span: Span,
+        notes_items: bool,
+    ) -> Condition {
+        if !written.is_empty() {
+            self.frame_words += self.plan.layout.state.words();
+            self.emit(quote!(let (parent, s) = (s, &mut { *s });));
         }
         let mut items = Vec::new();
         self.enter(context, |this, position, cell| {
-            let empty = this.is_empty(&cell);
-            this.when(empty, |this| this.leave(quote!(rt::DISABLED)));
-            items.push((position, cell));
+            this.when(this.is_empty(&cell), |this| this.leave(quote!(rt::DISABLED)));
+            items.extend(notes_items.then_some((position, cell)));
         });
-        items
+        self.note_items(items);
+        let holds = guard.map_or(Condition::Known(true), |guard| self.condition(guard));
+        if written.is_empty() || !self.unit.repeat(|| CHECK_BYTES * written.len(), span) {
+            return holds;
+        }
+        let holds = self.bind_code(quote!(#holds));
+        self.sort_written(written);
+        for &variable in written {
+            let at = self.state_variable(variable);
+            let same = self.same_bits(&at, &Location { memory: parent(self.plan), ..at.clone() });
+            self.fail_if(same.not(), |plan| {
+                let message =
+                    format!("a guard or a property changes `{}`", plan.model.variables[variable].name);
+                Site::new(Kind::Runtime, guard.map_or(span, |guard| guard.span), message)
+            });
+        }
+        Condition::Code(holds)
     }
+
+    fn refuel(&mut self, effects: &Effects) {
+        if effects.work > 0 {
+            self.emit(quote!((cx.fuel, cx.depth) = (#FUEL, #RECURSION_DEPTH);));
+        }
+    }
+
+    /// Brings the multisets in some variables back into canonical order.
+    fn sort_written(&mut self, written: &[VariableId]) {
+        let has_multiset =
+            |id: &&VariableId| self.plan.layout[self.plan.model.variables[**id].ty].has_multiset;
+        let sorters: Vec<Ident> = written.iter().filter(has_multiset).copied().map(sorter_name).collect();
+        self.emit(quote!(#(#sorters(s, parent);)*));
+    }
+}
+
+fn written(effects: &Effects) -> Vec<VariableId> {
+    let variable = |storage: &Storage| if let Storage::Variable(id) = *storage { Some(id) } else { None };
+    effects.writes.iter().filter_map(variable).collect()
+}
+
+/// The state before a step.
+fn parent(plan: &Plan) -> Memory {
+    Memory::reference("parent", plan.layout.state.words(), Owner::Fixed)
 }
 
 /// Writes a rule's step. With `attribute`, the caller says how it is inlined.
 pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: TokenStream) {
     let effects = plan.effects.of_rule(plan.model, rule);
-    let sorters: Vec<Ident> = (effects.writes.iter())
-        .filter_map(|storage| match *storage {
-            Storage::Variable(id) if plan.layout[plan.model.variables[id].ty].has_multiset => {
-                Some(sorter_name(id))
-            }
-            _ => None,
-        })
-        .collect();
+    let in_guard = plan.effects.of_rule(plan.model, &Rule { body: Body::default(), ..rule.clone() });
     let mut emitter = Emitter::new(plan, unit, effects.work);
-    let items = emitter.begin_instance(&rule.context, &effects);
-    emitter.note_items(items);
-    if let Some(guard) = &rule.guard {
-        let disabled = emitter.condition(guard).not();
-        emitter.when(disabled, |this| this.leave(quote!(rt::DISABLED)));
-    }
+    emitter.refuel(&effects);
+    let enabled =
+        emitter.begin_instance(&rule.context, rule.guard.as_ref(), &written(&in_guard), rule.span, true);
+    emitter.when(enabled.not(), |this| this.leave(quote!(rt::DISABLED)));
     emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);));
-    emitter.access = Access::Everything;
     emitter.body(&rule.body, |_| {});
-    let status = if plan.has_assumption { quote!(admit(cx, s)) } else { quote!(rt::DONE) };
-    emitter.emit(quote!(#(#sorters(s, parent);)* #status));
+    emitter.sort_written(&written(&effects));
+    emitter.emit(if plan.has_assumption { quote!(admit(cx, s)) } else { quote!(rt::DONE) });
     let signature =
         quote!(fn #name(cx: &mut rt::Context, s: &State, next: &mut State, instance: u32) -> rt::Status);
     emitter.finish(quote!(#attribute #signature), 1);
@@ -107,9 +102,16 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
 pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, condition: &Expr) {
     let effects = plan.effects.of_predicate(plan.model, predicate);
     let mut emitter = Emitter::new(plan, unit, effects.work);
+    emitter.refuel(&effects);
     // Its items are not noted: every note is taken for that of the step with the same origin.
-    emitter.begin_instance(&predicate.context, &effects);
-    let broken = emitter.condition(condition).not();
+    let holds = emitter.begin_instance(
+        &predicate.context,
+        Some(condition),
+        &written(&effects),
+        predicate.span,
+        false,
+    );
+    let broken = holds.not();
     if predicate.role == Role::Invariant {
         emitter.fail_if(broken, |plan| Site {
             name: predicate.name.clone(),
@@ -129,8 +131,7 @@ fn sorter_name(variable: VariableId) -> Ident {
 /// Writes the function that sorts the multisets that a step changed in one variable.
 pub fn sorter(plan: &Plan, unit: &mut Unit, variable: VariableId) {
     let mut emitter = Emitter::new(plan, unit, 0);
-    let parent = Memory::reference("parent", plan.layout.state.words(), Owner::Fixed);
-    emitter.sort_multisets(&emitter.state_variable(variable), Some(&parent));
+    emitter.sort_multisets(&emitter.state_variable(variable), Some(&parent(plan)));
     let name = sorter_name(variable);
     emitter.finish(quote!(#[inline(never)] fn #name(s: &mut State, parent: &State)), 1);
 }

@@ -7,7 +7,7 @@ use quote::quote;
 use super::emitter::{Emitter, Label};
 
 /// The size, as the emitter counts it, of the part that stays inline and of each closure.
-const CHUNK: usize = 800;
+pub const CHUNK: usize = 800;
 
 /// The ways out of a run, besides its end and a failure.
 #[derive(Clone, Copy)]
@@ -24,10 +24,10 @@ impl Emitter<'_> {
         let mut items = items.iter().peekable();
         let mut fill = |this: &mut Self, stop: Option<&Label>, most: usize| {
             let start = this.size;
-            while let Some(item) = items.next_if(|_| this.size - start < most) {
+            while let Some(item) = items.next_if(|_| this.size - start < most && !this.unreachable) {
                 this.scoped(|this| write(this, item, stop));
             }
-            items.peek().is_some()
+            items.peek().is_some() && !this.unreachable
         };
         let mut more = fill(self, exits.stop, if self.escape.is_none() { CHUNK } else { usize::MAX });
         while more {

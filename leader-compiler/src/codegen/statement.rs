@@ -2,14 +2,16 @@
 
 use quote::quote;
 
+use super::convert::Simple;
 use super::describe::{Kind, Purpose, Site};
 use super::emitter::Emitter;
+use super::evaluate::Evaluate;
 use super::expression::Operand;
 use super::fill::Fill;
 use super::integer::Condition;
 use super::location::Owner;
 use super::sequence::Exits;
-use crate::ir::{Body, Expr, Statement, StatementKind, TypeId};
+use crate::ir::{Body, Expr, Statement, StatementKind};
 
 impl Emitter<'_> {
     /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its
@@ -23,7 +25,9 @@ impl Emitter<'_> {
                 this.bindings.insert(variable, Operand::Packed(at));
             }
             this.block(&body.statements);
-            at_end(this);
+            if !this.unreachable {
+                at_end(this);
+            }
         });
         let exit = self.exit.clone();
         self.emit(quote!(#exit: { #code }));
@@ -40,12 +44,12 @@ impl Emitter<'_> {
         match kind {
             StatementKind::Assign(place, value) => {
                 let operand = self.operand_before(value, place.calls());
-                let at = self.locate_to_write(place);
+                let at = self.locate(place);
                 self.meter_value(at.ty);
                 self.assign(&at, operand, value.span);
             }
             StatementKind::Clear(place) | StatementKind::Undefine(place) => {
-                let at = self.locate_to_write(place);
+                let at = self.locate(place);
                 self.meter_value(at.ty);
                 self.fill(
                     &at,
@@ -108,7 +112,9 @@ impl Emitter<'_> {
                 let passes = test(this, arm);
                 this.when(passes, |this| {
                     this.block(body);
-                    this.emit(quote!(break #done;));
+                    if !this.unreachable {
+                        this.jump(quote!(break #done;));
+                    }
                 });
             });
             this.block(otherwise);
@@ -116,10 +122,11 @@ impl Emitter<'_> {
     }
 
     fn switch(&mut self, subject: &Expr, arms: &[(Vec<Expr>, Vec<Statement>)], otherwise: &[Statement]) {
-        let value = Operand::Defined(self.integer(subject), subject.ty);
+        let operand = self.returned(subject, subject.ty);
+        let Simple { value, undefined, ty } = self.unpack(operand);
         let matches = |this: &mut Self, label: &Expr| {
-            let operand = this.operand(label);
-            this.equal((value.clone(), subject.span), (operand, label.span))
+            let (value, operand) = (Operand::Defined(value.clone(), ty), this.operand(label));
+            this.equal((value, subject.span), (operand, label.span)).and(undefined.clone().not())
         };
         self.branches(arms, otherwise, |this, labels| match &labels[..] {
             [label] => matches(this, label),
@@ -134,15 +141,6 @@ impl Emitter<'_> {
             self.assign(&result, operand, value.span);
         }
         let exit = self.exit.clone();
-        self.emit(quote!(break #exit;));
-    }
-
-    /// The value in a `return`, of which only some types may be undefined.
-    pub fn returned(&mut self, value: &Expr, result: TypeId) -> Operand {
-        if self.plan.passes_undefined(value.ty) || self.plan.passes_undefined(result) {
-            self.operand(value)
-        } else {
-            Operand::Defined(self.integer(value), value.ty)
-        }
+        self.jump(quote!(break #exit;));
     }
 }

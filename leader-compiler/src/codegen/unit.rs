@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::describe::{Note, Site};
 use super::fill::Filler;
-use super::routine::Variant;
-use crate::ir::{Binder, Model, Role, RoutineEffects, TypeId, TypeKind};
+use super::interval::Interval;
+use super::routine::{Callee, Passing, Variant};
+use crate::ir::{Binder, Model, Role, RoutineEffects, RoutineId, TypeId, TypeKind};
 use crate::layout::Layout;
+use crate::limits;
 use crate::span::Span;
 use crate::symmetry::{Order, Scalarsets};
 
@@ -60,8 +62,9 @@ impl<'a> Plan<'a> {
     }
 
     /// The least and greatest value of a simple type.
-    pub fn bounds(&self, ty: TypeId) -> (i128, i128) {
-        self.model.types.bounds(ty).unwrap_or((0, 0))
+    pub fn bounds(&self, ty: TypeId) -> Interval {
+        let (low, high) = self.model.types.bounds(ty).unwrap_or((0, 0));
+        Interval::new(low, high)
     }
 
     /// The type of an array's or a multiset's elements.
@@ -72,12 +75,21 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether undefined is an ordinary value of the type to `=` and `return`.
+    /// The fields on the way to the multisets in a type.
+    pub fn multiset_fields(&self, ty: TypeId) -> usize {
+        match &self.model.types[ty] {
+            _ if !self.layout[ty].has_multiset => 0,
+            TypeKind::Record(fields) => fields.iter().map(|field| 1 + self.multiset_fields(field.ty)).sum(),
+            _ => self.multiset_fields(self.element(ty)),
+        }
+    }
+
+    /// Whether undefined is an ordinary value of the type to `=`, `return`, `switch` and `?:`.
     pub fn tolerates_undefined(&self, ty: TypeId) -> bool {
         matches!(self.model.types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
     }
 
-    /// Whether `=` and `return` take a value of the type as it is, undefined or not.
+    /// Whether those take a value of the type as it is, undefined or not.
     pub fn passes_undefined(&self, ty: TypeId) -> bool {
         self.tolerates_undefined(ty) || !self.model.types.is_simple(ty)
     }
@@ -97,20 +109,50 @@ impl<'a> Plan<'a> {
 #[derive(Default)]
 pub struct Unit {
     pub functions: Vec<TokenStream>,
-    pub sieves: Vec<TokenStream>,
+    /// The bit-sliced guards, and the functions that they call.
+    pub sliced: Vec<TokenStream>,
+    pub sliced_functions: HashMap<RoutineId, Vec<SlicedFunction>>,
     pub sites: Numbered<Site>,
     /// The sites that mean a dependence on the order of some scalarsets.
     pub disorders: BTreeMap<usize, Scalarsets>,
     pub notes: Numbered<Note>,
     /// The routines that calls have asked for.
-    pub variants: Numbered<Variant>,
+    pub callees: HashMap<Variant, Callee>,
+    /// How many variants each routine has.
+    pub variants: HashMap<RoutineId, usize>,
+    /// The callees that are still to be written.
+    pub unwritten: Vec<Variant>,
+    /// The blocks that are open, in all the functions that are being written.
+    pub nesting: usize,
+    /// The source that [`Unit::repeat`] has counted.
+    repeated_bytes: usize,
+    /// What took that past its limit.
+    pub excess: Option<Span>,
     /// The functions that clear or undefine large values.
     pub fillers: Numbered<Filler>,
     /// An upper bound on the stack that the functions take together.
     pub stack_bytes: usize,
 }
 
+/// The bit-sliced form of a boolean function, for one way to pass its arguments.
+#[derive(Clone)]
+pub struct SlicedFunction {
+    pub name: Ident,
+    pub passing: Vec<Passing>,
+    /// The most expressions that a call evaluates.
+    pub work: u128,
+}
+
 impl Unit {
+    /// Counts code that the size of the source does not bound, and says whether it may be written.
+    pub fn repeat(&mut self, bytes: impl FnOnce() -> usize, span: Span) -> bool {
+        if self.excess.is_none() {
+            self.repeated_bytes += bytes();
+            self.excess = (self.repeated_bytes > limits::REPEATED_BYTES).then_some(span);
+        }
+        self.excess.is_none()
+    }
+
     /// The status of a fault at a site. A literal is quicker to compile than a sum.
     pub fn status(site: usize) -> u32 {
         leader_interface::kernel::FAULT + site as u32

@@ -1,14 +1,14 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, Status, Tasks, Verdict,
+    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, Status, Tasks, SlicedBool,
 };
 
 /// Smaller batches do not repay the cost of slicing.
 const FEWEST_TO_SLICE: usize = 8;
 
 /// Decides a guard or a predicate's instance for many lanes at once, as far as it can.
-pub type Sieve = fn(&mut Planes<'_>, Lanes, u32) -> Verdict;
+pub type SlicedGuard = fn(&mut Planes<'_>, Lanes, u32) -> SlicedBool;
 
 /// Evaluates a predicate's instance on one state.
 pub type Test<const WORDS: usize> = fn(&mut Context<'_>, &[u64; WORDS], u32) -> Status;
@@ -28,7 +28,7 @@ pub enum Record {
 }
 
 /// One job in progress. It goes through the model instance by instance, and through the states
-/// within each: a sieve then discards most states at once, and the same code runs many times in a
+/// within each: a bit-sliced guard then discards most states at once, and the same code runs many times in a
 /// row, which the processor predicts well. After a fault or a request to stop, it does nothing more.
 pub struct Batch<'a, const WORDS: usize> {
     context: Context<'a>,
@@ -86,12 +86,12 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
 
     /// Evaluates every instance of a predicate.
     #[inline(never)]
-    pub fn inspect(&mut self, predicate: u32, instances: u32, record: Record, sieve: Sieve, test: Test<WORDS>) {
+    pub fn inspect(&mut self, predicate: u32, instances: u32, record: Record, sliced: SlicedGuard, test: Test<WORDS>) {
         let mut instance = 0;
         while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
-            let Verdict { yes: mut holding, no } = match &mut self.planes {
-                Some(planes) => sieve(planes, self.live, instance),
-                None => Verdict::UNKNOWN,
+            let SlicedBool { yes: mut holding, no } = match &mut self.planes {
+                Some(planes) => sliced(planes, self.live, instance),
+                None => SlicedBool::UNKNOWN,
             };
             let settled = if let Record::Nowhere = record { holding } else { holding | no };
             let mut lanes = self.live & !settled;
@@ -121,7 +121,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         &mut self,
         rule: u32,
         instances: u32,
-        sieve: Sieve,
+        sliced: SlicedGuard,
         step: impl Fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status,
     ) {
         let (states, keep_self_loops, stop) = (self.states, self.keep_self_loops, self.stop);
@@ -130,7 +130,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let mut lanes = self.live;
             if let Some(planes) = &mut self.planes {
-                lanes &= !sieve(planes, lanes, instance).no;
+                lanes &= !sliced(planes, lanes, instance).no;
             }
             while lanes != 0 && !stop.load(Relaxed) {
                 let lane = lanes.trailing_zeros() as usize;

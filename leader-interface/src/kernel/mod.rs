@@ -24,4 +24,4 @@ mod tests;
 
 pub use interface::*;
 
-support!(bag, batch, context, planes, sliced, watch);
+support!(bag, batch, context, planes, sliced, watch, words);

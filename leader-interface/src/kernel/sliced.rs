@@ -3,45 +3,51 @@ use super::Lanes;
 /// What is known of a condition: the lanes where it is true, and those where it is false, with no
 /// fault or other effect on the way. Any other lane has to be evaluated by itself.
 #[derive(Clone, Copy)]
-pub struct Verdict {
+pub struct SlicedBool {
     /// Where it is true.
     pub yes: Lanes,
     /// Where it is false.
     pub no: Lanes,
 }
 
-impl Verdict {
+impl SlicedBool {
     /// Nothing is known.
-    pub const UNKNOWN: Verdict = Verdict { yes: 0, no: 0 };
+    pub const UNKNOWN: SlicedBool = SlicedBool { yes: 0, no: 0 };
 
     /// Of the lanes in `known`, it is true in those of `holding`.
     #[inline(always)]
-    pub fn new(known: Lanes, holding: Lanes) -> Verdict {
-        Verdict { yes: known & holding, no: known & !holding }
+    pub fn new(known: Lanes, holding: Lanes) -> SlicedBool {
+        SlicedBool { yes: known & holding, no: known & !holding }
     }
 
-    /// The verdict on the opposite condition.
+    /// The same of the opposite condition.
     #[inline(always)]
-    pub fn opposite(self) -> Verdict {
-        Verdict { yes: self.no, no: self.yes }
+    pub fn negated(self) -> SlicedBool {
+        SlicedBool { yes: self.no, no: self.yes }
     }
 
     /// Adds what is known of other lanes.
     #[inline(always)]
-    pub fn extend(&mut self, other: Verdict) {
-        *self = Verdict { yes: self.yes | other.yes, no: self.no | other.no };
+    pub fn extend(&mut self, other: SlicedBool) {
+        *self = SlicedBool { yes: self.yes | other.yes, no: self.no | other.no };
+    }
+
+    /// The same, and false in some other lanes.
+    #[inline(always)]
+    pub fn false_in(self, lanes: Lanes) -> SlicedBool {
+        SlicedBool { yes: self.yes, no: self.no | lanes }
     }
 
     /// Joins on a condition that was evaluated where this one is true.
     #[inline(always)]
-    pub fn and_then(&mut self, other: Verdict) {
-        *self = Verdict { yes: other.yes, no: self.no | other.no };
+    pub fn and_then(&mut self, other: SlicedBool) {
+        *self = SlicedBool { yes: other.yes, no: self.no | other.no };
     }
 
     /// Joins on a condition that was evaluated everywhere. The order of the two has no effect.
     #[inline(always)]
-    pub fn and(&mut self, other: Verdict) {
-        *self = Verdict::new((self.yes | self.no) & (other.yes | other.no), self.yes & other.yes);
+    pub fn and(&mut self, other: SlicedBool) {
+        *self = SlicedBool::new((self.yes | self.no) & (other.yes | other.no), self.yes & other.yes);
     }
 }
 
@@ -81,6 +87,18 @@ impl<const BITS: usize> Sliced<BITS> {
     #[inline]
     pub fn undefined(&self) -> Lanes {
         self.equal((1 << BITS) - 1)
+    }
+
+    /// Whether it equals `number`, in those of the `live` lanes where it is defined.
+    #[inline]
+    pub fn is_equal(&self, live: Lanes, number: i64) -> SlicedBool {
+        SlicedBool::new(live & !self.undefined(), self.equal(number))
+    }
+
+    /// Whether it is less than `number`, in those of the `live` lanes where it is defined.
+    #[inline]
+    pub fn is_below(&self, live: Lanes, number: i64) -> SlicedBool {
+        SlicedBool::new(live & !self.undefined(), self.below(number))
     }
 
     /// Takes out of `lanes` the first lane and all that agree with it, and gives their number.

@@ -27,10 +27,9 @@ impl Generator {
             4..6 => this.literal(ty),
             6 if ty.is_simple() || this.flavour != Flavour::Portable => {
                 let test = this.condition(depth - 1)?;
-                Some(test.select(
-                    this.typed(ty, depth - 1, Purpose::Use)?,
-                    this.typed(ty, depth - 1, Purpose::Use)?,
-                ))
+                let purpose =
+                    if ty.tolerates_undefined() && this.unportable(50) { purpose } else { Purpose::Use };
+                Some(test.select(this.typed(ty, depth - 1, purpose)?, this.typed(ty, depth - 1, purpose)?))
             }
             7 => this.call(Some(ty), depth - 1).map(Expr::Call),
             _ if ty.shape == Shape::Boolean => this.condition(depth),

@@ -62,8 +62,8 @@ impl Generator {
     }
 
     fn guard(&mut self) -> Option<Expr> {
-        if self.unportable(3) {
-            // It may call a function that could write the state, and fails if one does.
+        if self.unportable(15) {
+            // It may call a function that writes the state, and fails if that changes it.
             self.context.pure = false;
         }
         self.condition(2)

@@ -97,7 +97,7 @@ impl Generator {
         })
     }
 
-    /// Something that may end the step or the routine, or that must have no effect.
+    /// Something that may end the step or the routine.
     fn interruption(&mut self) -> Option<Statement> {
         let conditional = match self.rng.u32(..8) {
             0 => return Some(Statement::Assert(self.condition(2)?, self.name())),
@@ -136,7 +136,8 @@ impl Generator {
     }
 
     fn switch(&mut self, depth: u32) -> Option<Statement> {
-        let subject = self.place(Purpose::Use, 1, &|ty| ty.is_simple() && ty.shape != Shape::Integer)?;
+        let purpose = if self.unportable(30) { Purpose::Copy } else { Purpose::Use };
+        let subject = self.place(purpose, 1, &|ty| ty.is_simple() && ty.shape != Shape::Integer)?;
         let mut arms = Vec::new();
         for _ in 0..self.rng.u32(1..=3) {
             let labels = (0..self.rng.u32(1..=2)).map(|_| self.label(&subject.ty)).collect::<Option<_>>()?;

@@ -36,7 +36,7 @@ impl Machine<'_> {
             }
             Expr::Conditional(parts) => {
                 let arm = if self.truth(&parts[0])? { 1 } else { 2 };
-                self.defined(&parts[arm])?
+                self.passed_on(&parts[arm])?
             }
             Expr::Quantified { all, over, test } => Value::Boolean(self.quantify(*all, over, test)?),
             Expr::Call(call) => self.call(call)?,
@@ -61,6 +61,14 @@ impl Machine<'_> {
         match self.evaluate(expr)? {
             Value::Undefined => Err(Failure::Undefined.into()),
             value => Ok(value),
+        }
+    }
+
+    /// A value that may be undefined only if its type allows that. Only a place can give another.
+    pub fn passed_on(&mut self, expr: &Expr) -> Run<Value> {
+        match expr {
+            Expr::Read(place) if !place.ty.tolerates_undefined() => self.defined(expr),
+            _ => self.evaluate(expr),
         }
     }
 

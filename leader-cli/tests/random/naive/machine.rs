@@ -16,8 +16,8 @@ pub struct Address {
 #[derive(Clone)]
 pub struct Machine<'m> {
     pub model: &'m Model,
-    /// Whether a guard or a property is running, which must not write the state.
-    pub observing: bool,
+    /// The state that it started from.
+    state: State,
     /// The state variables, then every local that has been made.
     cells: Vec<Value>,
     /// The local names, newest last.
@@ -26,13 +26,24 @@ pub struct Machine<'m> {
 
 impl<'m> Machine<'m> {
     pub fn new(model: &'m Model, state: &State) -> Self {
-        Machine { model, observing: true, cells: state.clone(), names: Vec::new() }
+        Machine { model, state: state.clone(), cells: state.clone(), names: Vec::new() }
     }
 
     pub fn into_state(mut self) -> State {
         self.cells.truncate(self.model.variables.len());
         self.cells.iter_mut().for_each(sort_multisets);
         self.cells
+    }
+
+    /// The value of a guard or a property, which must leave the state as it was.
+    pub fn observe(&mut self, test: Option<&Expr>) -> Run<bool> {
+        let truth = test.map_or(Ok(true), |test| self.truth(test))?;
+        let variables = ..self.state.len();
+        if self.cells[variables] != self.state[..] && self.clone().into_state() != self.state {
+            return Err(Failure::Runtime.into());
+        }
+        self.cells[variables].clone_from_slice(&self.state);
+        Ok(truth)
     }
 
     pub fn allocate(&mut self, value: Value) -> Address {
@@ -106,9 +117,6 @@ impl<'m> Machine<'m> {
     }
 
     pub fn modify(&mut self, address: &Address) -> Run<&mut Value> {
-        if self.observing && address.cell < self.model.variables.len() {
-            return Err(Failure::Runtime.into());
-        }
         address.path.iter().try_fold(&mut self.cells[address.cell], |whole, &part| match whole {
             Value::Parts(parts) => Ok(&mut Rc::make_mut(parts)[part]),
             Value::Slots(slots) => Ok(slots[part].as_mut().ok_or(Failure::Runtime)?),

@@ -174,7 +174,7 @@ impl<'m> Search<'m> {
     fn truths(&mut self, property: &Property, state: &State) -> Vec<bool> {
         let mut truths = Vec::new();
         for instance in instances(Machine::new(self.model, state), &property.binders) {
-            match instance.and_then(|mut machine| machine.truth(&property.test)) {
+            match instance.and_then(|mut machine| machine.observe(Some(&property.test))) {
                 Ok(truth) => truths.push(truth),
                 Err(Stop::Failed(failure)) => _ = self.failures.insert(failure),
                 Err(_) => panic!("a property neither returns nor assumes"),
@@ -211,10 +211,9 @@ fn instances<'m>(mut machine: Machine<'m>, binders: &[Binder]) -> Vec<Run<Machin
 }
 
 fn successor(mut machine: Machine, rule: &Rule) -> Run<State> {
-    if !rule.guard.as_ref().map_or(Ok(true), |guard| machine.truth(guard))? {
+    if !machine.observe(rule.guard.as_ref())? {
         return Err(Stop::Abandoned);
     }
-    machine.observing = false;
     match machine.run_body(&rule.body) {
         Ok(()) | Err(Stop::Returned(_)) => Ok(machine.into_state()),
         Err(stop) => Err(stop),

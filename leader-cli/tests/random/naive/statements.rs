@@ -71,7 +71,7 @@ impl Machine<'_> {
     }
 
     fn switch(&mut self, subject: &Expr, arms: &[(Vec<Expr>, Block)], otherwise: &Block) -> Run<()> {
-        let subject = self.defined(subject)?;
+        let subject = self.passed_on(subject)?;
         for (labels, block) in arms {
             for label in labels {
                 if self.defined(label)? == subject {

@@ -26,10 +26,10 @@ rule
     case 4: b := colour != Red;
     case 5: b := !b;
     case 6: if b then end;
-    case 7: switch id else end;
+    case 7: switch colour else end;
     case 8: seen[id] := true;
     case 9: for i := 0 to n do end;
-    case 10: id := isundefined(n) ? id : id;
+    case 10: colour := isundefined(n) ? colour : Red;
   end;
 end;
 invariant Trial = 11 -> b;

@@ -30,6 +30,12 @@ begin
   clear id2; id2 := SameId(id); assert isundefined(id2);
   node2 := Home; node2 := SameNode(node); assert isundefined(node2);
 
+  clear id2; id2 := isundefined(n) ? id : id2; assert isundefined(id2);
+  node2 := Home; node2 := isundefined(n) ? node : Home; assert isundefined(node2);
+  switch node case Home, node2: error "undefined equals no label"; end;
+  for each: Id do switch id case each: error "nor does it equal the first member"; else m := 3; end; end;
+  assert m = 3;
+
   assert id = id2 & node = node2 & node = id & node != Home & pair = pair2 & row = row2;
   clear id2; node2 := Home; pair2.n := 2; row2[true] := false;
   assert id != id2 & node != node2 & node != id2 & pair != pair2 & row != row2;
