@@ -38,6 +38,7 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, file: &str) -> D
         scratch_words: SCRATCH_PER_WORD * words,
         stack_bytes: unit.stack_bytes,
         types: model.types.0.iter().map(|(id, ty)| describe_type(plan, id, ty)).collect(),
+        forms: model.types.0.values().map(|ty| ty.form.clone()).collect(),
         variables: (model.variables.iter())
             .map(|(id, variable)| field(&variable.name, variable.ty, plan.layout.offset(id)))
             .collect(),

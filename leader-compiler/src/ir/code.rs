@@ -1,5 +1,7 @@
 //! Expressions, places and statements.
 
+use leader_interface::description::FailureKind;
+
 use super::{LocalId, PredicateId, RoutineId, TypeId, VariableId};
 use crate::span::Span;
 
@@ -47,6 +49,37 @@ pub enum ExprKind {
     IsMember(Box<Expr>, TypeId),
     /// How many of a multiset's elements pass a test.
     MultisetCount(Box<SlotTest>),
+    /// A value that some statements work out first.
+    Block(Box<Block>),
+    /// A value that is a failure unless a condition holds.
+    Checked(Box<Checked>),
+    /// A copy of a simple value or of a variant, which is a failure if it is undefined.
+    Defined(Box<Expr>),
+    /// A copy of a value's bits, as the expression's type. The two types are identical, or are an
+    /// integer and a set of flags, or are a multiset and an array of its slots, which are sorted.
+    Cast(Box<Expr>),
+}
+
+/// Code that is part of an expression.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// It holds no `return`, and its statements assign only to its own variables.
+    pub body: Body,
+    /// What is evaluated after that.
+    pub value: Expr,
+}
+
+/// A value with a precondition.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// What is evaluated first.
+    pub condition: Expr,
+    /// What is evaluated if that holds.
+    pub value: Expr,
+    /// The kind of failure if it does not.
+    pub kind: FailureKind,
+    /// What has then gone wrong, as a sentence with no full stop.
+    pub message: String,
 }
 
 /// An operator on integers.
@@ -264,7 +297,7 @@ pub enum StatementKind {
     Put(Output),
     /// Adds to the step's label, after the name of its action. It never fails.
     Label(Output),
-    /// Adds a value to a multiset.
+    /// Adds a value to a multiset, unless that is a set and has it.
     MultisetAdd(Expr, Place),
     /// Empties the slot that an integer numbers.
     MultisetRemove(Expr, Place),

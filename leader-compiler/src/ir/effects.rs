@@ -184,7 +184,9 @@ impl<'a> Walk<'a> {
         match &expression.kind {
             Constant(_) | Undefined => {}
             Read(place) | IsUndefined(place) => self.read(place),
-            Not(operand) | IsMember(operand, _) => self.expression(operand),
+            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) => {
+                self.expression(operand)
+            }
             And(operands) | Or(operands) => self.expressions(operands),
             Arithmetic(_, left, right) | Compare(_, left, right) => {
                 self.expression(left);
@@ -196,6 +198,12 @@ impl<'a> Walk<'a> {
             }
             Call(call) => self.call(call),
             MultisetCount(test) => self.slots(test, |_| {}),
+            Checked(checked) => self.expressions([&checked.condition, &checked.value]),
+            Block(block) => {
+                self.aliases.extend(block.body.variables.iter().map(|&variable| (variable, None)));
+                self.block(&block.body.statements);
+                self.expression(&block.value);
+            }
         }
     }
 

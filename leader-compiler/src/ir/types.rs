@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::{Arena, Id};
+use super::{Arena, Form, Id};
 
 /// Names a [`Type`].
 pub type TypeId = Id<Type>;
@@ -14,6 +14,8 @@ pub struct Type {
     pub name: Option<String>,
     /// What it is.
     pub kind: TypeKind,
+    /// What that stands for.
+    pub form: Form,
     /// For a union, the member that was written first. `clear` stores its lowest value.
     pub first_written: Option<TypeId>,
 }
@@ -79,7 +81,7 @@ impl Types {
 
     /// Adds a type with no name.
     pub fn add(&mut self, kind: TypeKind) -> TypeId {
-        self.0.alloc(Type { name: None, kind, first_written: None })
+        self.0.alloc(Type { name: None, kind, form: Form::Plain, first_written: None })
     }
 
     /// The least and greatest value of a simple type, or `None` for any other.
@@ -134,6 +136,7 @@ impl Types {
         left == right
             || match (&self[left], &self[right]) {
                 (Enum(_) | Scalarset(_), _) => false,
+                _ if !self.same_form(left, right) => false,
                 (Record(left), Record(right)) => {
                     let same = |(a, b): (&Field, &Field)| a.name == b.name && self.identical(a.ty, b.ty);
                     left.len() == right.len() && left.iter().zip(right).all(same)

@@ -60,7 +60,7 @@ impl Substitution {
             },
             IsUndefined(place) if self.computed(place).is_some() => expr.kind = Constant(0),
             IsUndefined(place) => self.place(place),
-            Not(operand) | IsMember(operand, _) => self.expr(operand),
+            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) => self.expr(operand),
             And(operands) | Or(operands) => self.exprs(operands),
             Arithmetic(_, left, right) | Compare(_, left, right) => self.exprs([&mut **left, right]),
             Conditional(condition, first, second) => self.exprs([&mut **condition, first, second]),
@@ -70,6 +70,8 @@ impl Substitution {
             }
             Call(call) => self.call(call),
             MultisetCount(test) => self.slot_test(test),
+            Block(block) => self.headed([&mut block.value], &mut block.body.statements),
+            Checked(checked) => self.exprs([&mut checked.condition, &mut checked.value]),
         }
         fold(expr);
     }

@@ -42,6 +42,16 @@ impl Walk<'_> {
                 self.quantified(quantifier, body, expression.span);
             }
             ExprKind::Call(call) => self.call(call),
+            ExprKind::Defined(operand) => return Some(self.value(operand)),
+            ExprKind::Cast(operand) => _ = self.value(operand),
+            ExprKind::Checked(checked) => {
+                self.value(&checked.condition);
+                return Some(self.value(&checked.value));
+            }
+            ExprKind::Block(block) => {
+                self.body(&block.body);
+                self.value(&block.value);
+            }
             ExprKind::MultisetCount(test) => self.test_slots(test, false),
         }
         None

@@ -3,6 +3,7 @@
 //! The compiler writes a description as JSON. Lists refer to each other by position.
 
 mod fingerprint;
+mod form;
 mod json;
 mod layout;
 mod property;
@@ -10,6 +11,7 @@ mod rule;
 mod symmetry;
 
 pub use fingerprint::Fingerprinter;
+pub use form::*;
 #[doc(hidden)]
 pub use json::Embedded;
 pub use layout::*;
@@ -32,6 +34,8 @@ pub struct Description {
     pub stack_bytes: usize,
     /// The types of variables, parameters and notes.
     pub types: Vec<Type>,
+    /// What each of those stands for. It is empty if the model is written by hand.
+    pub forms: Vec<Form>,
     /// The state's variables.
     pub variables: Vec<Field>,
     /// Start states.
