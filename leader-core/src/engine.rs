@@ -1,9 +1,12 @@
 //! What the checker asks of an engine that explores every reachable state.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::description::{Description, FailureKind, Role};
 use crate::symmetry::Asymmetry;
-use crate::{Failure, Limit, Report};
+use crate::{Failure, Limit, Report, Trace};
 
 /// One way to explore a model. The checker calls each method at most once, in this order.
 pub(crate) trait Engine {
@@ -55,4 +58,18 @@ impl From<Asymmetry> for Halt {
     fn from(asymmetry: Asymmetry) -> Halt {
         Halt::Asymmetry(asymmetry)
     }
+}
+
+/// The failure of a model that has no state, of which every property would be true.
+pub(crate) fn no_state(description: &Arc<Description>) -> Failure {
+    let mut assumptions =
+        description.predicates.iter().filter(|predicate| predicate.role == Role::Assumption);
+    let (cause, line) = match description.starts.first() {
+        Some(start) => {
+            ("`assume` drops every start state", assumptions.next().map_or(start.line, |it| it.line))
+        }
+        None => ("the model has no start state", 0),
+    };
+    let (message, trace) = (format!("{cause}, so nothing was checked"), Trace::empty(description));
+    Failure { kind: FailureKind::Runtime, name: None, params: Vec::new(), message, line, trace }
 }

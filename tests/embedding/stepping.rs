@@ -48,5 +48,5 @@ fn failures_come_with_the_run() {
     run.fire(Rule::Add { k: 2 }).unwrap();
     assert_eq!(kind(run.fire(Rule::Add { k: 1 })), (FailureKind::Range, 3));
     assert_eq!(kind(Run::start(&stillborn::Model)), (FailureKind::Error, 0));
-    assert!(matches!(Run::start(&dropped::Model), Err(StepError::NoStart)));
+    assert!(matches!(Run::start(&dropped::Model), Err(StepError::Failed(_))));
 }

@@ -45,7 +45,8 @@ rules! {
     var front, middle: P; stopped: boolean;
     ruleset p: P; q: P do startstate assume p != q; front := p; middle := q; stopped := false; end; end;
     ruleset p: P do rule unfair "turn" p != front & p != middle ==> front := middle; middle := p; end; end;
-    liveness "stops" eventually stopped;
+    formula stops += stopped | box(-nil, stops);
+    check stops;
 }
 
 #[test]

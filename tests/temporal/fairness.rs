@@ -1,6 +1,6 @@
 //! Which runs count, in compiled models.
 
-use leader_core::{Checker, Deadlock, FailureKind, Fairness, Model, Report, Value, revised, rules};
+use leader_core::{Checker, FailureKind, Fairness, Model, Report, Value, revised, rules};
 use leader_model::{alternating_bit, peterson};
 
 use crate::{fired, looped};
@@ -34,7 +34,7 @@ fn peterson_starves_a_process_that_is_never_scheduled() {
     let report = with_fairness(peterson::Model, "first write", Fairness::Unfair);
     let failure = report.assert_fails("starvation freedom");
     assert_eq!(fired(failure)[0], "want");
-    assert!(looped(failure).contains(&"leave"), "the others go on: {report}");
+    assert!(looped(failure).is_empty(), "nobody else need ask: {report}");
 }
 
 rules! {
@@ -99,22 +99,6 @@ fn an_item_that_a_property_chooses_is_no_part_of_a_step() {
     Checker::new(watched_bag::Model).run().assert_holds();
     let report = Checker::new(watched_bag::Model).invariant("open", |state| !state.done).run();
     assert_eq!(report.assert_fails("open").trace.steps[1].params, [("k".into(), Value::Integer(5))]);
-}
-
-rules! {
-    mod cliff;
-    var at: 0 .. 2;
-    startstate at := 0; end;
-    rule "walk" at < 2 ==> at := at + 1; end;
-    assume "fenced" at < 2;
-    liveness "goes home" always eventually at = 0;
-}
-
-#[test]
-fn a_state_whose_steps_are_all_dropped_repeats() {
-    let report = Checker::new(cliff::Model).deadlock(Deadlock::Off).run();
-    let failure = report.assert_fails("goes home");
-    assert_eq!((fired(failure), failure.trace.loop_start), (vec!["walk"], Some(1)));
 }
 
 rules! {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use leader_core::{Checker, Claim, Limit, Ltl, Model, Verdict, from_fn};
+use leader_core::{Checker, Claim, Deadlock, Limit, Ltl, Model, Verdict, from_fn};
 
 use crate::always_eventually;
 
@@ -37,7 +37,7 @@ fn midway(act: impl Fn() + Sync + Clone + 'static) -> impl Model {
 
 #[test]
 fn the_graph_counts_against_the_memory_budget() {
-    let report = Checker::new(cycle(|| {})).memory(6 << 20).run();
+    let report = Checker::new(cycle(|| {})).memory(3 << 20).run();
     assert_eq!(
         (report.verdict(), report.incomplete(), report.states()),
         (Verdict::Incomplete, Some(&Limit::Memory), STATES)
@@ -56,17 +56,39 @@ fn a_check_can_be_cancelled_after_the_search() {
     );
 }
 
+/// A run takes one of 20 sides at each of 19 forks, so it misses some side. The automaton can only
+/// see that by trying every set of sides.
+fn forks() -> impl Model {
+    const SIDES: u64 = 20;
+    from_fn(|m| {
+        m.start([0u64, 0]);
+        m.ruleset("fork", "side", SIDES as usize, |&[taken, _], side| {
+            Some([(taken + 1).min(SIDES - 1), if taken < SIDES - 1 { side as u64 + 1 } else { 0 }])
+        });
+        let mut never = |side| {
+            let there = Ltl::Atom(m.atom("there", move |&[_, at]| at == side));
+            Ltl::Not(Box::new(Ltl::Eventually(Box::new(there))))
+        };
+        let any = (2..=SIDES).fold(never(1), |any, side| Ltl::Or(Box::new(any), Box::new(never(side))));
+        m.liveness("one is missed", Claim::Ltl(any));
+    })
+}
+
 #[test]
-fn a_formula_with_a_huge_automaton_stops_at_the_time_limit() {
+fn a_huge_automaton_stops_at_a_limit() {
+    let checker = || Checker::new(forks()).deadlock(Deadlock::Off);
+    assert_eq!(checker().max_time(Duration::from_millis(200)).run().incomplete(), Some(&Limit::Time));
+    assert_eq!(checker().memory(6 << 20).run().incomplete(), Some(&Limit::Memory));
+}
+
+#[test]
+fn labels_count_against_the_memory_budget() {
     let model = from_fn(|m| {
         m.start(0u64);
-        m.rule("step", |n| Some((n + 1) % 32));
-        let mut recurs =
-            |k| Ltl::Always(Box::new(Ltl::Eventually(Box::new(Ltl::Atom(m.atom("is", move |&n| n == k))))));
-        // Its negation leaves open when each of 21 things stops happening.
-        let any = (1..21).fold(recurs(0), |any, k| Ltl::Or(Box::new(any), Box::new(recurs(k))));
-        m.liveness("some state recurs", Claim::Ltl(any));
+        m.ruleset("flip", "way", 200_000, |n, _| Some(1 - n));
+        let one = m.atom("one", |&n| n == 1);
+        m.liveness("recurs", always_eventually(one));
     });
-    let report = Checker::new(model).max_time(Duration::from_millis(200)).run();
-    assert_eq!((report.verdict(), report.incomplete()), (Verdict::Incomplete, Some(&Limit::Time)));
+    assert_eq!(Checker::new(&model).memory(8 << 20).run().incomplete(), Some(&Limit::Memory));
+    Checker::new(&model).memory(100 << 20).run().assert_holds();
 }

@@ -7,7 +7,9 @@ mod ill_formed;
 mod limits;
 mod random;
 mod scale;
+mod standstill;
 mod vacuity;
+mod wide;
 
 use leader_core::{Claim, Failure, Ltl};
 

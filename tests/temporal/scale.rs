@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use leader_core::{Checker, Claim, Deadlock, Fairness, Formula, Model, from_fn};
+use leader_core::description::Actor;
+use leader_core::{Checker, Claim, Deadlock, Formula, Model, from_fn, revised};
 
 use crate::always_eventually;
 
@@ -46,12 +47,12 @@ fn counters(
     with_formula: bool,
     inspections: Arc<AtomicU64>,
 ) -> impl Model {
-    from_fn(move |m| {
+    let model = from_fn(move |m| {
         m.start([0u8; 3]);
         let raise = |counts: &[u8; 3], k: usize| {
             (counts[k] < 30).then(|| [0, 1, 2].map(|at| counts[at] + u8::from(at == k)))
         };
-        m.ruleset("raise", "k", 3, raise).fairness(Fairness::Unfair);
+        m.ruleset("raise", "k", 3, raise);
         m.rule("extra", move |counts| extra.filter(|extra| extra.0 == *counts).map(|extra| extra.1));
         let inspections = inspections.clone();
         let full = m.atom("full", move |counts| {
@@ -64,7 +65,10 @@ fn counters(
             let must_fill = m.equation("must_fill", false, Formula::Or(vec![Formula::Atom(full), later]));
             m.check("must fill", must_fill, true);
         }
-    })
+    });
+    // One actor takes every step, so a run owes no step in particular.
+    let actor = Actor { family: 0, parameters: Vec::new(), members: Vec::new() };
+    revised(model, move |model| model.rules.iter_mut().for_each(|rule| rule.actors = vec![actor.clone()]))
 }
 
 #[test]

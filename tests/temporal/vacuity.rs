@@ -1,6 +1,7 @@
 //! Nothing passes in silence for want of a run or a premise.
 
-use leader_core::{Checker, rules};
+use leader_core::typed::{Conformance, Implementation, Mismatch, StepError};
+use leader_core::{Checker, FailureKind, rules};
 
 rules! {
     mod never_fair;
@@ -93,6 +94,28 @@ rules! {
 }
 
 #[test]
-fn a_model_with_no_state_has_no_fair_run() {
-    assert!(Checker::new(unborn::Model).run().assert_fails("anything").message.starts_with("no run is fair"));
+fn a_model_with_no_state_fails() {
+    for report in [Checker::new(unborn::Model).run(), Checker::new(unborn::Model).simulate()] {
+        assert!(report.assert_fails("runtime").message.starts_with("`assume` drops every start state"));
+    }
+}
+
+#[test]
+fn and_no_code_conforms_to_it() {
+    struct Nothing;
+
+    impl Implementation<unborn::Model> for Nothing {
+        fn apply(&mut self, _: unborn::Rule) {}
+
+        fn compare(&self, _: &unborn::State) -> Result<(), String> {
+            Ok(())
+        }
+    }
+
+    let conformance = Conformance::new(unborn::Model, |_| Nothing);
+    for outcome in [conformance.every_transition(), conformance.random(1, 5, 5), conformance.random(1, 0, 5)]
+    {
+        let Err(Mismatch::Model(StepError::Failed(failure))) = outcome else { panic!("{outcome:?}") };
+        assert_eq!(failure.kind, FailureKind::Runtime);
+    }
 }

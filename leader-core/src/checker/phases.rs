@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::context::Context;
 use crate::description::{Description, FailureKind, Role};
-use crate::engine::{Counts, Engine, Exploration, Halt};
+use crate::engine::{Counts, Engine, Exploration, Halt, no_state};
 use crate::explicit::{Peers, Search};
 use crate::model::System;
 use crate::settings::Settings;
@@ -48,8 +48,12 @@ fn check(mut engine: impl Engine, context: &Context, report: &mut Report) -> Res
     if report.failure.is_some() {
         return Ok(());
     }
-    report.warn_of_idle_rules();
     let description = &context.system.description;
+    if counts.states == 0 {
+        report.failure = Some(no_state(description));
+        return Ok(());
+    }
+    report.warn_of_idle_rules();
     report.failure = missed_cover(description, &counts);
     let has_properties = !(description.liveness.is_empty() && description.equations.is_empty());
     let has_more = context.settings.keep_graph || report.failure.is_none() && has_properties;

@@ -8,10 +8,8 @@ pub(crate) trait Digraph {
     /// Visits the head of each arc from `vertex`, always in the same order.
     fn for_each_successor(&self, vertex: u32, visit: impl FnMut(u32));
 
-    /// Whether the arcs from `vertex` add nothing to the length of a path.
-    fn is_free(&self, _vertex: u32) -> bool {
-        false
-    }
+    /// Visits the heads of those arcs that add nothing to the length of a path.
+    fn for_each_free_successor(&self, _vertex: u32, _visit: impl FnMut(u32)) {}
 }
 
 /// The algorithms keep the few numbers above this for marks.
@@ -25,15 +23,21 @@ impl<G: Digraph, F: Fn(u32) -> bool> Digraph for Within<'_, G, F> {
         self.0.order()
     }
 
-    fn for_each_successor(&self, vertex: u32, mut visit: impl FnMut(u32)) {
-        self.0.for_each_successor(vertex, |successor| {
-            if self.1(successor) {
-                visit(successor);
-            }
-        });
+    fn for_each_successor(&self, vertex: u32, visit: impl FnMut(u32)) {
+        self.0.for_each_successor(vertex, self.if_within(visit));
     }
 
-    fn is_free(&self, vertex: u32) -> bool {
-        self.0.is_free(vertex)
+    fn for_each_free_successor(&self, vertex: u32, visit: impl FnMut(u32)) {
+        self.0.for_each_free_successor(vertex, self.if_within(visit));
+    }
+}
+
+impl<G, F: Fn(u32) -> bool> Within<'_, G, F> {
+    fn if_within(&self, mut visit: impl FnMut(u32)) -> impl FnMut(u32) {
+        move |vertex| {
+            if self.1(vertex) {
+                visit(vertex);
+            }
+        }
     }
 }

@@ -42,14 +42,14 @@ impl<'m> PathFinder<'m> {
                 stop_check.tick()?;
                 if is_goal(vertex) {
                     return Ok(Some(self.path_to(vertex)));
-                } else if graph.is_free(vertex) {
-                    self.expand(graph, vertex)?;
                 }
+                self.offer_all(vertex, |offer| graph.for_each_free_successor(vertex, offer))?;
                 next += 1;
             }
             for position in level..next {
                 stop_check.tick()?;
-                self.expand(graph, self.queue[position])?;
+                let vertex = self.queue[position];
+                self.offer_all(vertex, |offer| graph.for_each_successor(vertex, offer))?;
             }
         }
         Ok(None)
@@ -67,9 +67,10 @@ impl<'m> PathFinder<'m> {
         self.find(graph, successors, |vertex| vertex == to)
     }
 
-    fn expand(&mut self, graph: &impl Digraph, vertex: u32) -> Result<(), Limit> {
+    #[inline]
+    fn offer_all(&mut self, vertex: u32, list: impl FnOnce(&mut dyn FnMut(u32))) -> Result<(), Limit> {
         let mut outcome = Ok(());
-        graph.for_each_successor(vertex, |successor| {
+        list(&mut |successor| {
             if let Err(limit) = self.offer(successor, vertex) {
                 outcome = Err(limit);
             }

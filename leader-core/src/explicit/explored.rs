@@ -3,15 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::SingleProcess;
 use super::path::Levels;
+use crate::budget::Budget;
+use crate::containers::{Buffer, folded_multiply};
 use crate::context::Context;
 use crate::description::Description;
-use crate::kernel::{Lanes, Origin, Tasks};
-use crate::replay::Replay;
+use crate::kernel::{LANES, Lanes, Origin, Tasks};
 use crate::runner::{IMPURE, RawNote, Runner};
 use crate::store::{Finder, Index, Lineage, StateBatch, Store};
-use crate::symmetry::Asymmetry;
+use crate::symmetry::{Asymmetry, Canonicalizer, Reduction};
 use crate::{Limit, Trace, Value};
+
+/// Constants with no pattern in their bits, from which a [`Sampler`] makes its draws.
+const MIXERS: (u64, u64) = (0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
 
 /// Every reachable state, numbered from 0 level by level. The order within a level varies with
 /// the threads. No edges are stored: a [`Expander`] makes them again.
@@ -54,7 +59,17 @@ impl<'a> Explored<'a> {
 
     pub fn expander(&self) -> Expander<'_> {
         let (parents, finder, targets, edges) = Default::default();
-        Expander { index: &self.index, runner: self.context.runner(), parents, finder, targets, edges }
+        let (runner, budget) = (self.context.runner(), self.context.budget);
+        Expander { index: &self.index, budget, runner, parents, finder, targets, edges }
+    }
+
+    pub fn sampler(&self) -> Sampler<'_> {
+        let &Context { system, reduction, budget, .. } = self.context;
+        let (runner, canonicalizer) =
+            (Runner::new(system, None).stopped_by(budget.stop()), reduction.map(Reduction::canonicalizer));
+        let (parents, finder, targets) = Default::default();
+        let drawn = vec![0; runner.lanes() * self.context.words()];
+        Sampler { index: &self.index, budget, runner, canonicalizer, parents, finder, drawn, targets }
     }
 
     pub fn state(&self, id: u32) -> Vec<u64> {
@@ -72,6 +87,16 @@ impl<'a> Explored<'a> {
             .map_or_else(|| self.description.state(&state), |written| written.show(&state))
     }
 
+    /// A shortest run to a state, which lies at this depth.
+    pub fn trace_to(&self, id: u32, depth: usize) -> Result<Trace, Asymmetry> {
+        let (mut replay, goal) = (self.context.replay(), self.state(id));
+        match self.levels.path(self.context, &self.index.store, &mut SingleProcess, depth, goal.clone()) {
+            Ok(path) => path.states().try_for_each(|state| replay.step(&state, None))?,
+            Err(limit) => replay.skip_to(&goal, limit),
+        }
+        Ok(replay.trace)
+    }
+
     /// The run through these states. Each comes with the step into it, or `None` for the least.
     /// A loop of orbits is gone round until the states themselves repeat.
     pub fn trace(
@@ -79,12 +104,15 @@ impl<'a> Explored<'a> {
         path: &[(u32, Option<Origin>)],
         loop_start: Option<usize>,
     ) -> Result<Trace, Asymmetry> {
-        let mut replay = Replay::new(self.context.system, self.context.reduction);
+        let mut replay = self.context.replay();
         let (mut next, mut laps) = (path, Vec::from_iter(loop_start));
         loop {
             next.iter().try_for_each(|&(id, origin)| replay.step(&self.state(id), origin))?;
+            if replay.trace.omitted.is_some() {
+                return Ok(replay.trace);
+            }
             let (steps, last) = (&replay.trace.steps, replay.trace.len());
-            let repeated = laps.iter().copied().find(|&lap| steps[lap].state == steps[last].state);
+            let repeated = laps.iter().copied().find(|&lap| steps.state(lap) == steps.state(last));
             match loop_start {
                 Some(start) if repeated.is_none() => next = &path[start + 1..],
                 _ => return Ok(Trace { loop_start: repeated, ..replay.trace }),
@@ -97,11 +125,12 @@ impl<'a> Explored<'a> {
 /// One thread's means to expand stored states.
 pub(crate) struct Expander<'a> {
     index: &'a Index,
+    budget: &'a Budget,
     runner: Runner<'a>,
     parents: StateBatch,
     finder: Finder,
     targets: Vec<u32>,
-    edges: Vec<(Origin, u32)>,
+    edges: Buffer<(Origin, u32)>,
 }
 
 /// What a batch of states is like. A lane is a position in the batch.
@@ -118,26 +147,99 @@ impl Expander<'_> {
         self.runner.lanes()
     }
 
-    pub fn expand(&mut self, ids: &[u32], tasks: Tasks) -> Expansion<'_> {
+    pub fn expand(&mut self, ids: &[u32], tasks: Tasks) -> Result<Expansion<'_>, Limit> {
         self.expand_towards(ids, tasks, None)
     }
 
     /// Like `expand`, but a caller to whom all successors are alike can name a stand-in for them,
     /// which saves looking them up.
-    pub fn expand_towards(&mut self, ids: &[u32], tasks: Tasks, stand_in: Option<u32>) -> Expansion<'_> {
+    pub fn expand_towards(
+        &mut self,
+        ids: &[u32],
+        tasks: Tasks,
+        stand_in: Option<u32>,
+    ) -> Result<Expansion<'_>, Limit> {
         self.index.store.pick(ids.iter().map(|&id| id as usize), &mut self.parents);
-        self.edges.clear();
-        let parents = &self.parents;
-        let outcome = self.runner.run(tasks, parents.states(), &mut |states, origins| {
-            if let Some(stand_in) = stand_in {
-                return self.edges.extend(origins.iter().map(|&origin| (origin, stand_in)));
+        self.edges.truncate(0);
+        let (parents, mut room) = (&self.parents, Ok(()));
+        let outcome = self.runner.try_run(tasks, parents.states(), &mut |states, origins| {
+            match stand_in {
+                Some(stand_in) => self.targets.resize(origins.len(), stand_in),
+                None => {
+                    let lineage = Lineage { parents, origins };
+                    self.index.find(states, lineage, &mut self.finder, &mut self.targets).expect(IMPURE);
+                }
             }
-            self.index
-                .find(states, Lineage { parents, origins }, &mut self.finder, &mut self.targets)
-                .expect(IMPURE);
-            self.edges.extend(origins.iter().copied().zip(self.targets.drain(..)));
-        });
+            let found = origins.iter().copied().zip(self.targets.drain(..));
+            room = room
+                .and_then(|()| self.edges.spare(origins.len(), self.budget).map(|edges| edges.extend(found)));
+        })?;
+        room.and(self.budget.interrupted())?;
         assert!(outcome.fault.is_none(), "{IMPURE}");
-        Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes }
+        Ok(Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes })
+    }
+}
+
+/// One thread's means to take one step from each stored state. Only that step's successor is
+/// reduced and looked up, which is most of what a step costs.
+pub(crate) struct Sampler<'a> {
+    index: &'a Index,
+    budget: &'a Budget,
+    runner: Runner<'a>,
+    canonicalizer: Option<Canonicalizer<'a>>,
+    parents: StateBatch,
+    finder: Finder,
+    /// A successor for each lane.
+    drawn: Vec<u64>,
+    targets: Vec<u32>,
+}
+
+impl Sampler<'_> {
+    /// For each state from `first` on, gives a successor drawn at random, or the state itself if it
+    /// leads to no other.
+    pub fn step_from(&mut self, mut first: usize, successors: &mut [u32]) -> Result<(), Limit> {
+        for batch in successors.chunks_mut(self.runner.lanes()) {
+            self.index.store.read(first..first + batch.len(), &mut self.parents);
+            let drawn = &mut self.drawn[..self.parents.states().len()];
+            let (words, mut best) = (drawn.len() / batch.len(), [0; LANES]);
+            let mut origins = [Origin::default(); LANES];
+            let outcome = self.runner.try_run(Tasks::FIRE, self.parents.states(), &mut |states, from| {
+                let mut winners = [usize::MAX; LANES];
+                for (position, origin) in from.iter().enumerate() {
+                    let ticket = folded_multiply(origin.0 ^ MIXERS.0, first as u64 ^ MIXERS.1) | 1;
+                    if ticket > best[origin.lane()] {
+                        (best[origin.lane()], winners[origin.lane()]) = (ticket, position);
+                    }
+                }
+                for (lane, &position) in winners.iter().enumerate().filter(|(_, it)| **it != usize::MAX) {
+                    origins[lane] = from[position];
+                    drawn[lane * words..][..words].copy_from_slice(&states[position * words..][..words]);
+                }
+            })?;
+            self.budget.interrupted()?;
+            assert!(outcome.fault.is_none(), "{IMPURE}");
+
+            let mut count = 0;
+            for (lane, successor) in batch.iter_mut().enumerate() {
+                *successor = (first + lane) as u32;
+                if best[lane] != 0 {
+                    drawn.copy_within(lane * words..(lane + 1) * words, count * words);
+                    origins[count] = origins[lane];
+                    count += 1;
+                }
+            }
+            if count > 0 {
+                let (states, origins) = (&mut drawn[..count * words], &origins[..count]);
+                self.canonicalizer.iter_mut().for_each(|canonicalizer| canonicalizer.canonicalize(states));
+                let lineage = Lineage { parents: &self.parents, origins };
+                self.index.find(states, lineage, &mut self.finder, &mut self.targets).expect(IMPURE);
+                origins
+                    .iter()
+                    .zip(self.targets.drain(..))
+                    .for_each(|(origin, target)| batch[origin.lane()] = target);
+            }
+            first += batch.len();
+        }
+        Ok(())
     }
 }

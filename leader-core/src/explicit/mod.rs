@@ -57,6 +57,6 @@ impl<T: Peers> Engine for Search<'_, T> {
         if is_proved && temporal::pass_by_levels(&explored, report)? {
             return Ok(());
         }
-        temporal::check(&explored, report)
+        temporal::check(&explored, &counts.ever_true, report)
     }
 }

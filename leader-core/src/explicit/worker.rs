@@ -6,11 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
-use super::temporal::AcyclicProof;
+use super::temporal::{AcyclicProof, Endings};
 use super::{Level, Router};
 use crate::Limit;
 use crate::context::Context;
-use crate::kernel::{Fault, LANES, Lanes, Tasks};
+use crate::kernel::{Fault, Lanes, Tasks};
 use crate::runner::{Problem, Runner};
 use crate::store::{Lineage, StateBatch, Store, Writer};
 
@@ -60,7 +60,7 @@ pub(crate) struct Worker<'a, R> {
     pub piece: Range<usize>,
     /// For each truth slot, nonzero if it has held anywhere.
     pub ever_true: Vec<Lanes>,
-    /// The proof of the temporal properties, for as long as each terminal state agrees with it.
+    /// The proof of the temporal properties, for as long as each state where a run can end agrees with it.
     pub proof: Option<Arc<AcyclicProof<'a>>>,
     pub finding: Option<Finding>,
     /// The first failure that it met, to report if there is no time to find the least.
@@ -153,11 +153,11 @@ impl<'a, R: Router> Worker<'a, R> {
             Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
         let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
         let proof = self.proof.take().filter(|_| store.is_layered());
-        let mut terminal = Lanes::MAX >> (LANES - count);
+        let mut endings = Endings::new(count);
         let mut all_kept = true;
         let outcome = self.runner.try_run(tasks, parents.states(), &mut |states, origins| {
-            if proof.is_some() {
-                terminal &= !origins.iter().fold(0, |lanes, origin| lanes | 1 << origin.lane());
+            if let Some(proof) = &proof {
+                proof.see_steps(origins, &mut endings);
             }
             if storing && let (states @ [_, ..], origins) = self.router.keep_own(states, origins) {
                 all_kept = all_kept && self.writer.add(store, states, Some(Lineage { parents, origins }));
@@ -165,7 +165,7 @@ impl<'a, R: Router> Worker<'a, R> {
         });
         let Ok(outcome) = outcome else { return false };
         self.note_truths();
-        self.proof = proof.filter(|proof| proof.holds_at_terminals(terminal, &self.runner.truths));
+        self.proof = proof.filter(|proof| proof.holds_at(endings, &self.runner.truths));
         let suspects = match outcome.fault {
             Some(_) => Lanes::MAX,
             None => self.runner.deadlocked(self.context.settings.deadlock, &outcome, count),

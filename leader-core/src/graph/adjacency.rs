@@ -3,7 +3,7 @@
 use super::{Edge, Node};
 use crate::Limit;
 use crate::budget::{Budget, StopCheck};
-use crate::containers::{Bits, Buffer, Digraph};
+use crate::containers::{Buffer, Digraph};
 
 /// The edges of the nodes `0..order()`.
 pub(crate) struct Adjacency {
@@ -31,58 +31,36 @@ impl Adjacency {
         self.bounds.push(self.edges.len(), budget)
     }
 
-    /// Adds the nodes of `more` after these.
-    pub(crate) fn append(&mut self, more: &Adjacency, budget: &Budget) -> Result<(), Limit> {
-        let before = self.edges.len();
-        self.edges.spare(more.edges.len(), budget)?.extend_from_slice(&more.edges);
-        self.bounds.spare(more.order(), budget)?.extend(more.bounds[1..].iter().map(|bound| before + bound));
-        Ok(())
-    }
-
     #[inline]
     pub(crate) fn from(&self, node: Node) -> &[Edge] {
         &self.edges[self.bounds[node as usize]..self.bounds[node as usize + 1]]
     }
 
-    /// The same edges, each turned round.
-    pub(crate) fn reversed(&self, budget: &Budget) -> Result<Adjacency, Limit> {
-        let mut bounds = Buffer::filled(0, self.bounds.len(), budget)?;
-        let mut edges = Buffer::filled(Edge { target: 0, label: 0 }, self.edges.len(), budget)?;
-        for edge in self.edges.iter() {
-            bounds[edge.target as usize] += 1;
+    /// The edges of some nodes, `count` in all, each turned round.
+    pub(crate) fn reversed<E: Iterator<Item = Edge>>(
+        (nodes, count): (usize, usize),
+        edges_from: impl Fn(Node) -> E,
+        budget: &Budget,
+    ) -> Result<Adjacency, Limit> {
+        let mut bounds = Buffer::filled(0, nodes + 1, budget)?;
+        let mut edges = Buffer::filled(Edge { target: 0, label: 0 }, count, budget)?;
+        let mut stop_check = StopCheck::new(budget);
+        for source in 0..nodes as Node {
+            stop_check.tick()?;
+            edges_from(source).for_each(|edge| bounds[edge.target as usize] += 1);
         }
         for node in 1..bounds.len() {
             bounds[node] += bounds[node - 1];
         }
         // Each row fills from its end, which leaves its bound at its beginning.
-        let mut stop_check = StopCheck::new(budget);
-        for source in 0..self.order() as Node {
+        for source in 0..nodes as Node {
             stop_check.tick()?;
-            for &Edge { target, label } in self.from(source) {
+            for Edge { target, label } in edges_from(source) {
                 bounds[target as usize] -= 1;
                 edges[bounds[target as usize]] = Edge { target: source, label };
             }
         }
         Ok(Adjacency { bounds, edges })
-    }
-
-    /// The nodes that can be reached, in any number of steps, from those that pass `is_source`.
-    pub(crate) fn closure(&self, budget: &Budget, is_source: impl Fn(Node) -> bool) -> Result<Bits, Limit> {
-        let mut reached = Bits::from_fn(self.order(), budget, &is_source)?;
-        let mut pending = Buffer::default();
-        let mut stop_check = StopCheck::new(budget);
-        for source in (0..self.order() as Node).filter(|&node| is_source(node)) {
-            pending.push(source, budget)?;
-            while let Some(node) = pending.pop() {
-                stop_check.tick()?;
-                for edge in self.from(node) {
-                    if reached.insert(edge.target) {
-                        pending.push(edge.target, budget)?;
-                    }
-                }
-            }
-        }
-        Ok(reached)
     }
 }
 

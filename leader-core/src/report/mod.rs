@@ -200,9 +200,6 @@ impl Report {
 
     /// Warns of what a complete search never met.
     pub(crate) fn warn_of_idle_rules(&mut self) {
-        if self.states == 0 {
-            return self.warnings.push("the model has no start state, so nothing was checked".to_owned());
-        }
         // A rule with an action pairs up steps of processes, and many pairs rightly never meet.
         let rules = self.description.rules.iter().zip(&self.firings);
         let idle = rules.filter(|&(rule, &count)| count == 0 && rule.action.is_none());

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use crate::budget::Budget;
 use crate::context::Context;
+use crate::engine::no_state;
 use crate::kernel::{Origin, Tasks};
 use crate::model::System;
 use crate::replay::Replay;
@@ -82,7 +83,7 @@ impl Simulation<'_> {
             return Ok((self.seed, Replay::new(context.system, None).fail(Problem::Step(fault))));
         }
         if starts == 0 {
-            return Err(Limit::States);
+            return Ok((self.seed, no_state(&context.system.description)));
         }
         context.pool.broadcast(usize::MAX, &|| self.work());
         match self.first_failure.load(Relaxed) {

@@ -1,69 +1,70 @@
-//! A generalised Büchi automaton for a formula, over just the letters that a graph has.
+//! A generalised Büchi automaton for a formula, whose states are made as an engine asks for them.
 
-use super::normal::{Letter, Term, TermId};
-use super::tableau::{Obligations, Tableau};
+use super::normal::{Atom, Normal};
+use super::tableau::{Literals, Obligations, Tableau};
 use crate::Limit;
 use crate::budget::Budget;
 use crate::containers::{Buffer, Interner};
 
-/// A transition.
+/// An edge of an automaton. It reads the state that a run is leaving.
 #[derive(Clone, Copy)]
 pub(crate) struct Move {
+    /// What must hold of that state, beyond what was known of it.
+    #[allow(dead_code, reason = "it is empty for an engine that knows each state in full")]
+    pub guard: Literals,
     pub target: u32,
     /// A run is accepted unless, from some point on, all its moves postpone the same obligation.
     pub postponed: Obligations,
 }
 
-/// It starts in state 0.
-pub(crate) struct Automaton {
-    pub states: usize,
-    letters: usize,
-    /// Where the moves for each state and letter begin, and then where the last end.
-    bounds: Buffer<usize>,
-    moves: Buffer<Move>,
+/// It accepts the runs that satisfy a formula, and starts in state 0.
+pub(crate) struct Automaton<'a> {
+    tableau: Tableau<'a>,
+    /// What the rest of a run must satisfy, for each state.
+    states: Interner<Obligations>,
+    budget: &'a Budget,
 }
 
-impl Automaton {
-    /// The automaton for the runs that satisfy `root`.
-    pub(crate) fn new(
-        terms: &[Term],
-        root: TermId,
-        letters: &[Letter],
-        most_states: usize,
-        budget: &Budget,
-    ) -> Result<Self, Limit> {
-        let mut tableau = Tableau::new(terms, budget);
-        let (mut bounds, mut moves) = (Buffer::filled(0, 1, budget)?, Buffer::default());
-        // A state is a set of obligations, or `None` for a root that is not itself one.
-        let mut states = Interner::default();
-        states.number(&Some(tableau.obligation(root)).filter(|&obligation| obligation != 0));
-        let mut done = 0;
-        while let Some(&state) = states.values().get(done) {
-            if states.values().len() > most_states {
-                return Err(Limit::Capacity);
-            }
-            for &letter in letters {
-                let ways = match state {
-                    Some(obligations) => tableau.ways_for_all(obligations, letter)?,
-                    None => tableau.ways(root, letter)?,
-                };
-                for way in ways {
-                    moves.push(
-                        Move { target: states.number(&Some(way.next)), postponed: way.postponed },
-                        budget,
-                    )?;
-                }
-                bounds.push(moves.len(), budget)?;
-            }
-            done += 1;
-        }
-        Ok(Automaton { states: done, letters: letters.len(), bounds, moves })
+impl<'a> Automaton<'a> {
+    pub fn new(formula: &Normal, budget: &'a Budget) -> Result<Self, Limit> {
+        let (tableau, mut states) = (Tableau::new(formula, budget), Interner::default());
+        states.number(tableau.root(), budget)?;
+        Ok(Automaton { tableau, states, budget })
     }
 
-    /// The moves from a state on the letter at this position.
-    #[inline]
-    pub(crate) fn moves(&self, state: u32, letter: u32) -> &[Move] {
-        let row = state as usize * self.letters + letter as usize;
-        &self.moves[self.bounds[row]..self.bounds[row + 1]]
+    /// The atoms that the bits of [`Literals`] stand for.
+    pub fn atoms(&self) -> &[Atom] {
+        &self.tableau.atoms
+    }
+
+    /// The number of states that have been met so far.
+    pub fn len(&self) -> usize {
+        self.states.values().len()
+    }
+
+    /// The moves from a state, where `known` holds. The more is known, the fewer there are.
+    pub fn moves(&mut self, state: u32, known: Literals) -> Result<Buffer<Move>, Limit> {
+        let ways = self.tableau.ways_for_all(self.obligations(state), known)?;
+        let mut moves = Buffer::with_capacity(ways.len(), self.budget)?;
+        for way in ways.iter() {
+            let target = self.states.number(way.next, self.budget)?;
+            moves.push(Move { guard: way.guard, target, postponed: way.postponed }, self.budget)?;
+        }
+        Ok(moves)
+    }
+
+    /// How many obligations a run may yet meet from a state on. No move raises it.
+    pub fn remaining(&self, state: u32) -> usize {
+        self.tableau.scope(self.obligations(state)).count_ones() as usize
+    }
+
+    /// Whether `state` accepts every run that `other` does, and has less remaining.
+    pub fn is_ahead_of(&self, state: u32, other: u32) -> bool {
+        self.obligations(state) & !self.obligations(other) == 0
+            && self.remaining(state) < self.remaining(other)
+    }
+
+    fn obligations(&self, state: u32) -> Obligations {
+        self.states.values()[state as usize]
     }
 }

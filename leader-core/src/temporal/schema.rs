@@ -31,7 +31,7 @@ pub(crate) fn subformulas(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
     })
 }
 
-fn operands(formula: &Ltl) -> impl DoubleEndedIterator<Item = &Ltl> {
+pub(super) fn operands(formula: &Ltl) -> impl DoubleEndedIterator<Item = &Ltl> {
     let operands = match formula {
         Ltl::Atom(_) => [None, None],
         Ltl::Not(a) | Ltl::Always(a) | Ltl::Eventually(a) => [Some(&**a), None],
@@ -40,8 +40,8 @@ fn operands(formula: &Ltl) -> impl DoubleEndedIterator<Item = &Ltl> {
     operands.into_iter().flatten()
 }
 
-fn is_temporal(formula: &Ltl) -> bool {
-    matches!(formula, Ltl::Always(_) | Ltl::Eventually(_) | Ltl::Until(..))
+pub(crate) fn has_ltl(description: &Description) -> bool {
+    description.liveness.iter().any(|property| matches!(property.claim, Claim::Ltl(_)))
 }
 
 /// The distinct atoms of a claim: at least one.
@@ -60,36 +60,6 @@ pub(crate) fn atoms(claim: &Claim) -> Vec<usize> {
 /// How a message refers to a property.
 pub(crate) fn title(property: &Liveness) -> String {
     report::title("liveness", property.name.as_deref(), property.line)
-}
-
-/// For each implication in a claim, a formula for the runs on which its premise holds when it is
-/// asked about.
-pub(crate) fn premises(claim: &Claim) -> Vec<Ltl> {
-    fn collect(formula: &Ltl, at_any_time: bool, premises: &mut Vec<Ltl>) {
-        if let Ltl::Implies(premise, _) = formula {
-            premises.push(if at_any_time { Ltl::Eventually(premise.clone()) } else { Ltl::clone(premise) });
-        }
-        operands(formula).for_each(|operand| collect(operand, at_any_time || is_temporal(formula), premises));
-    }
-    let mut premises = Vec::new();
-    match claim {
-        Claim::CanGetTo { from, .. } => {
-            premises.extend(from.map(|from| Ltl::Eventually(Box::new(Ltl::Atom(from)))))
-        }
-        Claim::Ltl(formula) => collect(formula, false, &mut premises),
-    }
-    premises
-}
-
-/// The atom, if a formula says just that an atom holds at some time.
-pub(crate) fn awaited_atom(formula: &Ltl) -> Option<usize> {
-    match formula {
-        Ltl::Eventually(operand) => match **operand {
-            Ltl::Atom(atom) => Some(atom),
-            _ => None,
-        },
-        _ => None,
-    }
 }
 
 /// The truth slots of the conditions that a fair run meets infinitely often.

@@ -122,7 +122,7 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             }
             return Err(self.shorten(&starts, divergence).into());
         }
-        if tested.runs == 0 { Err(StepError::NoStart.into()) } else { Ok(tested) }
+        Ok(tested)
     }
 
     #[track_caller]

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Typed;
 use super::support::{Variables, instance};
+use crate::engine::no_state;
 use crate::kernel::{Fault, Tasks};
 use crate::model::System;
 use crate::pool::ThreadPool;
@@ -44,7 +45,7 @@ pub struct Run<'m, M: Typed> {
 pub enum StepError {
     /// The rule, shown here, is not enabled, or an assumption drops the state that it leads to.
     Disabled(String),
-    /// Assumptions drop every start state.
+    /// The run to follow has no start state.
     NoStart,
     /// The model fails.
     Failed(Box<Failure>),
@@ -58,7 +59,7 @@ impl<'m, M: Typed> Run<'m, M> {
         Self::starts(model)?.into_iter().next().ok_or(StepError::NoStart)
     }
 
-    /// A run from each instance of each `startstate`, in the model's order.
+    /// A run from each instance of each `startstate`, in the model's order. A model with none fails.
     pub fn starts(model: &'m M) -> Result<Vec<Self>, StepError> {
         let system = Rc::new(model.define().into_system());
         let empty = Trace::empty(&system.description);
@@ -67,7 +68,10 @@ impl<'m, M: Typed> Run<'m, M> {
             state: Variables::read(system.description.read_state(&step.state)),
             trace: Trace::of(&system.description, [step]),
         };
-        Ok(attempt(&system, &empty, Tasks::START, Problem::Step)?.into_iter().map(begin).collect())
+        match attempt(&system, &empty, Tasks::START, Problem::Step)? {
+            steps if steps.is_empty() => Err(StepError::Failed(Box::new(no_state(&system.description)))),
+            steps => Ok(steps.into_iter().map(begin).collect()),
+        }
     }
 
     /// The state that the run has reached.
@@ -170,7 +174,7 @@ impl Display for StepError {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             StepError::Disabled(rule) => write!(f, "{rule} is not enabled"),
-            StepError::NoStart => f.write_str("the model has no start state"),
+            StepError::NoStart => f.write_str("the run has no start state"),
             StepError::Failed(failure) => write!(f, "the model fails\n\n{failure}"),
             StepError::Incomplete(limit) => Display::fmt(limit, f),
         }

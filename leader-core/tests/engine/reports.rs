@@ -72,9 +72,9 @@ fn firings_are_counted_and_an_idle_rule_is_a_warning() {
 }
 
 #[test]
-fn a_model_with_no_start_state_is_a_warning() {
+fn a_model_with_no_start_state_fails() {
     let report = Checker::new(from_fn::<u64, _>(|_| {})).run();
-    assert!(report.warnings()[0].contains("no start state"));
+    assert!(report.assert_fails("runtime").message.starts_with("the model has no start state"));
 }
 
 #[test]

@@ -121,12 +121,9 @@ pub fn exists(table: &Table, sources: &[usize], formula: &Ltl) -> bool {
         .collect();
     let mut arcs = Vec::new();
     for (from, here) in points.iter().enumerate() {
-        let steps = &table.steps[here.state];
-        let moves = steps
-            .iter()
-            .map(|&step| (Some(step), step.target))
-            .chain(steps.is_empty().then_some((None, here.state)));
-        for (step, state) in moves {
+        // As in TLA+, any state may repeat, and only fairness keeps a run from staying there.
+        let moves = table.steps[here.state].iter().map(|&step| (Some(step), step.target));
+        for (step, state) in moves.chain([(None, here.state)]) {
             let heads =
                 (0..points.len()).filter(|&to| points[to].state == state && here.may_precede(points[to]));
             arcs.extend(heads.map(|to| (from, step, to)));

@@ -1,7 +1,7 @@
 //! Reachability and LTL on random graphs.
 
 use fastrand::Rng;
-use leader_core::description::{Claim, Liveness, Ltl};
+use leader_core::description::{Claim, Fairness, Liveness, Ltl};
 use leader_core::{Failure, Report};
 
 use super::fair_runs::{exists, holds_on_lasso, is_fair, temporal_parts};
@@ -10,7 +10,7 @@ use super::table::{ATOMS, Table};
 /// A formula with one to four temporal operators.
 pub fn random_formula(rng: &mut Rng) -> Ltl {
     fn grow(rng: &mut Rng, depth: u32) -> Ltl {
-        let kind = if depth == 0 { 0 } else { rng.u8(..11) };
+        let kind = if depth == 0 { 0 } else { rng.u8(..13) };
         let mut operand = || Box::new(grow(rng, depth - 1));
         match kind {
             0 => Ltl::Atom(rng.usize(..ATOMS)),
@@ -20,6 +20,8 @@ pub fn random_formula(rng: &mut Rng) -> Ltl {
             4 => Ltl::Implies(operand(), operand()),
             5 | 6 => Ltl::Always(operand()),
             7..=9 => Ltl::Eventually(operand()),
+            10 => Ltl::Always(Box::new(Ltl::Eventually(operand()))),
+            11 => Ltl::Eventually(Box::new(Ltl::Always(operand()))),
             _ => Ltl::Until(operand(), operand()),
         }
     }
@@ -45,17 +47,43 @@ fn assert_fair_counterexample(table: &Table, formula: &Ltl, failure: &Failure) {
     }
     assert!(is_fair(table, &states[loop_start..], &steps[loop_start..]), "the loop is unfair");
     assert!(!holds_on_lasso(table, formula, &states, loop_start, 0), "the lasso satisfies the formula");
+
+    let (stays, last) = (loop_start == steps.len(), states[states.len() - 1]);
+    let is_cut = stays && table.dropping[last] && table.description.rules[0].fairness != Fairness::Unfair;
+    let is_idle = stays && !is_cut && (table.dropping[last] || !table.steps[last].is_empty());
+    let says = |words| failure.message.contains(words);
+    assert_eq!((says("`assume` dropped"), says("only unfair rules")), (is_cut, is_idle), "{failure}");
+}
+
+/// The same property, with an automaton that is too large to be built ahead of the product.
+fn padded(formula: Ltl) -> Ltl {
+    let not = |formula| Ltl::Not(Box::new(formula));
+    let absurd = |literal: Ltl| {
+        let never = Ltl::Always(Box::new(not(literal.clone())));
+        Ltl::And(Box::new(Ltl::Eventually(Box::new(literal))), Box::new(never))
+    };
+    let literals = (0..ATOMS).flat_map(|atom| [Ltl::Atom(atom), not(Ltl::Atom(atom))]);
+    literals.map(absurd).fold(formula, |any, absurd| Ltl::Or(Box::new(any), Box::new(absurd)))
 }
 
 #[test]
 fn ltl_agrees_with_a_naive_tableau_and_every_lasso_is_a_fair_counterexample() {
+    hold_to_naive_tableau(super::cases(3000), |formula| formula);
+}
+
+#[test]
+fn so_does_ltl_with_a_large_automaton() {
+    hold_to_naive_tableau(super::cases(1000), padded);
+}
+
+fn hold_to_naive_tableau(cases: u64, reword: fn(Ltl) -> Ltl) {
     let (mut held, mut lassos, mut unfair) = (0, 0, 0);
-    for seed in 0..super::cases(4000) {
+    for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
         let mut table = Table::random(rng, 7);
         table.description.fairness = (0..ATOMS).filter(|_| rng.u8(..8) == 0).collect();
         let formula = random_formula(rng);
-        claim(&mut table, Claim::Ltl(formula.clone()));
+        claim(&mut table, Claim::Ltl(reword(formula.clone())));
         let report = table.check();
 
         let starts: Vec<usize> = (0..table.starts).collect();
@@ -77,10 +105,10 @@ fn ltl_agrees_with_a_naive_tableau_and_every_lasso_is_a_fair_counterexample() {
             Some(failure) => assert_fair_counterexample(&table, &formula, failure),
             None => held += 1,
         }
-        lassos += u32::from(is_false);
+        lassos += u64::from(is_false);
     }
     assert!(
-        held > 500 && lassos > 500 && unfair > 50,
+        held > cases / 10 && lassos > cases / 10 && unfair > cases / 100,
         "{held} held, {lassos} lassos, {unfair} with no fair run"
     );
 }

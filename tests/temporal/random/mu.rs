@@ -99,6 +99,7 @@ impl Places<'_> {
 /// The places of a trace, with the worst assumed of the rest of the graph.
 fn along<'t>(table: &'t Table, trace: &Trace, beyond: bool) -> Places<'t> {
     let (states, taken) = table.replay(trace);
+    assert_ne!(trace.loop_start, Some(taken.len()), "for a formula, no state repeats without a step");
     let next = |place: usize| trace.loop_start.filter(|_| place == taken.len()).unwrap_or(place);
     let onward =
         |place| taken.get(place).map(|&step| Step { target: next(place + 1), ..step }).into_iter().collect();

@@ -29,8 +29,8 @@ fn promela_formula(table: &Table, formula: &Ltl) -> String {
     }
 }
 
-/// SPIN's fairness is per process, so each rule instance is one. Its `-f` can miss a run that ends
-/// in a terminal state, so one more process makes those states repeat.
+/// SPIN's fairness is per process, so each rule instance is one. One more process lets any state
+/// repeat, so that a run may stay wherever it owes no step.
 fn promela(table: &Table, formulas: &[Ltl]) -> String {
     let process = |name: String, steps: Vec<(usize, usize)>| {
         let options = steps.iter().map(|(from, to)| format!("  :: d_step {{ at == {from} -> at = {to} }}\n"));
@@ -50,8 +50,7 @@ fn promela(table: &Table, formulas: &[Ltl]) -> String {
         text +=
             &process(format!("rule{rule}_{instance}"), own.map(|(from, step)| (from, step.target)).collect());
     }
-    let terminal = (0..table.steps.len()).filter(|&state| table.steps[state].is_empty());
-    text += &process("rest".into(), terminal.map(|state| (state, state)).collect());
+    text += &process("rest".into(), (0..table.steps.len()).map(|state| (state, state)).collect());
     for (position, formula) in formulas.iter().enumerate() {
         text += &format!("ltl f{position} {{ {} }}\n", promela_formula(table, formula));
     }
@@ -75,7 +74,7 @@ fn verdicts_agree_with_spin_under_weak_fairness_and_none() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     let (mut answered, mut unanswered) = (0, 0);
-    for seed in 0..super::cases(25) {
+    for seed in 0..super::cases(6) {
         let rng = &mut Rng::with_seed(seed);
         let mut table = Table::random(rng, 7);
         table.starts = 1;

@@ -29,8 +29,8 @@ pub struct Table {
     pub steps: Vec<Vec<Step>>,
     /// For each state, a bit for each atom that holds.
     pub letters: Vec<u8>,
-    /// The states with an enabled instance whose successor an assumption drops.
-    dropping: Vec<bool>,
+    /// The states with an enabled instance of the first rule whose successor an assumption drops.
+    pub dropping: Vec<bool>,
 }
 
 impl Table {
@@ -110,8 +110,6 @@ impl Table {
         let steps = steps.collect();
         if let Some(loop_start) = trace.loop_start {
             assert_eq!(states[loop_start], states[states.len() - 1], "the loop must close");
-            let repeats = loop_start == states.len() - 1;
-            assert_eq!(repeats, self.steps[states[loop_start]].is_empty(), "only a terminal state repeats");
         }
         (states, steps)
     }

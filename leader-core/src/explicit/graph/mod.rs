@@ -1,12 +1,18 @@
 //! The graph of a state space that was explored to its end.
 
 mod build;
+mod narrow;
 mod publish;
+mod steps;
+
+pub(super) use narrow::NarrowArray;
+pub(super) use steps::Steps;
 
 use std::ops::Range;
 
-use crate::containers::{Bits, Digraph};
-use crate::graph::{Adjacency, Edge, Node};
+use crate::budget::Reservation;
+use crate::containers::{Bits, Buffer, Digraph};
+use crate::graph::{Edge, Node};
 use crate::temporal::fairness::Label;
 
 /// States and steps, with the atoms that hold in each state. Every node is reachable.
@@ -16,10 +22,12 @@ use crate::temporal::fairness::Label;
 pub(crate) struct Graph {
     /// The start states are the nodes below this.
     pub starts: Node,
-    pub steps: Adjacency,
-    pub labels: Vec<Label>,
+    pub steps: Steps,
+    pub labels: Buffer<Label>,
     /// For each truth slot, the nodes where it holds.
     pub truths: Vec<Bits>,
+    /// The memory of the labels' notes.
+    _notes: Reservation,
 }
 
 impl Graph {

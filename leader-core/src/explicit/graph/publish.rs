@@ -16,14 +16,15 @@ impl StateGraph {
     /// The labels of `graph` must have their `Item` and `Label` notes.
     pub(crate) fn new(graph: &Graph, explored: &Explored) -> Result<StateGraph, Limit> {
         let budget = explored.context.budget;
-        let mut steps = Adjacency::with_capacity(graph.len(), graph.steps.edges.len(), budget)?;
+        let mut steps = Adjacency::with_capacity(graph.len(), graph.steps.count(), budget)?;
         let mut renamed = Buffer::filled(Node::MAX, graph.len(), budget)?;
         let mut order = Buffer::with_capacity(graph.len(), budget)?;
         for start in 0..graph.starts {
             renamed[start as usize] = start;
             order.push(start, budget)?;
         }
-        let (mut labels, mut relabelled) = (Interner::default(), vec![None; graph.labels.len()]);
+        let (mut labels, mut relabelled) =
+            (Interner::default(), Buffer::filled(u32::MAX, graph.labels.len(), budget)?);
         let mut stop_check = StopCheck::new(budget);
         while let Some(&node) = order.get(steps.order()) {
             stop_check.tick()?;
@@ -32,20 +33,21 @@ impl StateGraph {
                     renamed[edge.target as usize] = order.len() as Node;
                     order.push(edge.target, budget)?;
                 }
-            }
-            let edges = graph.steps.from(node).iter().map(|&Edge { target, label }| {
-                let number = || labels.number(&text(explored.description, &graph.labels[label as usize]));
-                Edge {
-                    target: renamed[target as usize],
-                    label: *relabelled[label as usize].get_or_insert_with(number),
+                if relabelled[edge.label as usize] == u32::MAX {
+                    let text = text(explored.description, &graph.labels[edge.label as usize]);
+                    relabelled[edge.label as usize] = labels.number(text, budget)?;
                 }
+            }
+            let edges = graph.steps.from(node).map(|Edge { target, label }| Edge {
+                target: renamed[target as usize],
+                label: relabelled[label as usize],
             });
             steps.push(edges, budget)?;
         }
         let shown =
             order.iter().filter(|_| order.len() <= MAX_SHOWN).map(|&node| explored.value(node)).collect();
         let starts = (0..graph.starts).map(|node| explored.state(node)).collect();
-        let labels = labels.into_values();
+        let labels = labels.values().to_vec();
         let internal = labels.iter().position(|text| text.is_internal).map(|label| label as u32);
         let labels = labels.into_iter().map(|text| text.words).collect();
         Ok(StateGraph { starts, steps, labels, internal, shown })

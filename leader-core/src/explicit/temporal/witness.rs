@@ -7,7 +7,7 @@ use crate::graph::{Edge, Node};
 pub(super) struct Witness {
     pub start: Node,
     pub steps: Vec<Edge>,
-    /// For a lasso, the number of steps before the loop. A terminal state loops with no steps.
+    /// For a lasso, the number of steps before the loop. A run that stands still loops with no steps.
     pub loop_start: Option<usize>,
 }
 

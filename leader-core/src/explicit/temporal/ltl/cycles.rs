@@ -11,19 +11,17 @@ use super::tracker::CycleTracker;
 use crate::Limit;
 use crate::budget::{Budget, StopCheck};
 use crate::containers::{Buffer, Component, Components};
-use crate::temporal::fairness::Assumptions;
 
 /// Visits disjoint sets of vertices that `roots` reach, until a visit breaks. Each set has a fair,
 /// accepted cycle through all its vertices, and every such cycle lies within one of them.
 pub(super) fn visit_fair_sets(
     product: &Product,
-    assumptions: &Assumptions,
     roots: impl Iterator<Item = u32>,
     budget: &Budget,
     mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Limit> {
     let mut components = Components::new(product, budget)?;
-    let mut tracker = CycleTracker::new(assumptions, product.steps);
+    let mut tracker = CycleTracker::new(product, budget)?;
     let mut stop_check = StopCheck::new(budget);
     let mut judge = |component: Component, remains: &mut Buffer<u32>| {
         if !component.cyclic {

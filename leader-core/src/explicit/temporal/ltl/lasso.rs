@@ -9,20 +9,15 @@ use crate::Limit;
 use crate::containers::{Buffer, Digraph, PathFinder, Within};
 use crate::explicit::temporal::{Structure, Witness};
 use crate::graph::Edge;
-use crate::temporal::fairness::Assumptions;
 
 const CONNECTED: &str = "a fair set is strongly connected, and can meet every obligation";
 
 /// A shortest path to a fair set, and then a loop that always heads for the nearest unmet obligation.
-pub(super) fn find(
-    structure: &Structure,
-    assumptions: &Assumptions,
-    product: &Product,
-) -> Result<Option<Witness>, Limit> {
+pub(super) fn find(structure: &Structure, product: &Product) -> Result<Option<Witness>, Limit> {
     let (budget, starts) = (structure.budget, 0..structure.graph.starts);
     let mut sets = Buffer::filled(0u32, product.order(), budget)?;
     let mut count = 0;
-    let _ = visit_fair_sets(product, assumptions, starts.clone(), budget, |members| {
+    let _ = visit_fair_sets(product, starts.clone(), budget, |members| {
         count += 1;
         members.iter().for_each(|&member| sets[member as usize] = count);
         ControlFlow::Continue(())
@@ -33,12 +28,8 @@ pub(super) fn find(
         return Ok(None);
     };
     let entry = stem[stem.len() - 1];
-    let mut walk = Walk {
-        product,
-        tracker: CycleTracker::new(assumptions, product.steps),
-        at: stem[0],
-        steps: Vec::new(),
-    };
+    let mut walk =
+        Walk { product, tracker: CycleTracker::new(product, budget)?, at: stem[0], steps: Vec::new() };
     walk.begin();
     walk.follow(&stem[1..]);
     let stem_steps = walk.begin();

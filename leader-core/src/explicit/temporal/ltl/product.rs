@@ -1,84 +1,107 @@
-//! The product of the graph and an automaton, which is never stored.
+//! The product of the graph and an automaton, whose arcs are never stored.
 
+use super::assumptions::Assumptions;
+use super::moves::MoveTable;
+use super::partial::PartialProduct;
 use crate::Limit;
-use crate::budget::StopCheck;
-use crate::containers::{Bits, Buffer, Digraph, Interner, MAX_ORDER};
+use crate::containers::{Digraph, MAX_ORDER};
+use crate::explicit::graph::Graph;
 use crate::explicit::temporal::Structure;
-use crate::graph::{Adjacency, Edge, Node};
-use crate::temporal::automaton::Automaton;
-use crate::temporal::normal::{Letter, Normal, Term, TermId};
+use crate::graph::{Edge, Node};
+use crate::temporal::normal::Normal;
 use crate::temporal::tableau::Obligations;
 
-/// Its vertex `state * nodes + node` is the automaton about to read that node. So the vertices of
-/// the automaton's first state are the nodes themselves.
+/// An automaton with up to so many states is built whole. The usual formulas have one to three.
+const MOST_STATES: usize = 8;
+
+/// A vertex is the automaton, in some state, about to read a node. The first vertices are the
+/// graph's start states, with the automaton in its first state.
 pub(super) struct Product<'g> {
-    pub steps: &'g Adjacency,
+    pub graph: &'g Graph,
+    pub assumptions: &'g Assumptions<'g>,
     nodes: u32,
-    automaton: Automaton,
-    /// The position of each node's letter in the automaton's alphabet.
-    letters: Buffer<u32>,
+    table: MoveTable<'g>,
+    /// The vertices so far, if the automaton is large. Otherwise they are `state * nodes + node`.
+    partial: Option<PartialProduct<'g>>,
 }
 
 /// An arc of the product.
 #[derive(Clone, Copy)]
 pub(super) struct Arc {
     pub head: u32,
-    /// `None` where a terminal state repeats.
+    /// `None` where the run stands still.
     pub step: Option<Edge>,
     pub postponed: Obligations,
 }
 
 impl<'g> Product<'g> {
-    /// The runs that satisfy the term `root` of an instance of `formula`.
+    /// The runs that satisfy an instance of a formula.
     pub(super) fn new(
         structure: &Structure<'g>,
+        assumptions: &'g Assumptions<'g>,
         formula: &Normal,
-        root: TermId,
         instance: u32,
     ) -> Result<Self, Limit> {
-        let atoms: Vec<_> = formula.atoms().iter().map(|&atom| structure.truth(atom, instance)).collect();
-        Product::over(structure, formula.terms(), root, &atoms)
+        let (graph, mut table) = (structure.graph, MoveTable::new(structure, formula, instance)?);
+        let partial = match table.complete(MOST_STATES.min(MAX_ORDER / graph.len()))? {
+            true => None,
+            false => Some(PartialProduct::new(graph, &table, structure.budget)?),
+        };
+        Ok(Product { graph, assumptions, nodes: graph.len() as u32, table, partial })
     }
 
-    /// All runs.
-    pub(super) fn unconstrained(structure: &Structure<'g>) -> Result<Self, Limit> {
-        Product::over(structure, &[Term::Constant(true)], 0, &[])
+    /// Whether it has every vertex. Then each node is the vertex that reads it in the first state.
+    pub(super) fn is_whole(&self) -> bool {
+        self.partial.is_none()
     }
 
-    fn over(structure: &Structure<'g>, terms: &[Term], root: TermId, atoms: &[&Bits]) -> Result<Self, Limit> {
-        let graph = structure.graph;
-        let mut alphabet = Interner::default();
-        let mut letters = Buffer::filled(0, graph.len(), structure.budget)?;
-        let mut stop_check = StopCheck::new(structure.budget);
-        for (node, position) in graph.nodes().zip(letters.iter_mut()) {
-            stop_check.tick()?;
-            let letter =
-                atoms.iter().rev().fold(0, |letter, atom| letter << 1 | Letter::from(atom.has(node)));
-            *position = alphabet.number(&letter);
-        }
-        let automaton =
-            Automaton::new(terms, root, alphabet.values(), MAX_ORDER / graph.len().max(1), structure.budget)?;
-        Ok(Product { steps: &graph.steps, nodes: graph.len() as u32, automaton, letters })
+    /// Adds more vertices, and tells whether it may still lack a fair, accepted cycle for want of some.
+    pub(super) fn extend(&mut self) -> Result<bool, Limit> {
+        self.partial
+            .as_mut()
+            .map_or(Ok(false), |part| part.extend(self.graph, self.assumptions, &mut self.table))
     }
 
     #[inline]
     pub(super) fn node(&self, vertex: u32) -> Node {
-        vertex % self.nodes
+        match &self.partial {
+            None => vertex % self.nodes,
+            Some(partial) => partial.pairs.values()[vertex as usize].0,
+        }
     }
 
     #[inline]
-    pub(super) fn for_each_arc(&self, vertex: u32, mut visit: impl FnMut(Arc)) {
-        let (state, node) = (vertex / self.nodes, self.node(vertex));
-        for choice in self.automaton.moves(state, self.letters[node as usize]) {
-            let (first, postponed) = (choice.target * self.nodes, choice.postponed);
-            let steps = self.steps.from(node);
-            if steps.is_empty() {
-                visit(Arc { head: first + node, step: None, postponed });
+    fn vertex(&self, node: Node, state: u32) -> u32 {
+        match &self.partial {
+            None => state * self.nodes + node,
+            Some(partial) => partial.pairs.get(&(node, state)).expect("an expanded pair's heads were met"),
+        }
+    }
+
+    /// Visits the arcs from a vertex that stand still and, if asked, those that take a step.
+    #[inline]
+    fn visit_arcs(&self, vertex: u32, with_steps: bool, mut visit: impl FnMut(Arc)) {
+        let node = self.node(vertex);
+        let row = match &self.partial {
+            None => Some(self.table.known_row(vertex / self.nodes, node)),
+            Some(partial) => partial.row(vertex),
+        };
+        for choice in row.map_or(&[][..], |row| self.table.moves(row)) {
+            let (state, postponed) = (choice.target, choice.postponed);
+            if self.assumptions.resting.has(node) {
+                visit(Arc { head: self.vertex(node, state), step: None, postponed });
             }
-            for &step in steps {
-                visit(Arc { head: first + step.target, step: Some(step), postponed });
+            if with_steps {
+                for step in self.graph.steps.from(node) {
+                    visit(Arc { head: self.vertex(step.target, state), step: Some(step), postponed });
+                }
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn for_each_arc(&self, vertex: u32, visit: impl FnMut(Arc)) {
+        self.visit_arcs(vertex, true, visit);
     }
 
     /// The first of the arcs from `vertex` with the highest worth, if any has a worth.
@@ -95,7 +118,10 @@ impl<'g> Product<'g> {
 
 impl Digraph for Product<'_> {
     fn order(&self) -> usize {
-        self.automaton.states * self.nodes as usize
+        match &self.partial {
+            None => self.table.automaton.len() * self.nodes as usize,
+            Some(partial) => partial.pairs.values().len(),
+        }
     }
 
     #[inline]
@@ -103,8 +129,8 @@ impl Digraph for Product<'_> {
         self.for_each_arc(vertex, |arc| visit(arc.head));
     }
 
-    /// A terminal state's repeats are not steps of a trace.
-    fn is_free(&self, vertex: u32) -> bool {
-        self.steps.from(self.node(vertex)).is_empty()
+    /// Standing still is no step of a trace.
+    fn for_each_free_successor(&self, vertex: u32, mut visit: impl FnMut(u32)) {
+        self.visit_arcs(vertex, false, |arc| visit(arc.head));
     }
 }

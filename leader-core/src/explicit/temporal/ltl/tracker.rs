@@ -2,17 +2,20 @@
 
 use hashbrown::HashSet;
 
-use super::product::Arc;
+use super::assumptions::Assumptions;
+use super::product::{Arc, Product};
+use crate::Limit;
+use crate::budget::{Budget, Reservation};
 use crate::containers::Bits;
 use crate::description::Fairness;
-use crate::graph::{Adjacency, Node};
-use crate::temporal::fairness::Assumptions;
+use crate::explicit::graph::Steps;
+use crate::graph::Node;
 use crate::temporal::tableau::Obligations;
 
 /// The record of a run that visits some nodes and takes some arcs, each infinitely often.
 pub(super) struct CycleTracker<'a> {
     assumptions: &'a Assumptions<'a>,
-    steps: &'a Adjacency,
+    steps: &'a Steps,
     visits: u64,
     statuses: Vec<PartyStatus>,
     /// The parties whose statuses are not blank.
@@ -21,6 +24,8 @@ pub(super) struct CycleTracker<'a> {
     postponed: Obligations,
     /// The recurring sets that no visit has met.
     unmet: Vec<&'a Bits>,
+    /// The memory of `statuses` and `opened`.
+    _reservation: Reservation,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,17 +38,18 @@ struct PartyStatus {
 }
 
 impl<'a> CycleTracker<'a> {
-    pub(super) fn new(assumptions: &'a Assumptions<'a>, steps: &'a Adjacency) -> Self {
-        let statuses = vec![PartyStatus::default(); assumptions.parties];
-        CycleTracker {
-            assumptions,
-            steps,
+    pub(super) fn new(product: &'a Product<'a>, budget: &Budget) -> Result<Self, Limit> {
+        let parties = product.assumptions.parties;
+        Ok(CycleTracker {
+            _reservation: budget.reserve((parties * (size_of::<PartyStatus>() + size_of::<u32>())) as u64)?,
+            assumptions: product.assumptions,
+            steps: &product.graph.steps,
             visits: 0,
-            statuses,
-            opened: Vec::new(),
+            statuses: vec![PartyStatus::default(); parties],
+            opened: Vec::with_capacity(parties),
             postponed: 0,
             unmet: Vec::new(),
-        }
+        })
     }
 
     /// Begins the record of a new cycle.
@@ -96,7 +102,7 @@ impl<'a> CycleTracker<'a> {
 
     /// Whether a node enables a strongly fair step of a party that the cycle never serves.
     pub(super) fn enables_starved(&self, node: Node) -> bool {
-        self.steps.from(node).iter().any(|step| {
+        self.steps.from(node).any(|step| {
             let (fairness, parties) = self.assumptions.of(step.label);
             fairness == Fairness::Strong && parties.iter().any(|&party| self.is_starved(party))
         })
@@ -113,7 +119,7 @@ impl<'a> CycleTracker<'a> {
     pub(super) fn meets_obligation(&self) -> impl Fn(Node) -> bool {
         let ignored = self.opened.iter().filter(|&&party| self.is_ignored(party)).count();
         move |node| {
-            let demands = self.steps.from(node).iter().map(|step| self.assumptions.of(step.label));
+            let demands = self.steps.from(node).map(|step| self.assumptions.of(step.label));
             let enabled = demands.filter(|demand| demand.0 != Fairness::Unfair).flat_map(|demand| demand.1);
             let still_ignored =
                 || HashSet::<_>::from_iter(enabled.filter(|&&party| self.is_ignored(party))).len();

@@ -84,7 +84,7 @@ impl<'a> Evidence<'a> {
 
     fn selected(&self, rules: &[bool], node: Node) -> impl Iterator<Item = Edge> {
         let graph = self.solution.structure.graph;
-        graph.steps.from(node).iter().copied().filter(move |&step| selects(rules, graph.rule_of(step)))
+        graph.steps.from(node).filter(move |&step| selects(rules, graph.rule_of(step)))
     }
 
     fn follows_locally(&self, id: usize, node: Node) -> bool {
@@ -149,8 +149,10 @@ impl Digraph for Evidence<'_> {
         }
     }
 
-    fn is_free(&self, claim: u32) -> bool {
-        !matches!(self.term(claim).kind, Kind::Modality(_))
+    fn for_each_free_successor(&self, claim: u32, visit: impl FnMut(u32)) {
+        if !matches!(self.term(claim).kind, Kind::Modality(_)) {
+            self.for_each_successor(claim, visit);
+        }
     }
 }
 

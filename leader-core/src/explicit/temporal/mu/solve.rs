@@ -10,6 +10,7 @@ use crate::budget::StopCheck;
 use crate::containers::{Bits, Buffer};
 use crate::graph::Node;
 use crate::temporal::equations::{Kind, selects};
+use crate::temporal::normal::Atom;
 
 /// The nodes where each term of a block is true, given those of all earlier blocks.
 pub(super) fn solve(solution: &Solution, block: &[usize]) -> Result<Vec<Bits>, Limit> {
@@ -43,14 +44,13 @@ fn initial_counts(solution: &Solution, id: usize, turned: bool) -> Result<Buffer
     for (node, waiting) in graph.nodes().zip(counts.iter_mut()) {
         stop_check.tick()?;
         *waiting = match &term.kind {
-            &Kind::Atom(atom) => u32::from(structure.truth(atom, 0).has(node) != turned),
+            &Kind::Atom(atom) => u32::from(structure.truth(Atom::plain(atom), 0).has(node) != turned),
             Kind::Junction => count(
                 term.one_decides(turned),
                 term.operands.iter().map(|&operand| has_turned(operand, node)),
             ),
             Kind::Modality(rules) => {
-                let steps =
-                    graph.steps.from(node).iter().filter(|&&step| selects(rules, graph.rule_of(step)));
+                let steps = graph.steps.from(node).filter(|&step| selects(rules, graph.rule_of(step)));
                 count(term.one_decides(turned), steps.map(|step| has_turned(term.operands[0], step.target)))
             }
         };

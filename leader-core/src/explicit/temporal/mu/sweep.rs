@@ -47,11 +47,11 @@ pub(in crate::explicit::temporal) fn sweep(explored: &Explored) -> Result<Option
                 plan.for_each_situation(expander, piece, &later, |node, situation| {
                     let word = *known.entry(situation).or_insert_with(|| plan.word(situation));
                     words[node as usize - level.start].store(word, Relaxed);
-                });
+                })?;
                 if known.len() > MAX_KNOWN {
                     known.clear();
                 }
-                context.budget.interrupted()
+                Ok(())
             });
         });
         sweepers.iter().try_for_each(|sweeper| sweeper.outcome)?;
@@ -61,7 +61,7 @@ pub(in crate::explicit::temporal) fn sweep(explored: &Explored) -> Result<Option
     plan.for_each_situation(&mut sweepers[0].expander, 0..starts, &later, |_, situation| {
         let truths = plan.truths(situation);
         values.add_start(|equation| truths[equation]);
-    });
+    })?;
     Ok(Some(values))
 }
 
@@ -128,11 +128,11 @@ impl Plan {
         nodes: Range<usize>,
         later: &Later,
         mut visit: impl FnMut(Node, Situation),
-    ) {
+    ) -> Result<(), Limit> {
         let tasks = if self.atoms.is_empty() { Tasks::FIRE } else { Tasks::INSPECT | Tasks::FIRE };
         for batch in Vec::from_iter(nodes.start as Node..nodes.end as Node).chunks(expander.lanes()) {
             let (expansion, mut decided) =
-                (expander.expand_towards(batch, tasks, later.stand_in), [0; LANES]);
+                (expander.expand_towards(batch, tasks, later.stand_in)?, [0; LANES]);
             for &(origin, target) in expansion.edges {
                 let word = later.words[target as usize - later.first].load(Relaxed);
                 decided[origin.lane()] |= word & self.asking[origin.rule() as usize];
@@ -142,6 +142,7 @@ impl Plan {
                 visit(node, (decided[lane], atoms.fold(0, |word, bit| word << 1 | bit)));
             }
         }
+        Ok(())
     }
 
     /// Every term's value in a situation.
