@@ -18,8 +18,8 @@ pub trait Shuffling {
 /// Does `work` in the fastest way that this processor has.
 pub fn dispatch<W: Shuffling>(work: W) -> W::Output {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("avx2") {
-        // SAFETY: the features were just detected.
+    if *bmi2::IS_FAST {
+        // SAFETY: `IS_FAST` is true only if the features were detected.
         return unsafe { bmi2::run(work) };
     }
     work.run(ByRuns)
@@ -61,9 +61,41 @@ impl Shuffle for ByRuns {
 
 #[cfg(target_arch = "x86_64")]
 mod bmi2 {
-    use std::arch::x86_64::{_pdep_u64, _pext_u64};
+    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+    use std::sync::LazyLock;
 
     use super::{Shuffle, Shuffling};
+
+    /// Whether the processor has BMI2 and AVX2, and moves bits in hardware.
+    pub static IS_FAST: LazyLock<bool> = LazyLock::new(|| {
+        is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("avx2") && {
+            // SAFETY: every x86-64 processor has these two leaves. Later Rust calls this safe.
+            #[allow(unused_unsafe)]
+            let (maker, version) = unsafe { (__cpuid(0), __cpuid(1)) };
+            !is_microcoded(
+                [maker.ebx, maker.edx, maker.ecx].map(u32::to_le_bytes).as_flattened(),
+                version.eax,
+            )
+        }
+    });
+
+    /// Before Zen 3, which is family 0x19, AMD's `pext` and `pdep` take several cycles for each bit
+    /// of the mask. Hygon's processors derive from the first Zen.
+    fn is_microcoded(vendor: &[u8], signature: u32) -> bool {
+        let (base, extension) = (signature >> 8 & 0xf, signature >> 20 & 0xff);
+        let family = if base == 0xf { base + extension } else { base };
+        matches!(vendor, b"AuthenticAMD" | b"HygonGenuine") && family < 0x19
+    }
+
+    #[test]
+    fn only_amd_before_zen_3_is_slow() {
+        let (excavator, zen_2, hygon, zen_3, zen_5, skylake) =
+            (0x660f01, 0x830f10, 0x900f01, 0xa00f11, 0xb00f21, 0x506e3);
+        assert!([excavator, zen_2].iter().all(|&signature| is_microcoded(b"AuthenticAMD", signature)));
+        assert!(is_microcoded(b"HygonGenuine", hygon));
+        assert!(![zen_3, zen_5].iter().any(|&signature| is_microcoded(b"AuthenticAMD", signature)));
+        assert!(!is_microcoded(b"GenuineIntel", skylake));
+    }
 
     /// Proof that the processor has BMI2: only `run` makes one.
     #[derive(Clone, Copy)]
