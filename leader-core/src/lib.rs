@@ -60,6 +60,7 @@ mod model;
 mod pool;
 mod replay;
 mod report;
+#[cfg(feature = "macros")]
 mod rules;
 mod runner;
 mod settings;
@@ -73,10 +74,15 @@ pub use checker::Checker;
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 #[doc(hidden)]
 pub use export::layout_table;
+pub use leader_interface::description;
+#[doc(hidden)]
+pub use leader_interface::kernel;
 pub use leader_interface::value::{Change, Value};
-pub use leader_interface::{description, kernel};
+#[cfg(feature = "macros")]
 #[doc(hidden)]
 pub use leader_macros::compile_model;
-pub use model::{Compiled, Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
-pub use report::{Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
+#[doc(hidden)]
+pub use model::Compiled;
+pub use model::{Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
+pub use report::{Entries, Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
 pub use settings::{Deadlock, Progress, Symmetry};

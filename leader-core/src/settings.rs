@@ -18,6 +18,7 @@ pub enum Deadlock {
 
 /// Whether to store one state for all that differ only in the order of a scalarset's members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Symmetry {
     /// Where that cannot change the verdict.
     #[default]

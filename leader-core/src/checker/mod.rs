@@ -43,8 +43,8 @@ impl<M: Model> Checker<M> {
         self
     }
 
-    /// Limits the memory for stored states. By default, all the checkers in a process share four
-    /// fifths of what the machine or its control group has.
+    /// Limits the memory of the check, beyond some 20 MB of fixed buffers. By default, all the checkers
+    /// in a process share four fifths of what the machine or its control group has.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.settings.memory = Some(bytes);
         self

@@ -23,7 +23,7 @@ impl Failure {
             "description": self.headline(),
             "status": "violation",
         });
-        let first = trace.steps.first().map(|_| variables(trace, 0)).unwrap_or_default();
+        let first = if trace.steps.is_empty() { Vec::new() } else { variables(trace, 0) };
         let names = Json::from(variable_names(&first));
         write!(out, "{{\n\"#meta\": {meta},\n\"vars\": {names},\n")?;
         if let Some(start) = trace.loop_start {
@@ -48,7 +48,7 @@ fn state(trace: &Trace, index: usize) -> Json {
     let variables = variables(trace, index);
     let mut object = record(variable_names(&variables), &variables, Place::Free);
     let mut meta = json!({"index": index, "step": trace.heading(index)});
-    if trace.steps[index].failed {
+    if trace.step(index).failed {
         meta["status"] = json!("failed");
     }
     object.insert("#meta".to_owned(), meta);

@@ -7,23 +7,6 @@ use crate::description::Description;
 ///
 /// `edit` may change `liveness`, `fairness`, `premises`, `equations`, `checks` and each rule's
 /// fairness. The rest of a description must go on matching the model's code.
-///
-/// ```
-/// use leader_core::{Checker, Fairness, revised, rules};
-///
-/// rules! {
-///     mod waiter;
-///     var served: boolean; tick: boolean;
-///     startstate served := false; tick := false; end;
-///     rule "serve" served := true; end;
-///     rule "tick" tick := !tick; end;
-///     liveness "is served" eventually served;
-/// }
-///
-/// Checker::new(waiter::Model).run().assert_holds();
-/// let careless = revised(waiter::Model, |model| model.rules[0].fairness = Fairness::Unfair);
-/// Checker::new(careless).run().assert_fails("is served");
-/// ```
 pub fn revised<M: Model>(model: M, edit: impl Fn(&mut Description)) -> impl Model<State = M::State> {
     struct Revised<M, F>(M, F);
 

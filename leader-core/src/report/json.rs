@@ -25,7 +25,7 @@ struct Entry<'a>(&'a Trace, usize);
 
 impl Serialize for Entry<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (step, mut object) = (&self.0.steps[self.1], serializer.serialize_map(None)?);
+        let (step, mut object) = (self.0.step(self.1), serializer.serialize_map(None)?);
         object.serialize_entry("rule", &step.rule)?;
         object.serialize_entry("params", &Object(&step.params))?;
         if let Some(label) = &step.label {
