@@ -11,6 +11,7 @@ use super::emitter::Emitter;
 use super::evaluate::Evaluate;
 use super::expression::Operand;
 use super::location::{Location, Memory, Owner, fixed_word};
+use super::pieces;
 use super::routine::{Callee, Passing, Variant};
 use crate::ir::{Call, Effects, LocalId, Parameter, Routine, RoutineId, SHORT_LOOP, Storage, Types};
 use crate::span::Span;
@@ -18,6 +19,15 @@ use crate::span::Span;
 impl Emitter<'_> {
     /// Calls a routine, and gives its result if it has one.
     pub fn call(&mut self, call: &Call, span: Span) -> Operand {
+        let piece = self.plan.model.routines[call.routine].result.and_then(|_| self.open_piece());
+        let result = self.invoke(call, span);
+        self.close_piece(piece, |_| {
+            if let Operand::Packed(at) = &result { pieces::words(&at.memory) } else { Vec::new() }
+        });
+        result
+    }
+
+    fn invoke(&mut self, call: &Call, span: Span) -> Operand {
         self.unit.nesting += 1;
         let arguments = self.arguments(call);
         self.unit.nesting -= 1;

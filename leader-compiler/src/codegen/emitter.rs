@@ -8,7 +8,7 @@ use quote::{ToTokens, format_ident, quote};
 use super::describe::Site;
 use super::expression::Operand;
 use super::integer::{Condition, Int, Width};
-use super::location::Location;
+use super::location::{Location, Memory};
 use super::unit::{Plan, Unit};
 use crate::ir::{LocalId, TypeId};
 
@@ -39,6 +39,8 @@ pub struct Emitter<'a> {
     pub frame_words: usize,
     /// How many pieces of code it has emitted, but for those in closures.
     pub size: usize,
+    /// In traced code, each mutable variable's place in the order of declaration, and its memory.
+    pub mutables: HashMap<String, (usize, Option<Memory>)>,
     names: usize,
     code: TokenStream,
 }
@@ -70,6 +72,7 @@ impl<'a> Emitter<'a> {
             heavy: work > LIGHT_WORK,
             frame_words: 0,
             size: 0,
+            mutables: HashMap::new(),
             names: 0,
             code: TokenStream::new(),
         }
@@ -184,6 +187,7 @@ impl<'a> Emitter<'a> {
     pub fn bind_mutable(&mut self, code: impl ToTokens) -> Ident {
         let name = self.name();
         self.emit(quote!(let mut #name = #code;));
+        self.declare_mutable(&name, None);
         name
     }
 

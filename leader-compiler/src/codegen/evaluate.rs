@@ -8,6 +8,7 @@ use super::expression::Operand;
 use super::integer::{Condition, Int};
 use super::interval::Interval;
 use super::location::Location;
+use super::pieces::integer_words;
 use super::unit::Plan;
 use crate::ir::*;
 use crate::span::Span;
@@ -54,10 +55,14 @@ pub trait Evaluate<'a>: Sized {
             operations.push((*operator, right, expression.span));
             expression = left;
         }
+        // Each partial sum is a piece, so that its terms do not multiply.
+        let mut pieces = Vec::from_iter(operations.iter().skip(1).map(|_| self.emitter().open_piece()));
         let first = self.integer(expression);
         operations.into_iter().rev().fold(first, |left, (operator, right, span)| {
             let right = self.integer(right);
-            self.emitter().arithmetic(operator, &left, &right, span)
+            let value = self.emitter().arithmetic(operator, &left, &right, span);
+            self.emitter().close_piece(pieces.pop().flatten(), |_| integer_words(&value));
+            value
         })
     }
 

@@ -63,14 +63,16 @@ impl<'a> Evaluate<'a> for Emitter<'a> {
 
 impl Emitter<'_> {
     pub fn condition(&mut self, expression: &Expr) -> Condition {
-        match &expression.kind {
-            ExprKind::Not(operand) => self.condition(operand).not(),
-            ExprKind::And(operands) => self.until(false, operands, Self::condition),
-            ExprKind::Or(operands) => self.until(true, operands, Self::condition),
-            ExprKind::Forall(quantifier, body) => self.quantified(false, quantifier, body),
-            ExprKind::Exists(quantifier, body) => self.quantified(true, quantifier, body),
-            _ => self.atom(expression),
+        if let ExprKind::Not(operand) = &expression.kind {
+            return self.condition(operand).not();
         }
+        self.condition_piece(|this| match &expression.kind {
+            ExprKind::And(operands) => this.until(false, operands, Self::condition),
+            ExprKind::Or(operands) => this.until(true, operands, Self::condition),
+            ExprKind::Forall(quantifier, body) => this.quantified(false, quantifier, body),
+            ExprKind::Exists(quantifier, body) => this.quantified(true, quantifier, body),
+            _ => this.atom(expression),
+        })
     }
 
     /// Tests operands in turn until one gives the deciding value, which is then the result.

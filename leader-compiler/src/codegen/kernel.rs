@@ -136,7 +136,7 @@ fn undefined_state(plan: &Plan, unit: &mut Unit) {
 }
 
 /// Writes the functions that others have asked for. Each may ask for more.
-fn helpers(plan: &Plan, unit: &mut Unit) {
+pub fn helpers(plan: &Plan, unit: &mut Unit) {
     for (id, variable) in plan.model.variables.iter() {
         if plan.layout[variable.ty].has_multiset {
             rule::sorter(plan, unit, id);

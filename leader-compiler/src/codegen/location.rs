@@ -30,6 +30,8 @@ pub enum Form {
     Constant(u64),
     Array,
     Reference,
+    /// The state in traced code, which only its methods reach.
+    Traced,
 }
 
 /// Whose a [`Memory`] is, which settles whether it can be written.
@@ -50,7 +52,7 @@ impl Memory {
     /// The Rust parameter through which it is lent.
     pub fn declaration(&self, mutable: bool) -> TokenStream {
         let (name, words, mutable) = (&self.name, self.words, mutable.then(|| quote!(mut)));
-        quote!(#name: &#mutable [u64; #words])
+        if self.form == Form::Traced { quote!(#name: &State) } else { quote!(#name: &#mutable [u64; #words]) }
     }
 
     /// Code for a reference to its array of words.
@@ -62,7 +64,7 @@ impl Memory {
             (Form::Word, true) => quote!(::core::array::from_mut(&mut #name)),
             (Form::Array, false) => quote!(&#name),
             (Form::Array, true) => quote!(&mut #name),
-            (Form::Reference, _) => quote!(#name),
+            (Form::Reference | Form::Traced, _) => quote!(#name),
         }
     }
 }
@@ -136,6 +138,10 @@ impl Location {
         matches!(self.memory.owner, Owner::State(_))
     }
 
+    pub fn is_traced(&self) -> bool {
+        self.memory.form == Form::Traced
+    }
+
     /// The Rust place of one of its words.
     fn word_at(&self, index: usize) -> TokenStream {
         let (name, word) = (&self.memory.name, self.word.plus(index));
@@ -145,14 +151,19 @@ impl Location {
     /// The Rust place of the words of a wide value.
     fn slice(&self, words: usize) -> TokenStream {
         let (name, first, end) = (&self.memory.name, &self.word, self.word.plus(words));
-        quote!(#name[#first..#end])
+        if self.is_traced() {
+            quote!(#name.load_words(#first, #words)[..])
+        } else {
+            quote!(#name[#first..#end])
+        }
     }
 }
 
 impl Emitter<'_> {
     /// The state, as the memory of a variable if that is known.
     pub fn state(&self, variable: Option<VariableId>) -> Memory {
-        Memory::reference("s", self.plan.layout.state.words(), Owner::State(variable))
+        let form = if self.unit.is_traced { Form::Traced } else { Form::Reference };
+        Memory { form, ..Memory::reference("s", self.plan.layout.state.words(), Owner::State(variable)) }
     }
 
     pub fn state_variable(&self, variable: VariableId) -> Location {
@@ -174,7 +185,9 @@ impl Emitter<'_> {
         self.frame_words += words;
         let (zeros, form) =
             if words == 1 { (quote!(0u64), Form::Word) } else { (quote!([0u64; #words]), Form::Array) };
-        Location::whole(Memory { name: self.bind_mutable(zeros), words, form, owner }, ty)
+        let memory = Memory { name: self.bind_mutable(zeros), words, form, owner };
+        self.declare_mutable(&memory.name, Some(&memory));
+        Location::whole(memory, ty)
     }
 
     /// A copy that later writes leave alone.
@@ -234,6 +247,10 @@ impl Emitter<'_> {
             (Form::Constant(word), Offset { constant, code: None }) => {
                 return Bits::Known(word >> constant & mask);
             }
+            (Form::Traced, _) => {
+                let word = &at.word;
+                quote!(s.load(#word, #shift, #mask))
+            }
             (Form::Constant(word), _) => quote!((#word >> #shift & #mask)),
             _ if at.alone || bits == WORD_BITS => word,
             (_, Offset { constant: 0, code: None }) => quote!((#word & #mask)),
@@ -246,6 +263,10 @@ impl Emitter<'_> {
         let (word, shift, mask) = (at.word_at(0), &at.shift, mask(bits));
         let others = !(mask << shift.constant);
         self.emit(match (&value, &shift.code) {
+            _ if at.is_traced() => {
+                let word = &at.word;
+                quote!(s.store(#word, #shift, #mask, #value);)
+            }
             _ if at.alone || bits == WORD_BITS => quote!(#word = #value;),
             (_, Some(_)) => quote!(#word = #word & !(#mask << #shift) | #value << #shift;),
             (&Bits::Known(value), None) => match value << shift.constant {
@@ -268,20 +289,23 @@ impl Emitter<'_> {
     /// A reference to the array of words that a wide value is, to overwrite it.
     pub fn lend_words(&self, at: &Location) -> TokenStream {
         let (words, memory, first) = (self.plan.layout[at.ty].words(), at.memory.borrow(true), &at.word);
-        quote!(rt::words_at::<#words>(#memory, #first))
+        match at.is_traced() {
+            true => quote!((&mut #memory.overwrite::<#words>(#first).0)),
+            false => quote!(rt::words_at::<#words>(#memory, #first)),
+        }
     }
 
     /// Copies between values of identical types, which are the same place or do not overlap.
     pub fn copy(&mut self, to: &Location, from: &Location) {
         let packing = &self.plan.layout[to.ty];
-        let words = packing.words();
+        let (words, is_plain) = (packing.words(), !to.is_traced() && !from.is_traced());
         if packing.is_narrow() {
             self.store_bits(to, packing.bits, self.load(from));
-        } else if words <= FEW_WORDS {
+        } else if is_plain && words <= FEW_WORDS {
             let (to, from) =
                 ((0..words).map(|word| to.word_at(word)), (0..words).map(|word| from.word_at(word)));
             self.emit(quote!(#(#to = #from;)*));
-        } else if to.memory.name == from.memory.name {
+        } else if is_plain && to.memory.name == from.memory.name {
             let (memory, from, to) = (to.memory.borrow(true), &from.word, &to.word);
             self.emit(quote!(rt::move_words::<#words>(#memory, #from, #to);));
         } else {
@@ -296,7 +320,7 @@ impl Emitter<'_> {
         Condition::Code(if words == 1 {
             let (left, right) = (self.load(left), self.load(right));
             quote!((#left == #right))
-        } else if words <= 2 * FEW_WORDS {
+        } else if words <= 2 * FEW_WORDS && !left.is_traced() && !right.is_traced() {
             let (left, right) =
                 ((0..words).map(|word| left.word_at(word)), (0..words).map(|word| right.word_at(word)));
             quote!((#(#left ^ #right)|* == 0u64))

@@ -20,11 +20,13 @@ mod location;
 mod loops;
 mod multiset;
 mod note;
+mod pieces;
 mod routine;
 mod rule;
 mod sequence;
 mod sliced;
 mod statement;
+mod traced;
 mod unit;
 mod watch;
 
@@ -64,4 +66,10 @@ pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Res
         return Err(Diagnostic::at(span, message).note(note));
     }
     Ok(Generated { description: describe::describe(&plan, &unit, &kernel, file).to_json(), kernel })
+}
+
+/// The traced form of a model that [`generate`] accepts. Its items are like those of [`Generated::kernel`].
+pub fn generate_traced(model: &Model, text: &dyn Fn(Span) -> String) -> TokenStream {
+    // The symbolic engine uses no symmetry, so nothing is watched.
+    traced::kernel(&unit::Plan { order: Default::default(), ..unit::Plan::new(model, text) })
 }

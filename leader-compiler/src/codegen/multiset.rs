@@ -43,8 +43,12 @@ impl Emitter<'_> {
     /// Calls one of the support functions for multisets.
     fn bag(&self, function: TokenStream, multiset: &Location, mutable: bool) -> TokenStream {
         let Cells { count, bits } = self.plan.layout[multiset.ty].cells;
-        let multiset = self.lend(multiset, mutable);
-        quote!(rt::Bag::<#count, #bits>::#function(#multiset))
+        let (bag, lent) = (quote!(rt::Bag::<#count, #bits>), self.lend(multiset, mutable));
+        match (multiset.is_traced(), mutable) {
+            (false, _) => quote!(#bag::#function(#lent)),
+            (true, false) => quote!(#bag::read_traced(#lent, #bag::#function)),
+            (true, true) => quote!(#bag::update_traced(#lent, #bag::#function)),
+        }
     }
 
     fn up_to_capacity(&self, name: proc_macro2::Ident, multiset: &Location) -> Int {
@@ -116,10 +120,14 @@ impl Emitter<'_> {
             }),
             _ => {
                 let unchanged = match sorted {
+                    Some(_) if at.is_traced() => {
+                        let (Location { word, shift, .. }, bits) = (at, packing.bits);
+                        Condition::Code(quote!((!s.is_written(#word, #shift, #bits))))
+                    }
                     Some(memory) => self.same_bits(at, &Location { memory: memory.clone(), ..at.clone() }),
                     None => Condition::Known(false),
                 };
-                self.when(unchanged.not(), |this| this.sort_multiset(at));
+                self.when(unchanged.not(), |this| this.piece(|this| this.sort_multiset(at)));
             }
         }
     }

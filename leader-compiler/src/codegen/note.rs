@@ -13,6 +13,9 @@ use crate::span::Span;
 
 impl Emitter<'_> {
     pub fn output(&mut self, purpose: Purpose, output: &Output) {
+        if self.unit.is_traced {
+            return;
+        }
         let is_put = matches!(purpose, Purpose::Output);
         let wanted = if is_put { Condition::Code(quote!(cx.noting && cx.may_put())) } else { noting() };
         self.when(wanted, |this| match output {
@@ -27,6 +30,10 @@ impl Emitter<'_> {
     /// Notes the item in each chosen slot, which comes with the position of its parameter.
     pub fn note_items(&mut self, items: Vec<(usize, Location)>) {
         for (position, cell) in items {
+            if self.unit.is_traced {
+                self.send(position as u32, Operand::Packed(cell));
+                continue;
+            }
             let note = self.note(Purpose::Item(position), Content::Value(cell.ty.index()));
             self.when(noting(), |this| this.send(note, Operand::Packed(cell)));
         }

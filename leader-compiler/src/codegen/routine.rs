@@ -79,12 +79,14 @@ pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, expects_status: bo
     let memories: Vec<Memory> = variant.memories.iter().enumerate().map(lend).collect();
     let mut parameters = emitter.bind_parameters(routine, &variant.parameters, &memories);
     parameters.extend(memories.iter().map(|memory| memory.declaration(memory.owner == Owner::Local)));
+    memories.iter().for_each(|memory| emitter.declare_mutable(&memory.name, Some(memory)));
     let mut word = None;
     emitter.result = routine.result.map(|ty| match plan.layout[ty].words() {
         1 => word.insert(emitter.allocate(ty, Owner::Local)).clone(),
         words => {
             let memory = Memory::reference("result", words, Owner::Local);
             parameters.push(memory.declaration(true));
+            emitter.declare_mutable(&memory.name, Some(&memory));
             Location::whole(memory, ty)
         }
     });

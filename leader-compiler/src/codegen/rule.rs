@@ -7,7 +7,7 @@ use super::describe::{Kind, Site};
 use super::emitter::Emitter;
 use super::evaluate::Evaluate;
 use super::integer::Condition;
-use super::location::{Location, Memory, Owner};
+use super::location::{Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
 use crate::ir::{Binder, Body, Effects, Expr, Predicate, Role, Rule, Storage, VariableId};
@@ -27,7 +27,12 @@ impl Emitter<'_> {
         span: Span,
         notes_items: bool,
     ) -> Condition {
-        if !written.is_empty() {
+        let mut before = Vec::from_iter(written.iter().map(|&variable| self.state_variable(variable)));
+        if self.unit.is_traced {
+            before.iter_mut().for_each(|at| *at = self.snapshot(at));
+            self.sort_written(written);
+        } else if !written.is_empty() {
+            before.iter_mut().for_each(|at| at.memory = parent(self.plan));
             self.frame_words += self.plan.layout.state.words();
             self.emit(quote!(let (parent, s) = (s, &mut { *s });));
         }
@@ -43,9 +48,8 @@ impl Emitter<'_> {
         }
         let holds = self.bind_code(quote!(#holds));
         self.sort_written(written);
-        for &variable in written {
-            let at = self.state_variable(variable);
-            let same = self.same_bits(&at, &Location { memory: parent(self.plan), ..at.clone() });
+        for (&variable, before) in written.iter().zip(before) {
+            let same = self.same_bits(&self.state_variable(variable), &before);
             self.fail_if(same.not(), |plan| {
                 let message =
                     format!("a guard or a property changes `{}`", plan.model.variables[variable].name);
@@ -61,12 +65,14 @@ impl Emitter<'_> {
         }
     }
 
-    /// Brings the multisets in some variables back into canonical order.
+    /// Brings the multisets in some variables back into canonical order. Traced code has no parent
+    /// to compare with, so there a first call begins to note which of them are written.
     fn sort_written(&mut self, written: &[VariableId]) {
         let has_multiset =
             |id: &&VariableId| self.plan.layout[self.plan.model.variables[**id].ty].has_multiset;
         let sorters: Vec<Ident> = written.iter().filter(has_multiset).copied().map(sorter_name).collect();
-        self.emit(quote!(#(#sorters(s, parent);)*));
+        let arguments = if self.unit.is_traced { quote!(cx, s) } else { quote!(s, parent) };
+        self.emit(quote!(#(#sorters(#arguments);)*));
     }
 }
 
@@ -89,12 +95,15 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     let enabled =
         emitter.begin_instance(&rule.context, rule.guard.as_ref(), &written(&in_guard), rule.span, true);
     emitter.when(enabled.not(), |this| this.leave(quote!(rt::DISABLED)));
-    emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);));
+    let next = (!emitter.unit.is_traced).then(|| quote!(next: &mut State,));
+    match next {
+        Some(_) => emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);)),
+        None => emitter.sort_written(&written(&effects)),
+    }
     emitter.body(&rule.body, |_| {});
     emitter.sort_written(&written(&effects));
     emitter.emit(if plan.has_assumption { quote!(admit(cx, s)) } else { quote!(rt::DONE) });
-    let signature =
-        quote!(fn #name(cx: &mut rt::Context, s: &State, next: &mut State, instance: u32) -> rt::Status);
+    let signature = quote!(fn #name(cx: &mut rt::Context, s: &State, #next instance: u32) -> rt::Status);
     emitter.finish(quote!(#attribute #signature), 1);
 }
 
@@ -133,5 +142,9 @@ pub fn sorter(plan: &Plan, unit: &mut Unit, variable: VariableId) {
     let mut emitter = Emitter::new(plan, unit, 0);
     emitter.sort_multisets(&emitter.state_variable(variable), Some(&parent(plan)));
     let name = sorter_name(variable);
-    emitter.finish(quote!(#[inline(never)] fn #name(s: &mut State, parent: &State)), 1);
+    let parameters = match emitter.unit.is_traced {
+        true => quote!(cx: &mut rt::Context, s: &State),
+        false => quote!(s: &mut State, parent: &State),
+    };
+    emitter.finish(quote!(#[inline(never)] fn #name(#parameters)), 1);
 }

@@ -35,7 +35,7 @@ impl Emitter<'_> {
 
     pub fn block(&mut self, statements: &[Statement]) {
         self.sequence(statements, Exits { stop: None, returns: true }, |this, statement, _| {
-            this.statement(statement)
+            this.piece(|this| this.statement(statement));
         });
     }
 

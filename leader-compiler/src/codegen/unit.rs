@@ -108,6 +108,8 @@ impl<'a> Plan<'a> {
 /// What has been generated so far.
 #[derive(Default)]
 pub struct Unit {
+    /// Whether its code logs each access to the state.
+    pub is_traced: bool,
     pub functions: Vec<TokenStream>,
     /// The bit-sliced guards, and the functions that they call.
     pub sliced: Vec<TokenStream>,
@@ -144,6 +146,10 @@ pub struct SlicedFunction {
 }
 
 impl Unit {
+    pub fn traced() -> Unit {
+        Unit { is_traced: true, ..Unit::default() }
+    }
+
     /// Counts code that the size of the source does not bound, and says whether it may be written.
     pub fn repeat(&mut self, bytes: impl FnOnce() -> usize, span: Span) -> bool {
         if self.excess.is_none() {

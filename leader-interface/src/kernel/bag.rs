@@ -1,3 +1,5 @@
+use super::TracedState;
+
 /// The operations on a multiset of `SLOTS` cells of `BITS` bits, which starts at bit `shift` of
 /// `memory[word]`. A cell's flag for being empty is its top bit or, if it is wide, its last word.
 pub struct Bag<const SLOTS: usize, const BITS: usize>;
@@ -56,6 +58,38 @@ impl<const SLOTS: usize, const BITS: usize> Bag<SLOTS, BITS> {
         SLOTS as i64
     }
 
+    /// Applies a function that looks only at the flags to a multiset in a traced state.
+    pub fn read_traced(
+        state: &TracedState,
+        word: usize,
+        shift: usize,
+        read: fn(&[u64], usize, usize) -> i64,
+    ) -> i64 {
+        let mut memory = vec![0; Self::ROWS * Self::STRIDE];
+        for row in 0..Self::ROWS {
+            let last = (row + 1) * Self::STRIDE - 1;
+            memory[last] = state.load(word + last, shift, Self::row_flags(row));
+        }
+        read(&memory, 0, 0)
+    }
+
+    /// Applies a function that may change any cell to a multiset in a traced state.
+    pub fn update_traced(
+        state: &TracedState,
+        word: usize,
+        shift: usize,
+        update: fn(&mut [u64], usize, usize),
+    ) {
+        let mask = |row| if Self::WIDE { u64::MAX } else { u64::MAX >> Self::row_flags(row).leading_zeros() };
+        let before =
+            Vec::from_iter((0..Self::ROWS * Self::STRIDE).map(|at| state.load(word + at, shift, mask(at))));
+        let mut memory = before.clone();
+        update(&mut memory, 0, 0);
+        for at in (0..memory.len()).filter(|&at| memory[at] != before[at]) {
+            state.store(word + at, shift, mask(at), memory[at]);
+        }
+    }
+
     /// Puts the cells in their canonical order: ascending, so with the empty ones last. A step
     /// leaves them nearly sorted, which suits insertion.
     pub fn sort(memory: &mut [u64], word: usize, shift: usize) {
@@ -86,7 +120,8 @@ impl<const SLOTS: usize, const BITS: usize> Bag<SLOTS, BITS> {
         }
         while count > 0 {
             count -= 1;
-            memory[count / Self::PER_ROW] ^= (items[count] ^ Self::CELL) << (count % Self::PER_ROW * BITS + shift);
+            memory[count / Self::PER_ROW] ^=
+                (items[count] ^ Self::CELL) << (count % Self::PER_ROW * BITS + shift);
         }
     }
 
@@ -94,7 +129,8 @@ impl<const SLOTS: usize, const BITS: usize> Bag<SLOTS, BITS> {
     fn sort_wide(memory: &mut [u64]) {
         for slot in 1..SLOTS {
             for earlier in (0..slot).rev() {
-                let (low, high) = memory[earlier * Self::STRIDE..][..2 * Self::STRIDE].split_at_mut(Self::STRIDE);
+                let (low, high) =
+                    memory[earlier * Self::STRIDE..][..2 * Self::STRIDE].split_at_mut(Self::STRIDE);
                 if low.iter().rev().le(high.iter().rev()) {
                     break;
                 }

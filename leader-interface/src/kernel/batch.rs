@@ -1,7 +1,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, Status, Tasks, SlicedBool,
+    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, SlicedBool, Status,
+    Tasks,
 };
 
 /// Smaller batches do not repay the cost of slicing.
@@ -53,24 +54,11 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
     #[inline]
     pub fn new(job: Job<'a>) -> Self {
-        let Job { tasks, watched, stop, states: words, scratch, successors, origins, firings, truths, sink } = job;
+        let Job { tasks, watched, stop, states: words, scratch, successors, origins, firings, truths, sink } =
+            job;
         let states = words.as_chunks().0;
-        let noting = tasks.has(Tasks::NOTES);
-        let origin = Origin(0);
         Batch {
-            context: Context {
-                value: 0,
-                fuel: 0,
-                depth: 0,
-                noting,
-                watched,
-                acts: 0,
-                disorder: None,
-                puts: (origin, 0),
-                origin,
-                truths,
-                sink,
-            },
+            context: Context::new(tasks.has(Tasks::NOTES), watched, Origin(0), truths, sink),
             states,
             planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
@@ -86,7 +74,14 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
 
     /// Evaluates every instance of a predicate.
     #[inline(never)]
-    pub fn inspect(&mut self, predicate: u32, instances: u32, record: Record, sliced: SlicedGuard, test: Test<WORDS>) {
+    pub fn inspect(
+        &mut self,
+        predicate: u32,
+        instances: u32,
+        record: Record,
+        sliced: SlicedGuard,
+        test: Test<WORDS>,
+    ) {
         let mut instance = 0;
         while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let SlicedBool { yes: mut holding, no } = match &mut self.planes {
@@ -195,7 +190,8 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
             let lane = self.origins[index].lane();
             let (state, next) = (&self.states[lane], &self.successors[index]);
             // Neighbours come from one instance, so they tend to change the same word.
-            let changed = WORDS > 8 && state[witness] != next[witness] || find_difference(state, next, &mut witness);
+            let changed =
+                WORDS > 8 && state[witness] != next[witness] || find_difference(state, next, &mut witness);
             self.outcome.moved |= (changed as Lanes) << lane;
             if changed || self.keep_self_loops {
                 index += 1;
@@ -218,7 +214,11 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
 }
 
 #[inline(always)]
-fn find_difference<const WORDS: usize>(left: &[u64; WORDS], right: &[u64; WORDS], witness: &mut usize) -> bool {
+fn find_difference<const WORDS: usize>(
+    left: &[u64; WORDS],
+    right: &[u64; WORDS],
+    witness: &mut usize,
+) -> bool {
     let changed = differ(left, right);
     if changed && WORDS > 8 {
         *witness = WORDS - 1;

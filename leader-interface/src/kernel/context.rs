@@ -38,7 +38,19 @@ pub struct Context<'a> {
     pub(super) sink: &'a mut dyn Sink,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    #[inline]
+    pub(super) fn new(
+        noting: bool,
+        watched: Scalarsets,
+        origin: Origin,
+        truths: &'a mut [Lanes],
+        sink: &'a mut dyn Sink,
+    ) -> Self {
+        let (value, fuel, depth, acts, disorder, puts) = (0, 0, 0, 0, None, (origin, 0));
+        Context { value, fuel, depth, noting, watched, acts, disorder, puts, origin, truths, sink }
+    }
+
     /// Records that the current state meets the goal with this truth slot.
     #[inline]
     pub fn cover(&mut self, slot: usize) {

@@ -25,6 +25,12 @@ pub trait Kernel: Sync {
     ///
     /// Every successor has reached the sink when this returns without a fault.
     fn run(&self, job: Job<'_>) -> Outcome;
+
+    /// Gets ready for [`Tasks::TRACE`], and says whether it can do that at all. If getting ready
+    /// takes long, it gives up once `stop` is set.
+    fn prepare_tracing(&self, _stop: &AtomicBool) -> bool {
+        false
+    }
 }
 
 /// What to do in one [`Kernel::run`]. Combine tasks with `|`.
@@ -44,6 +50,10 @@ impl Tasks {
     pub const SELF_LOOPS: Tasks = Tasks(8);
     /// Send the sink each step's notes.
     pub const NOTES: Tasks = Tasks(16);
+    /// With `INSPECT` or `FIRE`: run just the instance that `origins[0]` names, on one state. The
+    /// sink gets a note for each chosen item, numbered by its parameter, then the log of accesses
+    /// as a last note, and then any state that the run ended in, dropped or not.
+    pub const TRACE: Tasks = Tasks(32);
 
     /// Whether `task` is among these.
     #[inline(always)]

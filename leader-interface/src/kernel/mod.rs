@@ -24,4 +24,4 @@ mod tests;
 
 pub use interface::*;
 
-support!(bag, batch, context, planes, sliced, watch, words);
+support!(bag, batch, context, planes, sliced, traced, watch, words);
