@@ -162,3 +162,29 @@ fn diagnostics() {
     let text = in_rule(&"n := true;".repeat(1000));
     assert_eq!(rejected(&text).iter().len(), limits::DIAGNOSTICS);
 }
+
+#[test]
+fn repeated_code() {
+    // Each level doubles the ways in which the first procedure's arguments lie.
+    let calls = |levels: usize| {
+        let parameters = numbered(24, |n| format!("var a{n}: boolean;"));
+        let arguments =
+            |local| numbered(24, |n| if Some(n) == local { ",own".into() } else { format!(",a{n}") });
+        let procedures = numbered(levels, |level| {
+            let [all, some] =
+                [None, Some(level)].map(|local| format!("p{level}({});", &arguments(local)[1..]));
+            format!("procedure p{}({parameters}); var own: boolean; begin {all} {some} end;", level + 1)
+        });
+        let first = format!("procedure p0({parameters}); begin a0 := true; end;");
+        format!("var x: boolean; {first} {procedures} startstate p{levels}(x{}); end;", ", x".repeat(23))
+    };
+    let conversions = |count: usize| {
+        let record = |high| format!("record {} end;", numbered(1_000, |n| format!("f{n}: 0 .. {high};")));
+        format!("var a: {} b: {} startstate {} end;", record(1), record(2), "b := a;".repeat(count))
+    };
+    for (small, large) in [(calls(6), calls(24)), (conversions(2), conversions(50_000))] {
+        assert!(compile(&source(&small), &[]).is_ok());
+        let mistakes = compile(&source(&large), &[]).unwrap_err();
+        assert!(mistakes.iter().all(|mistake| mistake.message.contains("repeated code past 1024 KiB")));
+    }
+}
