@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Err(mistakes) = compile(&source, &[]) else { return };
     assert!(mistakes.render(&source, Style::Plain).starts_with("error: "));
     for span in mistakes.iter().filter_map(|mistake| mistake.span) {
-        assert!(source.text().get(span.start as usize..span.end as usize).is_some(), "{span:?}");
+        assert!(source.file_of(span).text.get(span.start as usize..span.end as usize).is_some(), "{span:?}");
     }
 });

@@ -58,7 +58,8 @@ fn read_hosts(path: &Path) -> Result<Hosts, Problem> {
 fn terms(source: &Source, constants: &[Override]) -> Terms {
     let mut constants = constants.to_vec();
     constants.sort_by(|one, other| one.name.cmp(&other.name));
-    let text = Terms::default().with_hash("model", source.text());
+    let text =
+        source.files().iter().fold(Terms::default(), |terms, file| terms.with_hash("model", &file.text));
     constants
         .iter()
         .fold(text, |terms, Override { name, value }| terms.with("constants", format!("{name}={value}")))

@@ -79,7 +79,7 @@ impl<'a> Job<'a> {
         // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
         let source = model::read(&args.model.path)?;
         let traces = [&args.trace_html, &args.trace_itf].into_iter().flatten();
-        files::vet(&args.model.path, traces.chain(graph.map(|graph| &graph.path)))?;
+        files::vet(&source, traces.chain(graph.map(|graph| &graph.path)))?;
         Ok(Job { args, source, stop: interrupt::flag(), status: Status::new() })
     }
 

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use leader_compiler::Source;
 use leader_core::graph::StateGraph;
 use leader_core::{Failure, Report};
 
@@ -12,13 +13,14 @@ use crate::output::{self, Exit};
 use crate::problem::Problem;
 
 /// Refuses the paths that cannot be meant, before a search that may take hours.
-pub fn vet<'a>(model: &Path, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Problem> {
+pub fn vet<'a>(model: &Source, outputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Problem> {
     let resolve = |path| fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_default();
-    let mut taken = vec![resolve(model)];
+    let mut taken: Vec<_> = model.files().iter().flat_map(|file| &file.location).map(resolve).collect();
     for path in outputs {
         let file = resolve(path);
         let fault = match taken.iter().position(|other| *other == file) {
             Some(0) => "it is the model",
+            Some(position) if position < model.files().len() => "the model includes it",
             Some(_) => "it is named twice",
             // `--trace-html *.m` would write over the first of two models.
             None if file.extension().is_some_and(|ending| ending == "m") => "it is named like a model",

@@ -9,7 +9,8 @@ use leader_core::description::Description;
 use crate::problem::Problem;
 
 pub fn read(path: &Path) -> Result<Source, Problem> {
-    Source::read(path).map_err(|cause| Problem::Unreadable { path: path.to_owned(), cause })
+    let own = Source::read(path).map_err(|cause| Problem::Unreadable { path: path.to_owned(), cause })?;
+    Ok(own.with_includes(Path::new("")))
 }
 
 pub fn generate(source: &Source, constants: &[Override]) -> Result<Generated, Problem> {

@@ -62,16 +62,21 @@ impl Problem {
             return json!({"verdict": "incomplete", "reason": reason, "states": 0, "transitions": 0, "depth": 0});
         }
         let diagnostics = match self {
-            Problem::Rejected { diagnostics, .. } => diagnostics.iter().map(mistake).collect(),
-            _ => vec![json!({"line": null, "column": null, "message": self.to_string(), "notes": []})],
+            Problem::Rejected { model, diagnostics } => {
+                diagnostics.iter().map(|it| mistake(it, model)).collect()
+            }
+            _ => vec![
+                json!({"file": null, "line": null, "column": null, "message": self.to_string(), "notes": []}),
+            ],
         };
         json!({"verdict": "rejected", "diagnostics": diagnostics})
     }
 }
 
-fn mistake(diagnostic: &leader_compiler::Diagnostic) -> Value {
+fn mistake(diagnostic: &leader_compiler::Diagnostic, model: &Source) -> Value {
     let (line, column) = diagnostic.span.map(|span| (span.line, span.column)).unzip();
-    json!({"line": line, "column": column, "message": diagnostic.message, "notes": diagnostic.notes})
+    let file = diagnostic.span.map(|span| &model.file_of(span).path);
+    json!({"file": file, "line": line, "column": column, "message": diagnostic.message, "notes": diagnostic.notes})
 }
 
 /// The system's own words, which libloading keeps one level down.

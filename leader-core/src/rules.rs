@@ -18,7 +18,11 @@
 /// The module also has the model's types and constants as plain Rust, a `State`, a `Rule` and a
 /// `Start`, and a trait `Externs` if the model has `EXTERN` functions. `cargo doc` shows them.
 ///
-/// A path is relative to the crate's manifest, and editing the file rebuilds the crate.
+/// An override such as `NumNodes = [3, 5]` or `NumNodes = 3..=9` makes a module for each size, such as
+/// `num_nodes_3`, and a function `sizes()` that gives each value with its model.
+///
+/// A path is relative to the crate's manifest, as is one that an inline model names in `include "path";`.
+/// Editing any of those files rebuilds the crate.
 ///
 /// An inline model must be made of Rust tokens. `//`, `///` and `/* */` are comments, and so is `--`
 /// up to the end of its line, provided that Rust can still read the line: brackets must pair up, and

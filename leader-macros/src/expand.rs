@@ -12,6 +12,8 @@ use syn::{Error, LitStr};
 use crate::errors;
 use crate::header::{self, Header, Setting};
 use crate::inline::Inline;
+use crate::manifest;
+use crate::sizes::{Size, Sizes};
 
 /// What is running the macro.
 #[derive(Clone, Copy)]
@@ -33,31 +35,55 @@ impl Host {
 pub(crate) fn expand(core: &TokenStream, input: TokenStream, host: Host) -> syn::Result<TokenStream> {
     let (header, body) = header::split(input)?;
     let overrides = header.settings.iter().map(to_override).collect::<syn::Result<Vec<_>>>()?;
-    let (generated, dependency) = match &header.path {
+    let sizes = Sizes::among(&header.settings)?;
+    let each_size = sizes.as_ref().map(|sizes| sizes.each(&overrides)).unwrap_or_default();
+    let (source, inline) = match &header.path {
         Some(_) if !body.is_empty() => {
             return Err(Error::new_spanned(body, "a model is either in a file or inline, not both"));
         }
-        Some(path) => {
-            let source = read(path)?;
-            let generated = compile_module(&source, &overrides);
-            (
-                generated.map_err(|mistakes| errors::in_file(&mistakes, &source, path, &header))?,
-                depend_on(path),
-            )
-        }
+        Some(path) => (read(path)?, None),
         None => {
             let file =
                 body.clone().into_iter().next().map_or(header.name.span(), |first| first.span()).file();
             let inline = match (Inline::new(body.clone()), host) {
-                (Err(_), Host::Editor) => Inline::guessed(body, &overrides),
+                (Err(_), Host::Editor) => {
+                    Inline::guessed(body, each_size.first().map_or(&overrides, |it| &it.overrides))
+                }
                 (exact, _) => exact?,
             };
-            let source = inline.source(file);
-            let generated = compile_module(&source, &overrides);
-            (generated.map_err(|mistakes| errors::inline(&mistakes, &inline, &header))?, TokenStream::new())
+            (inline.source(file), Some(inline))
         }
     };
-    Ok(module(core, &header, &generated, &dependency))
+    let compile = |overrides: &[Override]| {
+        let compiled = compile_module(&source, overrides);
+        compiled
+            .map(|it| model_items(core, &it))
+            .map_err(|it| errors::of(&it, &source, inline.as_ref(), &header))
+    };
+    let items = match &sizes {
+        None => compile(&overrides)?,
+        Some(sizes) => {
+            let mut items = sizes.items(core, &each_size);
+            for Size { module, overrides, .. } in &each_size {
+                let model = compile(overrides)?;
+                items.extend(quote!(#[doc = "The model in one size."] pub mod #module { #model }));
+            }
+            items
+        }
+    };
+    let files = source.files().iter().filter(|file| file.location.is_some());
+    let dependencies = files.map(|file| depend_on(&file.path));
+    let Header { attributes, visibility, name, .. } = &header;
+    let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
+    let documentation = (!is_documented).then(|| quote!(#[doc = "A model that `rules!` compiled."]));
+    Ok(quote! {
+        #(#attributes)*
+        #documentation
+        #visibility mod #name {
+            #(#dependencies)*
+            #items
+        }
+    })
 }
 
 fn to_override(setting: &Setting) -> syn::Result<Override> {
@@ -66,16 +92,16 @@ fn to_override(setting: &Setting) -> syn::Result<Override> {
 }
 
 fn read(path: &LitStr) -> syn::Result<Source> {
-    let full = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path.value());
+    let full = manifest::folder().join(path.value());
     match Source::read(&full) {
-        Ok(source) => Ok(source.shown_as(path.value())),
+        Ok(source) => Ok(source.shown_as(path.value()).with_includes(&manifest::folder())),
         Err(error) => Err(Error::new(path.span(), format!("cannot read {}: {error}", full.display()))),
     }
 }
 
 /// Makes Cargo rebuild the crate when the file changes. The bytes never reach the binary.
-fn depend_on(path: &LitStr) -> TokenStream {
-    let full = match PathBuf::from(path.value()).is_absolute() {
+fn depend_on(path: &str) -> TokenStream {
+    let full = match PathBuf::from(path).is_absolute() {
         true => quote!(#path),
         false => quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path)),
     };
@@ -84,44 +110,35 @@ fn depend_on(path: &LitStr) -> TokenStream {
     )
 }
 
-fn module(core: &TokenStream, header: &Header, compiled: &Module, dependency: &TokenStream) -> TokenStream {
-    let Header { attributes, visibility, name, .. } = header;
+fn model_items(core: &TokenStream, compiled: &Module) -> TokenStream {
     let Module { generated: Generated { kernel, description }, types } = compiled;
-    let is_documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
-    let documentation = (!is_documented).then(|| quote!(#[doc = "A model that `rules!` compiled."]));
     quote! {
-        #(#attributes)*
-        #documentation
-        #visibility mod #name {
-            #dependency
+        /// The model, for `Checker::new`.
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct Model;
 
-            /// The model, for `Checker::new`.
-            #[derive(Clone, Copy, Debug, Default)]
-            pub struct Model;
+        impl #core::Model for Model {
+            type State = State;
 
-            impl #core::Model for Model {
-                type State = State;
-
-                fn define(&self) -> #core::Definition<'_, State> {
-                    static DESCRIPTION: #core::description::Embedded =
-                        #core::description::Embedded::new(#description);
-                    #core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
-                }
+            fn define(&self) -> #core::Definition<'_, State> {
+                static DESCRIPTION: #core::description::Embedded =
+                    #core::description::Embedded::new(#description);
+                #core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
             }
+        }
 
-            impl #core::typed::Typed for Model {
-                type Rule = Rule;
-                type Start = Start;
-            }
+        impl #core::typed::Typed for Model {
+            type Rule = Rule;
+            type Start = Start;
+        }
 
-            #[allow(unused_imports)]
-            use #core::typed::{self, support};
-            #types
+        #[allow(unused_imports)]
+        use #core::typed::{self, support};
+        #types
 
-            mod compiled {
-                use #core::kernel as rt;
-                #kernel
-            }
+        mod compiled {
+            use #core::kernel as rt;
+            #kernel
         }
     }
 }
@@ -149,6 +166,19 @@ mod tests {
 2 | startstate begin lit := 1; end;
   |                         ^";
         assert_eq!((errors.len(), errors[0].as_str()), (2, first));
+    }
+
+    #[test]
+    fn a_mistake_in_an_included_file_shows_that_file() {
+        let errors = errors(quote!(mod outer; include "tests/broken.m";));
+        assert!(errors[0].contains("--> tests/broken.m:2:25"), "{errors:?}");
+    }
+
+    #[test]
+    fn cargo_watches_an_included_file() {
+        let input = quote!(mod outer; include "tests/lamp.m";);
+        let module = expand(&quote!(::leader_core), input, Host::Compiler).unwrap().to_string();
+        assert!(module.contains(&depend_on("tests/lamp.m").to_string()));
     }
 
     #[test]

@@ -6,6 +6,8 @@ mod errors;
 mod expand;
 mod header;
 mod inline;
+mod manifest;
+mod sizes;
 
 use proc_macro::TokenStream;
 

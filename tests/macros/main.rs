@@ -63,6 +63,35 @@ fn files_are_found_from_the_manifest() {
     assert_eq!((states(from_file::Model), states(resized::Model)), (12, 24));
 }
 
+rules! { pub mod clocks(Hours = 10..=12) = "tests/macros/wall clock.m"; }
+rules! {
+    pub mod grid(Low = [-1, 0], Top = 2, Wraps = [true, false]);
+    const Low: 0; Top: 0; Wraps: true;
+    var n: Low .. Top;
+    startstate n := Low end;
+    rule n < Top | Wraps ==> n := n < Top ? n + 1 : Low end;
+}
+
+#[test]
+fn one_macro_makes_several_sizes() {
+    assert_eq!(clocks::sizes().map(|(hours, model)| (hours, states(model))), [(10, 10), (11, 11), (12, 12)]);
+    assert_eq!(states(clocks::hours_11::Model), 11);
+    let fails = grid::sizes().map(|(key, model)| (key, Checker::new(model).run().failure().is_some()));
+    assert_eq!(fails, [((-1, true), false), ((-1, false), true), ((0, true), false), ((0, false), true)]);
+    assert_eq!(states(grid::low_minus_1_wraps_true::Model), 4);
+}
+
+rules! {
+    mod extended(Hours = 5);
+    include "tests/macros/wall clock.m";
+    invariant "too many hours" Hours > 5;
+}
+
+#[test]
+fn an_inline_model_adds_a_property_to_a_file() {
+    Checker::new(extended::Model).run().assert_fails("too many hours");
+}
+
 rules! {
     mod containers;
     var lit: array [1 .. 2] of boolean; post: multiset [1] of boolean;

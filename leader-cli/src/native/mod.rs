@@ -1,7 +1,7 @@
 //! From a model's source to native code in this process.
 //!
 //! The cache has two kinds of entry. A library's key is its Rust source, so a new comment in the
-//! model costs no build. A recipe's key is the model's own text, and it holds the library's key and
+//! model costs no build. A recipe's key is the text of the model's files, and it holds the library's key and
 //! the description, so an unchanged model is not even parsed.
 
 pub mod cache;
@@ -38,7 +38,8 @@ impl Native {
         status: &Status,
     ) -> Result<Native, Problem> {
         let machine = Key::of_machine().map_err(Problem::NoIdentity)?;
-        let inputs = machine.and(source.path()).and(source.text()).and(format!("{constants:?}"));
+        let inputs = source.files().iter().fold(machine, |key, file| key.and(file.identity()));
+        let inputs = inputs.and(format!("{constants:?}"));
         // What is wrong with the model matters more than what is wrong with the cache.
         let cache = Cache::open(|unusable| status.warn(&unusable));
         if let Some(native) = cache.as_ref().ok().and_then(|cache| Native::recall(cache, inputs)) {

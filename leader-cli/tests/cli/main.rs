@@ -7,6 +7,7 @@ mod check;
 mod cluster;
 mod files;
 mod graph;
+mod include;
 mod inspect;
 mod signals;
 mod simulate;

@@ -40,11 +40,27 @@ impl<'a> Checker<'a> {
             (Ok((found, _)), Some(wanted)) if !self.compatible(found, wanted) => self.mismatch(found, wanted),
             (Ok(constant), _) => return Ok(constant),
             (Err(mistakes), _) => {
-                mistakes.iter().next().map_or("it has no value", |mistake| &mistake.message).to_owned()
+                mistakes.iter().next().map_or("it has no value".to_owned(), |it| self.explain(it, given))
             }
         };
         let message = format!("cannot set `{}` to `{}`: {reason}", given.name, given.value);
         Err(self.bad_override(position, Diagnostic::at(name.span, message)))
+    }
+
+    /// What is wrong with an override's value. It stands in place of the constant's own expression, so it
+    /// sees only earlier names.
+    fn explain(&self, mistake: &Diagnostic, given: &Override) -> String {
+        let text = mistake.span.and_then(|span| given.value.get(span.start as usize..span.end as usize));
+        match text.filter(|name| self.scopes.get(name).is_none() && self.global_declaration(name).is_some()) {
+            Some(name) if name == given.name => {
+                "an override cannot name the constant that it replaces".to_owned()
+            }
+            Some(name) => format!(
+                "`{name}` is declared after `{}`, and an override sees only earlier names",
+                given.name
+            ),
+            None => mistake.message.clone(),
+        }
     }
 
     /// Evaluates a constant, and hands back its mistakes in place of reporting them.

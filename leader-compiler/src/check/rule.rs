@@ -110,8 +110,8 @@ impl<'a> Checker<'a> {
         let is_empty = |binder: &Binder| matches!(binder, Binder::Parameter { count: 0, .. });
         let has_start = self.model.starts.iter().any(|start| !start.context.iter().any(is_empty));
         // After another mistake, a start state may have been lost with it.
-        let is_certain =
-            self.diagnostics.is_empty() || !self.source.text().to_ascii_lowercase().contains("startstate");
+        let is_certain = self.diagnostics.is_empty()
+            || !self.source.files().iter().any(|file| file.text.to_ascii_lowercase().contains("startstate"));
         if !has_start && is_certain && !self.processes_failed() && self.program.doubtful.is_empty() {
             let diagnostic = Diagnostic::at(self.program.end, "the model has no start state");
             self.report(

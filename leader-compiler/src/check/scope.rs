@@ -142,12 +142,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn explain_unknown(&self, diagnostic: Diagnostic, name: &Name, wanted: &str) -> Diagnostic {
-        if let Some(later) = self.global_declaration(&name.text).filter(|span| span.start > name.span.start) {
+        let is_later = |span: &Span| span.file != name.span.file || span.start > name.span.start;
+        if let Some(later) = self.global_declaration(&name.text).filter(is_later) {
             return diagnostic
                 .label(later, "declared here")
                 .note("a name must be declared before it is used");
         }
         let wants_type = wanted == "type";
+        let width = name.text.strip_prefix(['u', 'i']);
+        if wants_type && matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size")) {
+            return diagnostic.note("write the range of values that it needs, such as `0 .. 7`");
+        }
         let fits = |name: &&str| {
             matches!(self.scopes.get(name), Some(Symbol::Type(_) | Symbol::PortType(_))) == wants_type
         };
@@ -158,7 +163,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn global_declaration(&self, text: &str) -> Option<Span> {
+    pub(super) fn global_declaration(&self, text: &str) -> Option<Span> {
         self.program.items.iter().find_map(|item| match &item.kind {
             ItemKind::Declarations(declarations) => {
                 let mut names = declarations.iter().flat_map(|declaration| &declaration.names);

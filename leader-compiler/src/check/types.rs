@@ -45,7 +45,9 @@ impl<'a> Checker<'a> {
     }
 
     fn named_type(&mut self, name: &'a Name) -> Outcome<TypeId> {
-        if name.text.eq_ignore_ascii_case("boolean") && self.scopes.get(&name.text).is_none() {
+        if (name.text.eq_ignore_ascii_case("boolean") || name.text == "bool")
+            && self.scopes.get(&name.text).is_none()
+        {
             return Ok(Types::BOOLEAN);
         }
         match self.resolve(name, "type")? {

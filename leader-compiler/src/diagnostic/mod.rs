@@ -93,7 +93,7 @@ impl Diagnostics {
     }
 
     pub(crate) fn sorted(mut self) -> Diagnostics {
-        self.0.sort_by_key(|diagnostic| diagnostic.span.map(|span| span.start));
+        self.0.sort_by_key(|diagnostic| diagnostic.span.map(|span| (span.file, span.start)));
         self
     }
 }

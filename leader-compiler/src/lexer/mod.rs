@@ -8,7 +8,7 @@ use std::collections::HashSet;
 pub(crate) use token::{KEYWORDS, Lexeme, Token};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::Source;
+use crate::source::{File, Source};
 use crate::span::Span;
 
 /// The tokens of a text, and the mistakes in it.
@@ -21,10 +21,10 @@ pub(crate) struct Lexed {
     pub cut_short: bool,
 }
 
-pub(crate) fn lex(source: &Source) -> Lexed {
-    let first = Lexer::new(source, true).run();
+pub(crate) fn lex(source: &Source, file: u32) -> Lexed {
+    let first = Lexer::new(source, file, true).run();
     // A lost quote pairs every later one wrongly. The string to blame is the one that leaves its line.
-    if first.lost_quote { Lexer::new(source, false).run().lexed } else { first.lexed }
+    if first.lost_quote { Lexer::new(source, file, false).run().lexed } else { first.lexed }
 }
 
 struct Lexer<'s> {
@@ -39,10 +39,11 @@ struct Lexer<'s> {
 }
 
 impl<'s> Lexer<'s> {
-    fn new(source: &'s Source, strings_span_lines: bool) -> Self {
+    fn new(source: &'s Source, file: u32, strings_span_lines: bool) -> Self {
+        let File { text, first_line, .. } = &source.files[file as usize];
         Lexer {
-            text: source.text(),
-            here: Span { line: source.first_line(), column: 1, ..Span::default() },
+            text,
+            here: Span { file, line: *first_line, column: 1, ..Span::default() },
             strings_span_lines,
             lost_quote: false,
             strange: HashSet::new(),
@@ -126,7 +127,7 @@ impl<'s> Lexer<'s> {
             }
             '0'..='9' => Some(self.number()),
             '"' | '“' => Some(self.string(first)),
-            _ if first.is_alphabetic() || first == '_' => Some(self.word()),
+            _ if first.is_alphabetic() || first == '_' => self.word(),
             _ => match token::SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
                 Some(&(symbol, token)) => Some(self.take(token, symbol.len())),
                 None => self.stranger(first),
@@ -134,8 +135,17 @@ impl<'s> Lexer<'s> {
         }
     }
 
-    fn word(&mut self) -> Lexeme {
-        let word = &self.rest()[..self.length_while(|c| c.is_alphanumeric() || c == '_')];
+    fn word(&mut self) -> Option<Lexeme> {
+        let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+        let (word, after) = self.rest().split_at(self.length_while(is_in_word));
+        if let Some(path) = after.strip_prefix("::").filter(|path| path.starts_with(char::is_alphabetic)) {
+            let name = path.split(|character| !is_in_word(character)).next().unwrap_or_default();
+            if !path[name.len()..].starts_with("::") {
+                let note = format!("write `{name}` alone; an enum's members are names in their own right");
+                self.complain(word.len() + 2, Diagnostic::new("a model has no `::` paths").note(note));
+            }
+            return self.skip(word.len() + 2);
+        }
         if !word.is_ascii() && self.strange.insert(word) {
             let message = format!("`{word}` is not a valid name");
             self.complain(
@@ -143,7 +153,7 @@ impl<'s> Lexer<'s> {
                 Diagnostic::new(message).note("a name holds ASCII letters, digits and `_`"),
             );
         }
-        self.take(Token::of_word(word), word.len())
+        Some(self.take(Token::of_word(word), word.len()))
     }
 
     fn number(&mut self) -> Lexeme {

@@ -60,6 +60,7 @@ const BLOCKS: &[&str] = &[
 /// The symbols, each before any that it starts with.
 #[rustfmt::skip]
 pub(super) const SYMBOLS: &[(&str, Token)] = &[
+    ("..=", DotDot),
     ("==>", Fires), (":=", Becomes), ("..", DotDot), ("->", Implies), ("<=", LessOrEqual),
     (">=", GreaterOrEqual), ("!=", NotEqual), ("<<", ShiftLeft), (">>", ShiftRight), ("&&", AndAnd),
     ("||", OrOr), ("+=", PlusEqual), ("-=", MinusEqual), ("==", Equal), ("=", Equal),

@@ -30,6 +30,8 @@ impl Parser<'_> {
         self.at_landmark()
             || matches!(self.token(), Token::Const | Token::Type | Token::Var | Token::Invariant)
             || WORDS.iter().any(|word| self.at_word(word))
+            || self.at_include()
+            || (self.at(Token::Name) && self.rust_item().is_some())
     }
 
     /// The items up to the end of the text, or of the ruleset that is open.
@@ -42,9 +44,13 @@ impl Parser<'_> {
                 self.groups_unclear |= std::mem::take(&mut self.unbalanced);
             }
             let (start, span) = (self.position, self.span());
-            match self.item() {
-                Ok(kind) => items.push(Item { kind, span: self.since(span) }),
-                Err(_) => self.skip_item(start),
+            if self.at_include() {
+                items.extend(self.include());
+            } else {
+                match self.item() {
+                    Ok(kind) => items.push(Item { kind, span: self.since(span) }),
+                    Err(_) => self.skip_item(start),
+                }
             }
             self.skip_semicolons();
         }
@@ -114,7 +120,8 @@ impl Parser<'_> {
             return Reported;
         }
         let word = self.text();
-        let mut mistake = self.unexpected("a declaration, a rule or a property");
+        let mut mistake =
+            self.rust_item().unwrap_or_else(|| self.unexpected("a declaration, a rule or a property"));
         if self.names.in_scope(word) && WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)) {
             mistake = mistake
                 .note(format!("the model declares `{word}`; write the keyword in another letter case"));

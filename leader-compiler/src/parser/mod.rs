@@ -3,11 +3,13 @@
 mod cursor;
 mod declaration;
 mod expr;
+mod include;
 mod item;
 mod operand;
 mod process;
 mod property;
 mod recovery;
+mod rust_habits;
 mod statement;
 mod types;
 mod words;
@@ -58,12 +60,17 @@ struct Parser<'s> {
     groups_unclear: bool,
     /// Whether a mistake has made it useless to read on.
     abandoned: bool,
+    /// Names whose declarations a syntax error may have hidden.
     doubtful: HashSet<String>,
+    /// The files that are being read, outermost first.
+    open_files: Vec<u32>,
+    /// The files that have been included.
+    read_files: HashSet<u32>,
 }
 
 impl<'s> Parser<'s> {
     fn new(source: &'s Source) -> Self {
-        let lexed = lex(source);
+        let lexed = lex(source, 0);
         Parser {
             source,
             lexemes: lexed.lexemes,
@@ -77,6 +84,8 @@ impl<'s> Parser<'s> {
             groups_unclear: false,
             abandoned: lexed.cut_short,
             doubtful: HashSet::new(),
+            open_files: vec![0],
+            read_files: HashSet::new(),
         }
     }
 

@@ -44,6 +44,12 @@ impl Parser<'_> {
             Token::Begin if self.lexemes[self.position.saturating_sub(1)].token == Token::Implies => {
                 diagnostic.note("`==>` ends a guard, and `->` is implication")
             }
+            Token::Semicolon if wanted == "`==>`" => diagnostic
+                .note("this is read as a guard; if it is meant to assign, write `:=` in place of `=`"),
+            Token::Equal if wanted == "`:`" && self.peek(1) != Token::Equal => {
+                let name = self.source.excerpt(self.lexemes[self.position.saturating_sub(1)].span);
+                diagnostic.note(format!("a declaration is written `{name}: ...`"))
+            }
             _ => diagnostic,
         }
     }
@@ -66,9 +72,14 @@ impl Parser<'_> {
             let message = format!("brackets, blocks and types nest more than {} deep", limits::NESTING);
             self.diagnostics.report(Diagnostic::at(self.span(), message));
         }
+        self.abandon();
+        Err(Reported)
+    }
+
+    /// Gives up on the model, after a mistake that makes it useless to read on.
+    pub(super) fn abandon(&mut self) {
         self.abandoned = true;
         self.position = self.lexemes.len() - 1;
-        Err(Reported)
     }
 
     /// Parses a construct that starts with the next token and that `end` closes, in a scope of its own.

@@ -129,9 +129,13 @@ impl Parser<'_> {
         if self.eat(Token::Becomes) {
             return Ok(StatementKind::Assign(target, self.expr()?));
         }
+        if let Some(mistake) =
+            self.rust_assignment(&target).filter(|_| !matches!(target.kind, ExprKind::Call(..)))
+        {
+            return Err(self.report(mistake));
+        }
         let mistake = match target.kind {
             ExprKind::Call(name, arguments) => return self.call_statement(name, arguments),
-            _ if self.at(Token::Equal) => self.unexpected("`:=`").note("`=` compares, and `:=` assigns"),
             ExprKind::Name(name) if !self.names.in_scope(&name.text) => {
                 // If it is a misspelt `if` or `for`, its `end` is still to come.
                 self.unbalanced = true;

@@ -8,6 +8,14 @@ use crate::lexer::Token;
 
 impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Outcome<Type> {
+        if let Some(mistake) = self.rust_type() {
+            let reported = self.report(mistake);
+            // The `;` of `[T; N]` must not be taken for the end of the declaration.
+            if self.at(Token::OpenBracket) && self.peek(2) == Token::Semicolon {
+                self.position += 3;
+            }
+            return Err(reported);
+        }
         let start = self.span();
         let kind = match self.token() {
             Token::Enum => self.enumeration()?,

@@ -2,12 +2,14 @@
 
 mod files;
 mod folding;
+mod includes;
 mod limits;
 mod mistakes;
 mod overrides;
 mod properties;
 mod recovery;
 mod rendering;
+mod rust_habits;
 mod syntax;
 
 use leader_compiler::{Diagnostics, Source, Style, analyze, ir};

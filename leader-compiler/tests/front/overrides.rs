@@ -34,6 +34,14 @@ fn a_bad_override_lists_the_constants() {
         ("Local=1", "the model has no constant `Local`"),
         ("Nodes=true", "cannot set `Nodes` to `true`: expected `integer`, found `boolean`"),
         ("Kind=Slow", "cannot set `Kind` to `Slow`: unknown name `Slow`"),
+        (
+            "Nodes=Slots+1",
+            "cannot set `Nodes` to `Slots+1`: `Slots` is declared after `Nodes`, and an override sees only earlier names",
+        ),
+        (
+            "Nodes=Nodes+1",
+            "cannot set `Nodes` to `Nodes+1`: an override cannot name the constant that it replaces",
+        ),
         ("Nodes=", "cannot set `Nodes` to ``: expected an expression, found the end of the text"),
         ("Nodes=1 2", "cannot set `Nodes` to `1 2`: expected the end, found `2`"),
         ("Nodes=010", "cannot set `Nodes` to `010`: a number above 7 cannot start with a zero"),

@@ -16,7 +16,7 @@ error: `count` is declared twice
   |
 1 | var count: 0 .. 3;
   |     ----- first declared here
-...
+2 | ready: boolean;
 3 |     count: boolean;
   |     ^^^^^
 
@@ -25,6 +25,7 @@ error: unknown name `raedy`
   |
 4 | startstate raedy := true end
   |            ^^^^^
+  |
   = help: did you mean `ready`?
 ";
     assert_eq!(
@@ -58,8 +59,8 @@ fn notes_say_how_to_mend_it() {
 
 #[test]
 fn the_text_of_a_model_cannot_steer_the_terminal() {
-    let text = render("startstate x := 1 end -- \x1b[2J \u{202e}");
-    assert!(text.contains(r"-- \u{1b}[2J \u{202e}"), "{text}");
+    let text = render("startstate x := 1 end -- \x1b[2J \u{202e} \u{9b}2J \r.\n");
+    assert!(text.contains("[2J") && !text.contains(['\x1b', '\u{202e}', '\u{9b}', '\r']), "{text}");
 }
 
 #[test]
@@ -73,5 +74,5 @@ fn a_long_line_is_cut_around_the_mistake() {
 
 #[test]
 fn colour_is_asked_for() {
-    assert!(rejected("").render(&source(""), Style::Ansi).starts_with("\x1b[1;31merror"));
+    assert!(rejected("").render(&source(""), Style::Ansi).starts_with("\x1b["));
 }

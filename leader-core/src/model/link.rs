@@ -51,6 +51,16 @@ impl<'a, S: Variables> Definition<'a, S> {
         Definition::from_source(Source::Generated(link))
     }
 
+    /// The same generated model without the type of its states, which differs between its sizes.
+    #[doc(hidden)]
+    pub fn untyped(self) -> Definition<'a, ()> {
+        let Source::Generated(Link { kernel, description, externs, .. }) = self.source else {
+            unreachable!("only `rules!` makes a typed model");
+        };
+        let link = Link { kernel, description, externs, read: |_| (), invariants: Vec::new() };
+        Definition::from_source(Source::Generated(link))
+    }
+
     pub(crate) fn add_invariant(&mut self, invariant: &'a Invariant<Condition<'a, S>>) {
         let Source::Generated(link) = &mut self.source else {
             unreachable!("only `rules!` makes a typed model");

@@ -27,6 +27,15 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
                 "these tokens have no line numbers, so `--` has no end; use `//`",
             ));
         }
+        if pieces.peek().is_some_and(|next| next.text == ";" && next.span.start() == second.span.end())
+            && let Some(place) = place_at_start_of_statement(&kept)
+        {
+            let help = format!("= help: write `{place} := {place} - 1`");
+            return Err(Error::new(
+                piece.span,
+                format!("`--` starts a comment, and does not subtract\n{help}"),
+            ));
+        }
         let (mut last, mut words) = (second, String::new());
         while let Some(next) = pieces.next_if(|next| next.line == piece.line) {
             words.extend(next.text.split_whitespace());
@@ -48,6 +57,25 @@ pub(super) fn remove(pieces: Vec<Piece>) -> syn::Result<Vec<Piece>> {
 pub(super) fn starts_comment(first: &Piece, second: &Piece) -> bool {
     let touch = || first.span.end() == second.span.start() && first.span.start() != second.span.start();
     first.text == "-" && second.text == "-" && (first.is_joint || touch())
+}
+
+/// The text of the last pieces, if they are a variable or a part of one and a statement can start there.
+fn place_at_start_of_statement(pieces: &[Piece]) -> Option<String> {
+    let mut depth = 0;
+    let before = pieces.iter().rposition(|piece| {
+        depth += i32::from(piece.text == "]") - i32::from(piece.text == "[");
+        let is_opener =
+            ["begin", "then", "else", "do", "startstate"].contains(&&*piece.text.to_ascii_lowercase());
+        let is_part = piece.text.chars().all(|it| it.is_alphanumeric() || "_.[".contains(it));
+        depth == 0 && (is_opener || !is_part)
+    })?;
+    let (opener, place) = (&pieces[before].text, &pieces[before + 1..]);
+    let ends_guard = opener == ">" && before > 0 && pieces[before - 1].text == "=";
+    let starts_statement =
+        opener == ";" || ends_guard || opener.starts_with(|it: char| it.is_alphabetic() || it == '"');
+    let is_place = place.len() == 1 || place.get(1).is_some_and(|it| it.text == "." || it.text == "[");
+    (starts_statement && is_place && !place[0].text.eq_ignore_ascii_case("end"))
+        .then(|| place.iter().map(|piece| &*piece.text).collect())
 }
 
 fn runs_on(span: Span, what: &str) -> Error {

@@ -10,6 +10,7 @@ use proc_macro2::{Ident, LineColumn, Span, TokenStream};
 use quote::quote;
 
 use self::pieces::Piece;
+use crate::manifest;
 
 /// The text of an inline model, and the token behind each part of it.
 pub(crate) struct Inline {
@@ -29,7 +30,9 @@ impl Inline {
         let first_mistake = |pieces: &[&Piece]| {
             let inline = Inline::lay_out(pieces);
             let mistakes = analyze(&inline.source(String::new()), overrides).err()?;
-            let places = mistakes.iter().filter_map(|mistake| inline.token_at(mistake.span?.start));
+            let places = mistakes
+                .iter()
+                .filter_map(|mistake| inline.token_at(mistake.span.filter(|span| span.file == 0)?.start));
             Some(places.min().unwrap_or(pieces.len()))
         };
         Inline::lay_out(&Vec::from_iter(&guess::code(pieces::flatten(tokens), first_mistake)))
@@ -56,7 +59,9 @@ impl Inline {
     }
 
     pub(crate) fn source(&self, path: String) -> Source {
-        Source::from_bytes(path, self.text.as_bytes()).starting_at_line(self.first_line as u32)
+        Source::from_bytes(path, self.text.as_bytes())
+            .starting_at_line(self.first_line as u32)
+            .with_includes(&manifest::folder())
     }
 
     /// Two tokens with the places of the first and the last token of some text.

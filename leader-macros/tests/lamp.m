@@ -1,0 +1,2 @@
+var lit: boolean;
+startstate lit := false; end;
