@@ -4,6 +4,7 @@ mod disguises;
 mod failures;
 mod obstacles;
 mod phrasings;
+mod reordering;
 mod reports;
 mod temporal;
 

@@ -1,5 +1,6 @@
-//! What the compiler refuses to vouch for.
+//! What the compiler proves, and what it refuses to vouch for.
 
+use leader_compiler::codegen::Generated;
 use leader_compiler::{Source, compile};
 use leader_core::description::Description;
 
@@ -11,11 +12,19 @@ const DECLARATIONS: &str = "
     startstate clear p; for q: P do assume bump() end end;
 ";
 
+fn compiled(rules: &str) -> Generated {
+    let source = Source::from_bytes("test.m", format!("{DECLARATIONS} {rules}").as_bytes());
+    compile(&source, &[]).unwrap_or_else(|_| panic!("rejected: {rules}"))
+}
+
+/// Whether the rules keep the reduction without ever being run in a second order.
+fn is_proved(rules: &str) -> bool {
+    obstacle(rules).is_none() && !compiled(rules).kernel.to_string().contains("in_every_order")
+}
+
 /// The reason why some rules stop the reduction, if they do.
 fn obstacle(rules: &str) -> Option<String> {
-    let source = Source::from_bytes("test.m", format!("{DECLARATIONS} {rules}").as_bytes());
-    let generated = compile(&source, &[]).unwrap_or_else(|_| panic!("rejected: {rules}"));
-    let description = Description::from_json(&generated.description).expect("a description");
+    let description = Description::from_json(&compiled(rules).description).expect("a description");
     description.scalarsets[0].obstacle.clone().map(|obstacle| obstacle.reason)
 }
 
@@ -24,11 +33,21 @@ fn each_obstacle_is_found() {
     let cases = [
         ("rule clear outward end", "`clear`"),
         ("rule a[p] := exists q: P do a[q] & bump() end end", "has side effects"),
-        ("rule for q: P do assume a[q] end end", "`assume`"),
-        ("procedure f(); begin for q: P do a[q] := true; f() end end; rule f() end", "recursive"),
         (
-            "function f(b: Bag): 0 .. 9; begin return MultisetCount(i: b, f(n) > 0) end; invariant f(m) > 0",
-            "mix up",
+            "procedure f(v, w: P; again: boolean);
+            begin if again then f(w, v, false) else MultisetRemovePred(j: m, !isundefined(v)) end end;
+            choose i: m do rule f(p, m[i], true) end end",
+            "reads the multiset",
+        ),
+        (
+            "procedure f(v: P; again: boolean);
+            begin if again then f(v, false); p := v else undefine m; MultisetAdd(p, m) end end;
+            choose i: m do rule f(m[i], true) end end",
+            "refilled",
+        ),
+        (
+            "var ms: array [P] of Bag; choose i: ms[p] do rule undefine p; MultisetRemove(i, ms[p]) end end",
+            "in another",
         ),
         ("rule x := MultisetCount(i: m, bump()) end", "has side effects"),
         ("rule MultisetRemovePred(i: m, MultisetCount(j: m, m[j] = m[i]) > 1) end", "reads the multiset"),
@@ -52,6 +71,7 @@ fn each_obstacle_is_found() {
 fn their_harmless_neighbours_are_let_through() {
     let cases = [
         "rule clear homeward; clear m; clear a end",
+        "function f(b: Bag): 0 .. 9; begin return MultisetCount(i: b, f(n) > 0) end; invariant f(m) > 0",
         "function f(k: 0 .. 9): boolean; begin return k = 0 | exists q: P do f(k - 1) end end; invariant f(x)",
         "rule MultisetRemovePred(i: m, a[m[i]] & MultisetCount(j: n, n[j] = m[i]) > 0) end",
         "choose i: m do rule for q: P do MultisetAdd(m[i], m) end; MultisetRemove(i, m) end end",
@@ -63,9 +83,47 @@ fn their_harmless_neighbours_are_let_through() {
 }
 
 #[test]
-fn calls_that_multiply_are_given_up_on() {
-    let doubling = |level: u32| format!("procedure f{}(); begin f{level}(); f{level}() end;", level + 1);
-    let routines: String = (0..40).map(doubling).collect();
-    let rules = format!("procedure f0(); begin x := 0 end; {routines} rule f40() end");
-    assert_eq!(obstacle(&rules).as_deref(), Some("the code is too large to analyse"));
+fn the_idioms_are_proved_through_routines() {
+    let routines = "
+        type Message: record from, dst: P end; Flags: array [P] of boolean;
+        var inbox: array [P] of Message; b: Flags; saved, current: boolean;
+        procedure send(it: Message); begin inbox[it.dst] := it end;
+        procedure multicast(var it: Message); begin for q: P do if q != it.from then it.dst := q; send(it) end end end;
+        procedure spread(var target: Flags; source: boolean); begin for q: P do target[q] := source end end;
+        procedure count(q: P; times: 0 .. 9); begin if times > 0 then x := x + 1; a[q] := true; count(q, times - 1) end end;
+        procedure add(q: P); var it: P; begin assert MultisetCount(i: m, true) < 2; it := q; MultisetAdd(it, m) end;";
+    for (body, expected) in [
+        ("multicast(it); it.dst := p; send(it)", true),
+        ("multicast(it); send(it)", false),
+        ("multicast(inbox[p])", false),
+        ("spread(a, b[p])", true),
+        ("spread(a, a[p])", false),
+        ("for q: P do count(q, 3) end", true),
+        ("for q: P do count(q, x) end", false),
+        ("for q: P do if a[q] then a[q] := false; saved := current end end", true),
+        ("for q: P do saved := current; current := a[q] end", false),
+        ("for q: P do if q != p then a[q] := !a[p] end end", true),
+        ("for q: P do a[q] := !a[p] end", false),
+        ("for q: P do add(q) end", true),
+        ("for q: P do MultisetRemovePred(i: m, m[i] = q) end", true),
+        ("for q: P do MultisetRemovePred(i: m, m[i] = q); add(p) end", false),
+    ] {
+        assert_eq!(
+            is_proved(&format!("{routines} rule var it: Message; begin {body} end")),
+            expected,
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn calls_that_multiply_and_long_chains_are_summed_up() {
+    for (levels, calls) in [(60, "f$(q); f$(q)"), (3_000, "f$(q)")] {
+        let routine = |level: u32| {
+            format!("procedure f{}(q: P); begin {} end;", level + 1, calls.replace('$', &level.to_string()))
+        };
+        let routines: String = (0..levels).map(routine).collect();
+        let first = "procedure f0(q: P); begin a[q] := !a[q] end;";
+        assert!(is_proved(&format!("{first} {routines} rule for q: P do f{levels}(q) end end")));
+    }
 }

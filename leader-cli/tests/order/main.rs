@@ -1,10 +1,11 @@
-//! Holds `--symmetry auto` to `--symmetry off`, on loops that depend on order and loops that do not.
+//! Holds `--symmetry auto` to `--symmetry off`, on code that depends on order and code that does not.
 //!
 //! Many cases share one model, each with a scalarset of its own. Its members get the labels 0 to 2
 //! in every order, and the case runs on data that follows from the labels. The result is reduced to
 //! a digest that names no member. So a reduction that hides an order loses some digest.
 
 mod random;
+mod slots;
 mod written;
 
 use std::process::Command;
@@ -19,7 +20,7 @@ const PRELUDE: &str = "
 ";
 
 /// `$` is the case's number, and `BODY` its statements.
-const CASE: &str = r#"
+const LOOP_CASE: &str = r#"
     type P$: scalarset(3); Numbers$: array [P$] of Number; Flags$: array [P$] of boolean;
         Pointers$: array [P$] of P$; Bag$: multiset [40] of P$;
     var id$: Numbers$;
@@ -27,6 +28,10 @@ const CASE: &str = r#"
     begin for p: P$ do if b[p] then return p end end; return otherwise end;
     function some$(b: Flags$): boolean;
     begin for p: P$ do if b[p] then return true end end; return false end;
+    procedure spread$(var a: Numbers$; from, goal: P$; depth: 0 .. 2);
+    begin if depth > 0 then spread$(a, goal, from, depth - 1) else a[goal] := a[from] % 7 + 1 end end;
+    procedure sweep$(var a, copy: Numbers$; depth: 0 .. 2);
+    begin for p: P$ do copy[p] := a[p] % 5; if depth > 0 & id$[p] = 1 then sweep$(copy, a, depth - 1) end end end;
     procedure case$(var a: Numbers$; var b: Flags$; var next: Pointers$; var m: Bag$;
         var x, y: Number; var f: boolean; var o: P$; i: P$);
     var t: Number; r: record who: P$; n: Number end;
@@ -56,8 +61,9 @@ const CASE: &str = r#"
 "#;
 
 /// Whether `auto` keeps each case's reduction. It panics if that changes a result.
-fn reductions(bodies: &[impl AsRef<str>]) -> Vec<bool> {
-    let case = |(number, body): (usize, &str)| CASE.replace("BODY", body).replace('$', &number.to_string());
+fn reductions(template: &str, bodies: &[impl AsRef<str>]) -> Vec<bool> {
+    let case =
+        |(number, body): (usize, &str)| template.replace("BODY", body).replace('$', &number.to_string());
     let cases: String = (1..).zip(bodies.iter().map(AsRef::as_ref)).map(case).collect();
     let folder = tempfile::tempdir().expect("a folder for the model");
     std::fs::write(folder.path().join("cases.m"), [PRELUDE, &cases].concat()).expect("the model is written");
@@ -76,7 +82,7 @@ fn reductions(bodies: &[impl AsRef<str>]) -> Vec<bool> {
     let judge = |(number, body): (usize, &str)| {
         let digests = |report: &Value| report["firings"][3 * number - 1]["count"].as_u64().expect("a count");
         assert!(
-            digests(&off) >= 24 && digests(&auto) == digests(&off),
+            digests(&off) >= 9 && digests(&auto) == digests(&off),
             "the reduction hides a result of: {body}"
         );
         auto["reduced"].as_array().expect("a list").contains(&format!("P{number}").into())

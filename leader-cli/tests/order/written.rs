@@ -1,9 +1,10 @@
 //! Cases whose reduction must be kept, and cases whose reduction must go.
 
-use crate::reductions;
+use crate::{LOOP_CASE, reductions};
 
 fn assert_reduced(expected: bool, bodies: &[&str]) {
-    let wrong: Vec<_> = bodies.iter().zip(reductions(bodies)).filter(|&(_, kept)| kept != expected).collect();
+    let wrong: Vec<_> =
+        bodies.iter().zip(reductions(LOOP_CASE, bodies)).filter(|&(_, kept)| kept != expected).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
@@ -23,6 +24,7 @@ fn the_usual_idioms_keep_their_reduction() {
             "for p: P$ do if id$[p] = 1 then o := p; return end end",
             "f := some$(b); for p: P$ do b[p] := id$[p] = 2 end; o := find$(b, i)",
             "for p: P$ do t := 0; for q: P$ do if next[q] = p then t := t + 1 end end; a[p] := t; put p end",
+            "for p: P$ do spread$(a, p, p, 2) end; for p: P$ do if b[p] then x := x * 2 end end",
         ],
     );
 }
@@ -41,6 +43,8 @@ fn a_loop_that_depends_on_order_loses_it() {
             "for p: P$ do x := x + 1; if b[p] then return end end",
             "o := find$(b, i)",
             "clear o",
+            "for p: P$ do spread$(a, p, i, 1); a[i] := a[i] + 1 end",
+            "for p: P$ do a[p] := a[p] + 5 end; for p: P$ do x := x + a[p]; sweep$(a, a, 1) end",
             "MultisetRemovePred(j: m, MultisetCount(k: m, true) > 1)",
         ],
     );

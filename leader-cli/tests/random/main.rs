@@ -14,6 +14,7 @@ mod syntax;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 
 use driver::Facts;
 use generate::{Flavour, MOST_STATES, generate};
@@ -30,6 +31,7 @@ fn unreduced_search_agrees_with_the_naive_evaluator() {
 
 #[test]
 fn symmetry_reduction_keeps_the_verdict_and_one_state_of_each_orbit() {
+    let reductions = Mutex::new(Vec::new());
     hold_to_naive(Flavour::Symmetric, 0..9, |model, verdict| {
         let facts = check(model, "auto");
         let Verdict::Holds(counts) = verdict else { return (agrees(verdict, &facts, &[]), facts) };
@@ -37,8 +39,12 @@ fn symmetry_reduction_keeps_the_verdict_and_one_state_of_each_orbit() {
             |ty: &&Type| facts.get("reduced").is_some_and(|all| all.contains(&format!("\"{ty}\"")));
         let states = naive::orbits(model, model.types.iter().filter(is_reduced));
         println!("{states} orbits of {} states", counts.states);
+        reductions.lock().unwrap().push(states < counts.states);
         (agrees(&Verdict::Holds(Counts { states, ..*counts }), &facts, &["states"]), facts)
     });
+    let reductions = reductions.into_inner().unwrap();
+    let reduced = reductions.iter().filter(|&&is_reduced| is_reduced).count();
+    assert!(reduced > 0 && 3 * reduced >= reductions.len(), "too few models were reduced: {reductions:?}");
 }
 
 #[test]

@@ -148,11 +148,15 @@ fn describe_extern(model: &ir::Model, function: &ir::Routine) -> Extern {
 }
 
 fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
-    let sites = |ty| unit.disorders.iter().filter(move |&(_, sets)| sets & plan.order.involved(ty) != 0);
+    let sites =
+        |ty| unit.order_dependences.iter().filter(move |&(_, sets)| sets & plan.order.involved(ty) != 0);
     (plan.order.scalarsets.iter())
         .map(|set| Scalarset {
             ty: set.ty.index(),
-            obstacle: set.obstacle.map(|it| Obstacle { line: it.line, reason: it.reason.to_owned() }),
+            obstacle: set
+                .obstacles
+                .first()
+                .map(|it| Obstacle { line: it.span.line, reason: it.reason.to_owned() }),
             sites: sites(set.ty).map(|(&site, _)| site as u32).collect(),
         })
         .collect()

@@ -114,7 +114,11 @@ fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: boo
     let classes = order.chunk_by(|left, right| left.1.priority == right.1.priority).map(|class| {
         let calls = class.iter().map(|&(number, rule)| {
             let step = format_ident!("{prefix}_{number}");
-            rule::step(plan, unit, &step, rule, attribute.clone());
+            if prefix == "rule" && plan.order.reorders(number as usize) {
+                watch::reordered_step(plan, unit, &step, rule);
+            } else {
+                rule::step(plan, unit, &step, rule, attribute.clone());
+            }
             sliced::guard(plan, unit, &step, &rule.context, rule.guard.as_ref(), true);
             let instances = plan.instances(&rule.context);
             quote!(batch.fire(#number, #instances, sliced::#step, #step #cast);)

@@ -116,7 +116,7 @@ pub struct Unit {
     pub sliced_functions: HashMap<RoutineId, Vec<SlicedFunction>>,
     pub sites: Numbered<Site>,
     /// The sites that mean a dependence on the order of some scalarsets.
-    pub disorders: BTreeMap<usize, Scalarsets>,
+    pub order_dependences: BTreeMap<usize, Scalarsets>,
     pub notes: Numbered<Note>,
     /// The routines that calls have asked for.
     pub callees: HashMap<Variant, Callee>,

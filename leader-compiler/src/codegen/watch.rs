@@ -1,22 +1,24 @@
 //! Checks, as the search runs, that the order of a scalarset's members does not matter.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::describe::{Kind, Site};
 use super::emitter::{Emitter, Label};
-use super::integer::Condition;
+use super::expression::Operand;
+use super::integer::{Condition, Int, Width};
 use super::location::Owner;
+use super::rule;
 use super::unit::{Plan, Unit};
-use crate::ir::{Binder, Expr, Predicate, Quantifier, Statement};
+use crate::ir::{Binder, Expr, LocalId, Predicate, Quantifier, Rule, Statement, TypeKind};
 use crate::span::Span;
-use crate::symmetry::{Scalarsets, Skipped, Watch};
+use crate::symmetry::{Scalarsets, Watch};
 
 impl Unit {
     /// The status with which code says that it depends on the order of some scalarsets.
-    fn disorder(&mut self, sets: Scalarsets, span: Span, reason: &str) -> u32 {
+    fn order_dependence(&mut self, sets: Scalarsets, span: Span, reason: &str) -> u32 {
         let site = self.sites.number(Site::new(Kind::Runtime, span, reason.to_owned()));
-        *self.disorders.entry(site).or_default() |= sets;
+        *self.order_dependences.entry(site).or_default() |= sets;
         Unit::status(site)
     }
 }
@@ -29,7 +31,7 @@ pub fn assumption(plan: &Plan, unit: &mut Unit, predicate: &Predicate, test: &Id
         Binder::Alias(_) => 0,
     };
     let sets = predicate.context.iter().map(involved).fold(0, |all, sets| all | sets);
-    let disorder = unit.disorder(sets, predicate.span, "an assumption fails in some orders only");
+    let dependence = unit.order_dependence(sets, predicate.span, "an assumption fails in some orders only");
     let instances = plan.instances(&predicate.context);
     quote!({
         let mut watch = rt::Watch::new(cx, #sets);
@@ -37,10 +39,25 @@ pub fn assumption(plan: &Plan, unit: &mut Unit, predicate: &Predicate, test: &Id
             let status = #test(cx, s, instance);
             if status != rt::DISABLED && watch.stops(status) { break; }
         }
-        let fault = watch.fault(cx, #disorder);
+        let fault = watch.fault(cx, false, #dependence);
         if fault != rt::DONE { return fault; }
         if watch.ended { return rt::REFUTED; }
     })
+}
+
+/// Writes the step of a rule that may have to be run in every order.
+pub fn reordered_step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule) {
+    let once = format_ident!("{name}_once");
+    rule::step(plan, unit, &once, rule, quote!(#[inline(never)]));
+    let sizes =
+        plan.order.scalarsets.iter().map(|set| plan.model.types.size(set.ty).min(u32::MAX.into()) as u32);
+    let mut emitter = Emitter::new(plan, unit, 0);
+    emitter.emit(quote!(rt::in_every_order(cx, s, next, instance, #once, &[#(#sizes),*])));
+    emitter.frame_words += plan.layout.state.words();
+    emitter.finish(
+        quote!(fn #name(cx: &mut rt::Context, s: &State, next: &mut State, instance: u32) -> rt::Status),
+        1,
+    );
 }
 
 impl Emitter<'_> {
@@ -52,7 +69,7 @@ impl Emitter<'_> {
     /// A `forall` or an `exists`, which one iteration with the `deciding` value ends.
     pub fn watched_quantifier(&mut self, deciding: bool, quantifier: &Quantifier, body: &Expr) -> Condition {
         let reason = "a `forall` or an `exists` fails in some orders only";
-        let ended = self.watched(quantifier, body.span, reason, |this, _| {
+        let ended = self.watched(quantifier, false, body.span, reason, |this, _| {
             this.catching(|this, iteration| {
                 let value = this.condition(body);
                 this.when(if deciding { value } else { value.not() }, |this| {
@@ -65,30 +82,35 @@ impl Emitter<'_> {
 
     pub fn watched_loop(&mut self, level: Watch, quantifier: &Quantifier, body: &[Statement], span: Span) {
         let last_result = self.result.clone().map(|result| (self.allocate(result.ty, Owner::Fixed), result));
-        let ended =
-            self.watched(quantifier, span, "a loop can end differently in another order", |this, watch| {
-                let acts = this.bind(quote!(cx.acts));
-                let status = this.catching(|this, iteration| {
-                    this.labelled(|this, returned| {
-                        let exit = std::mem::replace(&mut this.exit, returned.clone());
-                        this.block(body);
-                        this.exit = exit;
-                        this.emit(quote!(break #iteration rt::DONE;));
-                    });
-                    this.emit(quote!(break #iteration rt::REFUTED;));
+        let ty = &self.plan.model.types[self.plan.model.locals[quantifier.local].ty];
+        let reorderable =
+            level == Watch::Conflicts && matches!(ty, TypeKind::Scalarset(_) | TypeKind::Union(_));
+        let reason = "a loop can end differently in another order";
+        let ended = self.watched(quantifier, reorderable, span, reason, |this, watch| {
+            let earlier = this.bind(quote!(cx.conflicting));
+            let status = this.catching(|this, iteration| {
+                this.labelled(|this, returned| {
+                    let exit = std::mem::replace(&mut this.exit, returned.clone());
+                    this.block(body);
+                    this.exit = exit;
+                    this.emit(quote!(break #iteration rt::DONE;));
                 });
-                let acted = match (level, &last_result) {
-                    (Watch::Acts, _) => quote!(#status == rt::REFUTED || cx.acts != #acts),
-                    (_, None) => quote!(false),
-                    (_, Some((last, result))) => {
-                        let same = this.same_bits(last, result);
-                        quote!(#status == rt::REFUTED && !(#watch.ended && #same))
-                    }
-                };
-                this.emit(quote!(#watch.actors += (#acted) as u32;));
-                last_result.iter().for_each(|(last, result)| this.copy(last, result));
-                status
+                this.emit(quote!(break #iteration rt::REFUTED;));
             });
+            let conflicts = match (level, &last_result) {
+                (Watch::Conflicts, _) => {
+                    quote!(#status == rt::REFUTED || #status == rt::DISABLED || cx.conflicting != #earlier)
+                }
+                (_, None) => quote!(false),
+                (_, Some((last, result))) => {
+                    let same = this.same_bits(last, result);
+                    quote!(#status == rt::REFUTED && !(#watch.ended && #same))
+                }
+            };
+            this.emit(quote!(#watch.conflicting += (#conflicts) as u32;));
+            last_result.iter().for_each(|(last, result)| this.copy(last, result));
+            status
+        });
         let exit = self.exit.clone();
         self.when(ended, |this| this.emit(quote!(break #exit;)));
     }
@@ -97,22 +119,42 @@ impl Emitter<'_> {
     fn watched(
         &mut self,
         quantifier: &Quantifier,
+        reorderable: bool,
         span: Span,
         reason: &str,
         iteration: impl FnOnce(&mut Self, &Ident) -> Ident,
     ) -> Condition {
         let sets = self.plan.order.involved(self.plan.model.locals[quantifier.local].ty);
-        let watch = self.bind_mutable(quote!(rt::Watch::new(cx, #sets)));
+        let begin = if reorderable { quote!(reorderable) } else { quote!(new) };
+        let watch = self.bind_mutable(quote!(rt::Watch::#begin(cx, #sets)));
         self.labelled(|this, done| {
             this.quantify(quantifier, span, |this| {
+                if reorderable {
+                    this.reorder(quantifier.local);
+                }
                 let status = iteration(this, &watch);
                 this.emit(quote!(if #watch.stops(#status) { break #done; }));
             });
         });
-        let disorder = self.unit.disorder(sets, span, reason);
-        let fault = self.bind(quote!(#watch.fault(cx, #disorder)));
+        let dependence = self.unit.order_dependence(sets, span, reason);
+        let fault = self.bind(quote!(#watch.fault(cx, #reorderable, #dependence)));
         self.when(Condition::Code(quote!(#fault != rt::DONE)), |this| this.leave(quote!(#fault)));
         Condition::Code(quote!(#watch.ended))
+    }
+
+    /// Makes a loop's name take its values in the order that is being tried.
+    fn reorder(&mut self, name: LocalId) {
+        let Operand::Defined(value, ty) = self.bindings[&name].clone() else { return };
+        let mut code = value.at(Width::I64);
+        for (member, first) in self.plan.model.types.members(ty) {
+            let (sets, first) = (self.plan.order.involved(member), first as i64);
+            if sets != 0 {
+                let position = sets.trailing_zeros();
+                code = quote!(cx.reorder(#position, #first, #code));
+            }
+        }
+        let reordered = Int::new(self.bind(code), Width::I64, value.range);
+        self.bind_integer(name, &reordered);
     }
 
     /// Emits code in a block that a fault leaves, and gives the status with which it ended.
@@ -127,18 +169,20 @@ impl Emitter<'_> {
     /// What the watch on the loops around a statement needs before it runs.
     pub fn announce(&mut self, statement: &Statement) {
         let order = &self.plan.order;
-        if order.is_act(statement.span) {
-            self.emit(quote!(cx.acts = cx.acts.wrapping_add(1);));
+        if order.is_conflicting(statement.span) {
+            self.emit(quote!(cx.conflicting = cx.conflicting.wrapping_add(1);));
         }
-        let Some(Skipped { sets, conditions }) = order.skipped(statement) else { return };
+        let Some((sets, conditions)) = order.skipped(statement) else { return };
         self.when(Condition::Code(quote!(cx.watched & #sets != 0u64)), |this| {
-            let status = this.catching(|this, _| {
-                conditions.values().flatten().for_each(|condition| _ = this.condition(condition))
-            });
-            let disorder =
-                this.unit.disorder(*sets, statement.span, "a condition in a loop fails unless it is skipped");
+            let status = this
+                .catching(|this, _| conditions.iter().for_each(|condition| _ = this.condition(condition)));
+            let dependence = this.unit.order_dependence(
+                sets,
+                statement.span,
+                "a condition in a loop fails unless it is skipped",
+            );
             this.when(Condition::Code(quote!(#status != rt::DONE)), |this| {
-                this.leave(quote!(cx.find_disorder(#disorder)));
+                this.leave(quote!(cx.depends_on_order(#dependence)));
             });
         });
     }

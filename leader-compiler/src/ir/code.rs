@@ -83,7 +83,7 @@ pub struct Checked {
 }
 
 /// An operator on integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Operator {
     Add,

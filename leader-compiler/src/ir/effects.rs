@@ -1,7 +1,10 @@
-//! What code reads and writes, and how long it can run.
+//! The whole variables that code reads and writes, and how long it can run.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use indexmap::IndexSet;
+
+use super::access::{Base, Effect, Invocation, Live, Liveness, Loop, LoopKind, Node, Resolver};
 use super::*;
 
 /// The most iterations of a loop that counts as short.
@@ -12,7 +15,7 @@ pub const SHORT_LOOP: u128 = 64;
 pub enum Storage {
     /// A state variable.
     Variable(VariableId),
-    /// A parameter or a local variable.
+    /// A parameter, or a local variable that is declared outside the code.
     Local(LocalId),
 }
 
@@ -30,53 +33,57 @@ pub struct Effects {
     pub recursive: bool,
     /// Whether it may meet an `assume` statement.
     pub assumes: bool,
-    /// Whether it may meet an `assert` or an `error`.
-    pub asserts: bool,
     /// Whether it may meet a `cover` statement.
     pub covers: bool,
+    /// Whether it may meet an `assert` or an `error`.
+    pub asserts: bool,
     /// The iterations and calls in one run, if no loop goes past [`SHORT_LOOP`]; saturating.
     pub work: u64,
 }
 
-/// The effects of a model's routines, from which those of any other code follow.
+/// The resolved code and the effects of a model's routines, from which those of any other code follow.
 #[derive(Clone, Debug, Default)]
-pub struct RoutineEffects(Vec<Effects>);
+pub struct RoutineEffects {
+    code: Vec<Vec<Node>>,
+    effects: Vec<Effects>,
+    pure: Vec<bool>,
+}
 
 impl RoutineEffects {
     /// Analyses every routine.
     pub fn new(model: &Model) -> RoutineEffects {
-        let mut all = RoutineEffects(Vec::new());
+        let mut all = RoutineEffects::default();
         for (id, routine) in model.routines.iter() {
-            all.0.push(Effects::default());
+            let code = Resolver::new(model, &all.pure).routine(routine);
+            all.effects.push(Effects::default());
             loop {
-                let mut walk = Walk::new(model, &all, Some(id));
-                for parameter in routine.parameters.iter().filter(|parameter| !parameter.writable) {
-                    walk.effects.written_before.insert(parameter.local, BTreeSet::new());
-                }
-                walk.block(&routine.body.statements);
-                let settled = !walk.effects.recursive || walk.effects == all.0[id.index()];
-                all.0[id.index()] = walk.effects;
+                let effects = Walk::over(model, &all, Some(id), &code);
+                let settled = !effects.recursive || effects == all.effects[id.index()];
+                all.effects[id.index()] = effects;
                 if settled {
                     break;
                 }
             }
+            let effects = all.of_routine(id);
+            all.pure.push(effects.writes.is_empty() && !effects.assumes && !effects.covers);
+            all.code.push(code);
         }
         all
     }
 
     /// The effects of a routine.
     pub fn of_routine(&self, routine: RoutineId) -> &Effects {
-        &self.0[routine.index()]
+        &self.effects[routine.index()]
     }
 
     /// The effects of a rule or a start state, guard included.
     pub fn of_rule(&self, model: &Model, rule: &Rule) -> Effects {
-        self.of_code(model, &rule.context, rule.guard.as_ref(), &rule.body.statements)
+        Walk::over(model, self, None, &self.rule_code(model, rule))
     }
 
     /// The effects of a predicate.
     pub fn of_predicate(&self, model: &Model, predicate: &Predicate) -> Effects {
-        self.of_code(model, &predicate.context, predicate.condition.as_ref(), &[])
+        Walk::over(model, self, None, &self.predicate_code(model, predicate))
     }
 
     /// The effects of an expression that is under no alias.
@@ -89,233 +96,155 @@ impl RoutineEffects {
         self.of_code(model, &[], None, std::slice::from_ref(statement))
     }
 
-    fn of_code(
+    /// The effects of a context, then a test, and then some statements.
+    pub fn of_code(
         &self,
         model: &Model,
         context: &[Binder],
-        guard: Option<&Expr>,
+        test: Option<&Expr>,
         body: &[Statement],
     ) -> Effects {
-        let mut walk = Walk::new(model, self, None);
-        for binder in context {
-            match binder {
-                Binder::Parameter { .. } => {}
-                Binder::Choose { multiset, .. } => walk.read(multiset),
-                Binder::Alias(alias) => walk.alias(alias),
-            }
-        }
-        walk.expressions(guard);
-        walk.block(body);
-        walk.effects
+        Walk::over(model, self, None, &Resolver::new(model, &self.pure).code(context, test, &[], body))
+    }
+
+    /// The locals whose earlier values a statement may read, and those that it is sure to overwrite.
+    pub(crate) fn exposed_and_killed(&self, model: &Model, statement: &Statement) -> [BTreeSet<LocalId>; 2] {
+        let code = Resolver::new(model, &self.pure).code(&[], None, &[], std::slice::from_ref(statement));
+        let local = |storage| if let Storage::Local(local) = storage { Some(local) } else { None };
+        let locals =
+            |live: Live| BTreeSet::from_iter(live.into_iter().filter_map(|(base, _)| local(storage(base)?)));
+        let written =
+            BTreeSet::from_iter(Walk::over(model, self, None, &code).writes.into_iter().filter_map(local));
+        let mut liveness = Liveness::new(model);
+        let cells = written.iter().flat_map(|&local| liveness.cells(&Base::Local(local).into()).0).collect();
+        [locals(liveness.before(&code, Live::new())), &written - &locals(liveness.before(&code, cells))]
+    }
+
+    pub(crate) fn routine_code(&self) -> &[Vec<Node>] {
+        &self.code
+    }
+
+    pub(crate) fn rule_code(&self, model: &Model, Rule { context, guard, body, .. }: &Rule) -> Vec<Node> {
+        Resolver::new(model, &self.pure).code(context, guard.as_ref(), &body.variables, &body.statements)
+    }
+
+    pub(crate) fn predicate_code(&self, model: &Model, predicate: &Predicate) -> Vec<Node> {
+        Resolver::new(model, &self.pure).code(&predicate.context, predicate.condition.as_ref(), &[], &[])
     }
 }
 
-/// Follows code in the order in which it runs.
+fn storage(base: Base) -> Option<Storage> {
+    match base {
+        Base::Variable(variable) => Some(Storage::Variable(variable)),
+        Base::Parameter(_, local) | Base::Local(local) => Some(Storage::Local(local)),
+        _ => None,
+    }
+}
+
+/// Follows code in the order of its text.
 struct Walk<'a> {
     model: &'a Model,
     routines: &'a RoutineEffects,
     current: Option<RoutineId>,
-    aliases: HashMap<LocalId, Option<Storage>>,
-    /// The read-only parameters that the innermost loop has read.
-    read_in_loop: BTreeSet<LocalId>,
+    declared: HashSet<Storage>,
+    writes: IndexSet<Storage>,
+    /// For each parameter that has been read: how many writes came before its last read, and how
+    /// many loops had begun.
+    last_reads: BTreeMap<LocalId, (usize, usize)>,
+    loops: usize,
     effects: Effects,
 }
 
 impl<'a> Walk<'a> {
-    fn new(model: &'a Model, routines: &'a RoutineEffects, current: Option<RoutineId>) -> Self {
-        let (aliases, read_in_loop, effects) = Default::default();
-        Walk { model, routines, current, aliases, read_in_loop, effects }
-    }
-
-    fn block(&mut self, statements: &[Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
-    }
-
-    fn statement(&mut self, statement: &Statement) {
-        use StatementKind::*;
-        self.effects.assumes |= matches!(statement.kind, Assume(_));
-        self.effects.asserts |= matches!(statement.kind, Assert(..) | Error(_));
-        self.effects.covers |= matches!(statement.kind, Cover(..));
-        match &statement.kind {
-            Assign(place, value) | MultisetAdd(value, place) | MultisetRemove(value, place) => {
-                self.expression(value);
-                self.write(place);
-            }
-            Clear(place) | Undefine(place) => self.write(place),
-            If(arms, otherwise) => {
-                for (condition, body) in arms {
-                    self.expression(condition);
-                    self.block(body);
-                }
-                self.block(otherwise);
-            }
-            Switch(subject, arms, otherwise) => {
-                self.expression(subject);
-                for (labels, body) in arms {
-                    self.expressions(labels);
-                    self.block(body);
-                }
-                self.block(otherwise);
-            }
-            For(quantifier, body) => self.quantified(quantifier, |walk| walk.block(body)),
-            While(condition, body) => self.repeated(u128::MAX, |walk| {
-                walk.expression(condition);
-                walk.block(body);
-            }),
-            Alias(aliases, body) => {
-                aliases.iter().for_each(|alias| self.alias(alias));
-                self.block(body);
-            }
-            Call(call) => self.call(call),
-            Return(value) => self.expressions(value),
-            Assert(value, _) | Assume(value) | Cover(value, _) => self.expression(value),
-            Put(Output::Value(value)) | Label(Output::Value(value)) => self.expression(value),
-            Error(_) | Put(Output::Text(_)) | Label(Output::Text(_)) => {}
-            MultisetRemoveWhere(test) => self.slots(test, |walk| walk.write(&test.multiset)),
+    fn over(
+        model: &'a Model,
+        routines: &'a RoutineEffects,
+        current: Option<RoutineId>,
+        code: &[Node],
+    ) -> Effects {
+        let (declared, writes, last_reads, loops, effects) = Default::default();
+        let mut walk = Walk { model, routines, current, declared, writes, last_reads, loops, effects };
+        walk.block(code);
+        let parameters = current.iter().flat_map(|&id| &model.routines[id].parameters);
+        for Parameter { local, .. } in parameters.filter(|parameter| !parameter.writable) {
+            let earlier = walk.last_reads.get(local).map_or(0, |read| read.0);
+            walk.effects.written_before.insert(*local, walk.writes.iter().take(earlier).copied().collect());
         }
+        Effects { writes: walk.writes.into_iter().collect(), ..walk.effects }
     }
 
-    fn expressions<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>) {
-        expressions.into_iter().for_each(|expression| self.expression(expression));
-    }
-
-    fn expression(&mut self, expression: &Expr) {
-        use ExprKind::*;
-        match &expression.kind {
-            Constant(_) | Undefined => {}
-            Read(place) | IsUndefined(place) => self.read(place),
-            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) => {
-                self.expression(operand)
-            }
-            And(operands) | Or(operands) => self.expressions(operands),
-            Arithmetic(_, left, right) | Compare(_, left, right) => {
-                self.expression(left);
-                self.expression(right);
-            }
-            Conditional(condition, first, second) => self.expressions([&**condition, first, second]),
-            Forall(quantifier, body) | Exists(quantifier, body) => {
-                self.quantified(quantifier, |walk| walk.expression(body));
-            }
-            Call(call) => self.call(call),
-            MultisetCount(test) => self.slots(test, |_| {}),
-            Checked(checked) => self.expressions([&checked.condition, &checked.value]),
-            Block(block) => {
-                self.aliases.extend(block.body.variables.iter().map(|&variable| (variable, None)));
-                self.block(&block.body.statements);
-                self.expression(&block.value);
+    fn block(&mut self, nodes: &[Node]) {
+        for node in nodes {
+            match node {
+                Node::Access(path, effect, _) => {
+                    self.effects.assumes |= path.base == Base::Assumption;
+                    self.effects.covers |= path.base == Base::Coverage;
+                    if !matches!(effect, Effect::Write(_)) {
+                        self.read(path.base);
+                    }
+                    self.writes.extend(self.storage(path.base).filter(|_| *effect != Effect::Read));
+                }
+                Node::Call(call) => self.call(call),
+                Node::Branch(arms) => {
+                    arms.iter().flat_map(|arm| [&arm.test, &arm.body]).for_each(|it| self.block(it))
+                }
+                Node::Loop(inner) => self.repeat(inner),
+                Node::Declare(local) => _ = self.declared.insert(Storage::Local(*local)),
+                Node::MayFail | Node::Fail => self.effects.asserts = true,
+                _ => {}
             }
         }
-    }
-
-    fn quantified(&mut self, quantifier: &Quantifier, body: impl FnOnce(&mut Self)) {
-        let iterations = match &quantifier.steps {
-            None => self.model.types.size(self.model.locals[quantifier.local].ty),
-            Some(Steps { from, to, by }) => {
-                self.expressions([from, to, by]);
-                u128::MAX
-            }
-        };
-        self.repeated(iterations, body);
-    }
-
-    fn slots(&mut self, test: &SlotTest, then: impl FnOnce(&mut Self)) {
-        self.repeated(self.model.types.size(self.model.locals[test.slot].ty), |walk| {
-            walk.read(&test.multiset);
-            walk.expression(&test.test);
-            then(walk);
-        });
     }
 
     /// In a loop, every read may come after every write.
-    fn repeated(&mut self, iterations: u128, body: impl FnOnce(&mut Self)) {
-        let outer_work = std::mem::replace(&mut self.effects.work, 1);
-        let outer_reads = std::mem::take(&mut self.read_in_loop);
-        body(self);
-        for parameter in std::mem::replace(&mut self.read_in_loop, outer_reads) {
-            self.note_read(Storage::Local(parameter));
+    fn repeat(&mut self, Loop { kind, name, body, .. }: &Loop) {
+        let (outer_work, earlier_loops) = (std::mem::replace(&mut self.effects.work, 1), self.loops);
+        self.loops += 1;
+        self.block(body);
+        if let LoopKind::Items { multiset, removes: true } = kind {
+            self.writes.extend(self.storage(multiset.base));
         }
-        let work = self.effects.work.saturating_mul(iterations.min(SHORT_LOOP) as u64);
-        self.effects.work = outer_work.saturating_add(work);
+        let inside = self.last_reads.values_mut().filter(|(_, loops)| *loops > earlier_loops);
+        inside.for_each(|(writes, _)| *writes = self.writes.len());
+        let iterations = match (kind, name) {
+            (LoopKind::Quantified { steps: Some(_), .. }, _) | (_, None) => SHORT_LOOP,
+            (_, Some(name)) => self.model.types.size(self.model.locals[*name].ty).min(SHORT_LOOP),
+        };
+        self.effects.work = outer_work.saturating_add(self.effects.work.saturating_mul(iterations as u64));
     }
 
-    fn call(&mut self, call: &Call) {
+    fn call(&mut self, call: &Invocation) {
         let callee = self.routines.of_routine(call.routine);
-        let parameters = &self.model.routines[call.routine].parameters;
-        let arguments: BTreeMap<LocalId, Storage> = (parameters.iter().zip(&call.arguments))
-            .filter_map(|(parameter, argument)| Some((parameter.local, self.reference(argument)?)))
-            .collect();
+        let parameters = self.model.routines[call.routine].parameters.iter().map(|it| it.local);
+        let arguments: BTreeMap<LocalId, Option<Storage>> =
+            parameters.clone().zip(call.arguments.iter().map(|it| self.storage(it.base))).collect();
         let outside = |storage: &Storage| match storage {
             Storage::Variable(_) => Some(*storage),
-            Storage::Local(local) => arguments.get(local).copied(),
+            Storage::Local(local) => arguments[local],
         };
-        for (parameter, &argument) in &arguments {
-            self.effects
-                .writes
-                .extend(callee.written_before.get(parameter).into_iter().flatten().filter_map(outside));
-            self.note_read(argument);
+        for (parameter, argument) in parameters.zip(&call.arguments) {
+            self.writes
+                .extend(callee.written_before.get(&parameter).into_iter().flatten().filter_map(outside));
+            self.read(argument.base);
         }
         self.effects.reads.extend(callee.reads.iter().filter_map(outside));
-        self.effects.writes.extend(callee.writes.iter().filter_map(outside));
+        self.writes.extend(callee.writes.iter().filter_map(outside));
         self.effects.assumes |= callee.assumes;
-        self.effects.asserts |= callee.asserts;
         self.effects.covers |= callee.covers;
+        self.effects.asserts |= callee.asserts;
         self.effects.recursive |= self.current == Some(call.routine);
         let work = if self.current == Some(call.routine) { u64::MAX } else { callee.work.saturating_add(1) };
         self.effects.work = self.effects.work.saturating_add(work);
     }
 
-    fn alias(&mut self, alias: &Alias) {
-        let storage = self.reference(&alias.value);
-        self.aliases.insert(alias.local, storage);
-    }
-
-    /// Evaluates an expression, but only locates it if it is a place.
-    fn reference(&mut self, expression: &Expr) -> Option<Storage> {
-        if let ExprKind::Read(place) = &expression.kind {
-            return self.locate(place);
-        }
-        self.expression(expression);
-        None
-    }
-
-    fn locate(&mut self, place: &Place) -> Option<Storage> {
-        let storage = match &place.root {
-            Root::Variable(variable) => Some(Storage::Variable(*variable)),
-            Root::Local(local) => self.aliases.get(local).copied().unwrap_or(Some(Storage::Local(*local))),
-            Root::Value(value) => self.reference(value),
-        };
-        for selector in &place.path {
-            match selector {
-                Selector::Field(_) => {}
-                Selector::Index(index) => self.expression(index),
-                // Whether the slot is occupied is read even where the element is not.
-                Selector::Slot(slot) => {
-                    self.expression(slot);
-                    storage.into_iter().for_each(|storage| self.note_read(storage));
-                }
-            }
-        }
-        storage
-    }
-
-    fn read(&mut self, place: &Place) {
-        if let Some(storage) = self.locate(place) {
-            self.note_read(storage);
+    fn read(&mut self, base: Base) {
+        self.effects.reads.extend(self.storage(base));
+        if let Base::Parameter(_, local) = base {
+            self.last_reads.insert(local, (self.writes.len(), self.loops));
         }
     }
 
-    fn write(&mut self, place: &Place) {
-        let storage = self.locate(place);
-        self.effects.writes.extend(storage);
-    }
-
-    fn note_read(&mut self, storage: Storage) {
-        self.effects.reads.insert(storage);
-        if let Storage::Local(local) = storage
-            && let Some(before) = self.effects.written_before.get_mut(&local)
-        {
-            before.extend(&self.effects.writes);
-            self.read_in_loop.insert(local);
-        }
+    fn storage(&self, base: Base) -> Option<Storage> {
+        storage(base).filter(|storage| !self.declared.contains(storage))
     }
 }

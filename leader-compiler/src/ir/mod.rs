@@ -3,6 +3,7 @@
 //! Conversions are implicit. Wherever a value meets a type (a store, an argument, a result, an
 //! index, a comparison) the two are compatible, and the code generator converts and checks.
 
+pub(crate) mod access;
 mod arena;
 mod code;
 mod effects;

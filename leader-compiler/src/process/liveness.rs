@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::graph::{Graph, Kind, NodeId};
 use super::term::Step;
 use super::{Lowering, LoweringError};
-use crate::ir::{Effects, Expr, LocalId, Place, Root, Statement, StatementKind, Storage};
+use crate::ir::{Effects, Expr, LocalId, Statement, Storage};
 
 pub(super) type Locals = BTreeSet<LocalId>;
 
@@ -55,50 +55,18 @@ impl UseDef {
         UseDef { writes: kills.clone(), kills, ..UseDef::default() }
     }
 
-    fn block(lowering: &Lowering, statements: &[Statement]) -> UseDef {
-        statements
-            .iter()
-            .map(|statement| UseDef::statement(lowering, statement))
-            .fold(UseDef::default(), UseDef::then)
-    }
-
     fn statement(lowering: &Lowering, statement: &Statement) -> UseDef {
-        use StatementKind::*;
-        let perhaps = |body| UseDef::block(lowering, body).or(UseDef::default());
-        let mut use_def = match &statement.kind {
-            If(arms, otherwise) => {
-                let arm = |rest, (test, body): &(Expr, Vec<Statement>)| {
-                    UseDef::reading(lowering, [test]).then(UseDef::block(lowering, body).or(rest))
-                };
-                return arms.iter().rfold(UseDef::block(lowering, otherwise), arm);
-            }
-            For(quantifier, body) => {
-                return UseDef::reading(lowering, quantifier.operands()).then(perhaps(body));
-            }
-            While(test, body) => return UseDef::reading(lowering, [test]).then(perhaps(body)),
-            _ => UseDef::from(lowering.effects.of_statement(lowering.model, statement)),
-        };
-        match &statement.kind {
-            Assign(place, _) | Clear(place) | Undefine(place) => use_def.kills.extend(whole_local(place)),
-            // Whether a multiset is full depends on what it held, and an alias can hide such a write.
-            _ => use_def.reads.extend(&use_def.writes),
-        }
-        use_def
+        let [reads, kills] = lowering.effects.exposed_and_killed(lowering.model, statement);
+        UseDef { reads, kills, ..UseDef::from(lowering.effects.of_statement(lowering.model, statement)) }
     }
 
-    fn then(self, mut later: UseDef) -> UseDef {
-        later.reads.retain(|local| !self.kills.contains(local));
-        let kills = &self.kills | &later.kills;
-        UseDef { kills, ..self.or(later) }
-    }
-
-    fn or(mut self, other: UseDef) -> UseDef {
-        self.reads.extend(other.reads);
-        self.writes.extend(other.writes);
-        self.kills.retain(|local| other.kills.contains(local));
-        self.reads_state |= other.reads_state;
-        self.assumes |= other.assumes;
-        self.asserts |= other.asserts;
+    fn then(mut self, later: UseDef) -> UseDef {
+        self.reads.extend(later.reads.difference(&self.kills));
+        self.writes.extend(later.writes);
+        self.kills.extend(later.kills);
+        self.reads_state |= later.reads_state;
+        self.assumes |= later.assumes;
+        self.asserts |= later.asserts;
         self
     }
 }
@@ -121,13 +89,6 @@ impl From<Effects> for UseDef {
             assumes: effects.assumes,
             asserts: effects.asserts,
         }
-    }
-}
-
-fn whole_local(place: &Place) -> Option<LocalId> {
-    match place.root {
-        Root::Local(local) if place.path.is_empty() => Some(local),
-        _ => None,
     }
 }
 

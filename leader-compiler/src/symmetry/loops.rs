@@ -1,107 +1,102 @@
-//! Whether the iterations of a loop over a scalarset can affect each other.
+//! Whether a loop over a scalarset ends alike in every order of its iterations.
+//!
+//! Two accesses in different iterations *conflict* unless they cannot overlap, both read, both
+//! store the same value, or both are the same [`Update`]. A store that is dead when its iteration
+//! ends conflicts with nothing. An iteration that makes no conflicting access reads the same values
+//! in any order, and changes nothing that another could notice. So the loop ends alike in every
+//! order if at most one iteration makes such an access, and no iteration cuts it short.
+//!
+//! The search checks the rest. A watched loop runs all its iterations, to see that they do not end
+//! it in different ways, and counts those that run a conflicting statement. If there are two,
+//! nothing is claimed: the whole step is run in every order, and the results are compared.
 
-use std::collections::BTreeMap;
+use super::{Analysis, Scalarsets, Watch};
+use crate::ir::access::{
+    Access, Base, Effect, Footprint, Loop, LoopKind, Node, Origin, Path, Term, Update, visit,
+};
 
-use super::Watch;
-use super::event::{Effect, Event, History, Loop, Step, Storage, Symbol, Term, Update};
-use super::walk::Walk;
-
-impl Walk<'_> {
-    pub fn judge_loops(&mut self) {
-        let history = std::mem::take(&mut self.history);
-        for (number, this) in history.loops.iter().enumerate() {
-            let Some((local, _)) = this.over else { continue };
-            self.statement = this.span;
-            let mut acts = self.conflicts(&history, number);
-            if this.returns {
-                let lasts =
-                    |event: &Event| event.effect != Effect::Read && event.path.storage.outlives(this.frame);
-                acts.extend(this.events.clone().filter(|&at| lasts(&history.events[at])));
-                self.order.require(local, Watch::Results);
-            }
-            if !acts.is_empty() {
-                self.order.require(local, Watch::Acts);
-                self.order.acts.extend(acts.into_iter().map(|at| history.events[at].statement));
-            }
+impl Analysis<'_> {
+    pub fn judge_loop(&mut self, Loop { kind, name, body, span }: &Loop) {
+        let (&LoopKind::Quantified { is_statement, .. }, &Some(name)) = (kind, name) else { return };
+        let sets = self.order.involved(self.model.locals[name].ty);
+        if sets == 0 {
+            return;
         }
+        let footprint = self.footprint(body);
+        if !is_statement && footprint.changes().next().is_some() {
+            return self.findings.obstruct(sets, *span, "a `forall` or an `exists` over it has side effects");
+        }
+        let mut returns = false;
+        visit(body, &mut |node| returns |= matches!(node, Node::Return));
+        let abandons = footprint.changes().any(|(_, change)| change.path.base == Base::Assumption);
+        let mut conflicting = Vec::new();
+        for (position, change) in footprint.changes() {
+            // Whether it happens at all depends on the order if another iteration can end the loop.
+            let shows_early_end = match change.path.base {
+                Base::Coverage => returns || abandons,
+                Base::Variable(_) | Base::Parameter(..) => returns,
+                _ => false,
+            };
+            conflicting.extend(shows_early_end.then_some(position));
+            if change.effect == Effect::Update(Update::Add) {
+                self.findings.adding |= sets;
+            }
+            if self.liveness.is_dead(&change.path, name, self.aliases) {
+                continue;
+            }
+            if let Effect::Update(Update::Flag(_)) = change.effect {
+                self.mark(&footprint, position, sets);
+            }
+            let others =
+                [false, true].into_iter().flat_map(|changes| footprint.near(change.path.base, changes));
+            let rivals =
+                others.filter(|&other| self.conflict(change, footprint.at(other), Base::Counter(name)));
+            conflicting.extend(rivals.flat_map(|rival| [position, rival]));
+        }
+        // Any read can fail, so a quantifier that stops early is always watched.
+        let needs = [
+            (!is_statement || abandons, Watch::Faults),
+            (returns, Watch::Results),
+            (!conflicting.is_empty(), Watch::Conflicts),
+        ];
+        let level = needs
+            .into_iter()
+            .filter_map(|(is_needed, level)| is_needed.then_some(level))
+            .chain(self.order.watch(name))
+            .max();
+        self.order.watches.extend(level.map(|level| (name, level)));
+        self.findings.has_conflicts |= !conflicting.is_empty();
+        conflicting.sort_unstable();
+        conflicting.dedup();
+        conflicting.into_iter().for_each(|position| self.mark(&footprint, position, 0));
     }
 
-    /// The events of a loop whose order, between two iterations, could show.
-    fn conflicts(&mut self, history: &History, number: usize) -> Vec<usize> {
-        let (this, events) = (&history.loops[number], &history.events);
-        let mut shared: BTreeMap<Storage, Vec<usize>> = BTreeMap::new();
-        if self.afford(this.events.len()) {
-            for at in this.events.clone().filter(|&at| events[at].path.storage.outlives(this.symbol)) {
-                shared.entry(events[at].path.storage).or_default().push(at);
-            }
-        }
-        let mut conflicts = Vec::new();
-        for group in shared.values() {
-            for &change in group.iter().filter(|&&at| events[at].effect != Effect::Read) {
-                if !self.afford(group.len()) {
-                    return conflicts;
-                }
-                let rivals =
-                    group.iter().filter(|&&other| clash(&events[change], &events[other], this.symbol));
-                let rivals: Vec<usize> = rivals.copied().collect();
-                if !rivals.is_empty() && !self.is_temporary(history, number, change) {
-                    conflicts.push(change);
-                    conflicts.extend(rivals);
-                }
-            }
-        }
-        conflicts
-    }
-
-    /// Whether a change is to a local variable that is overwritten before anything outside this
-    /// iteration reads it.
-    fn is_temporary(&mut self, history: &History, number: usize, change: usize) -> bool {
-        let (this, events, changed) = (&history.loops[number], &history.events, &history.events[change].path);
-        if !matches!(changed.storage, Storage::Local(_)) || !self.afford(events.len() + number) {
-            return false;
-        }
-        // Control comes from another iteration only through one of these positions.
-        let around = |outer: &&Loop| outer.events.contains(&change);
-        let mut entries: Vec<usize> =
-            history.loops[..=number].iter().filter(around).map(|l| l.events.start).collect();
-        entries.push(this.events.end);
-        let touching: Vec<usize> =
-            (entries[0]..events.len()).filter(|&at| events[at].path.overlaps(changed)).collect();
-        let is_fixed = |step: &Step| matches!(step, Step::Field(_) | Step::Index(Term::Constant(..)));
-        let is_shielded = |read: usize| {
-            let entry = entries[entries.partition_point(|&entry| entry <= read) - 1];
-            touching.iter().filter(|at| (entry..read).contains(at)).map(|&at| &events[at]).any(|write| {
-                matches!(write.effect, Effect::Write(_))
-                    && read < write.certain_until
-                    && (write.path.covers(&events[read].path)
-                        || write.path.covers(changed) && write.path.steps.iter().all(is_fixed))
-            })
+    /// Whether it can matter which comes first, if they happen for two values of a counter.
+    fn conflict(&self, a: &Access, b: &Access, counter: Base) -> bool {
+        let is_own = |term: &Term| matches!(term, Term::Load(path) if path.base == counter);
+        let is_invariant = |term: &Term| term.rests_on(&mut |path: &Path| path.base != counter);
+        let avoids = |access: &Access, other: &Term| {
+            is_invariant(other) && access.distinct.iter().any(|pair| is_own(&pair.0) && pair.1 == *other)
         };
-        self.afford(touching.len() * touching.len())
-            && touching.iter().all(|&at| matches!(events[at].effect, Effect::Write(_)) || is_shielded(at))
+        let differ =
+            |x: &Term, y: &Term| is_own(x) && (is_own(y) || avoids(a, y)) || is_own(y) && avoids(b, x);
+        let commute =
+            a.effect == b.effect && !matches!(&a.effect, Effect::Write(value) if !is_invariant(value));
+        !commute && self.aliases.overlap_unless(&a.path, &b.path, &differ)
     }
-}
 
-/// Whether it can matter which comes first, if they happen in two iterations of a loop.
-fn clash(a: &Event, b: &Event, symbol: Symbol) -> bool {
-    let own = Term::Symbol(symbol);
-    let avoids = |event: &Event, other: Term| {
-        other.outlives(symbol)
-            && event.distinct.iter().any(|&pair| pair == (own, other) || pair == (other, own))
-    };
-    let differ = |x, y| x == own && (y == own || avoids(a, y)) || y == own && avoids(b, x);
-    let commute = match (a.effect, b.effect) {
-        (Effect::Write(x), Effect::Write(y)) => {
-            x == y && x.outlives(symbol) && a.path.steps.len() == b.path.steps.len()
+    /// Marks the statements behind an access: as flags in loops over `sets`, or with none as conflicting.
+    fn mark(&mut self, footprint: &Footprint, position: usize, sets: Scalarsets) {
+        let mut pending = Vec::from_iter(&footprint.accesses[position]);
+        while let Some(&origin) = pending.pop() {
+            match origin {
+                _ if !self.traced.insert((origin, sets)) => {}
+                Origin::Callee(routine, position) => {
+                    pending.extend(&self.summaries.of_routine(routine).accesses[position])
+                }
+                Origin::Statement(span) if sets == 0 => _ = self.order.conflicting.insert(span),
+                Origin::Statement(span) => *self.order.flags.entry(span).or_default() |= sets,
+            }
         }
-        (Effect::Update(x), Effect::Update(y)) if x == y => a.path.steps.len() == b.path.steps.len(),
-        _ => spares(a, b) || spares(b, a),
-    };
-    !commute && a.path.overlaps_unless(&b.path, differ)
-}
-
-/// Adding to a multiset leaves alone the slots that are in use.
-fn spares(add: &Event, other: &Event) -> bool {
-    add.effect == Effect::Update(Update::Add)
-        && matches!(other.path.steps.get(add.path.steps.len() - 1), Some(Step::Slot(_)))
+    }
 }

@@ -1,144 +1,174 @@
-//! Code that can see the order of a multiset's slots.
+//! Whether code can see the order of a multiset's slots.
 //!
-//! Slots are sorted by their items, so that order changes when members are renamed. While a rule
-//! runs, it also follows the order in which a loop adds items.
+//! Slots are sorted by their items between steps, so their order changes when members are renamed.
+//! Within a step it also follows the order in which a loop adds items. Code cannot see it if:
+//!
+//! 1. The name of a slot is used only in its own multiset, and compared only with names of the same.
+//! 2. The test of a multiset's items writes nothing, and one that removes items reads no item but
+//!    its own. Then each slot's result is independent of the others.
+//! 3. A chosen slot is not used once an item may have been put into it that the order decides.
+//!
+//! Under these, a name stands for one item and never for a position. All else is an obstacle.
 
-use super::Scalarsets;
-use super::event::{Effect, Path, Step, Term, Update};
-use super::walk::{Binding, Walk};
-use crate::ir::{Comparison, Expr, ExprKind, LocalId, Place, SlotTest};
+use super::{Analysis, Scalarsets};
+use crate::ir::LocalId;
+use crate::ir::access::{
+    Access, Base, Effect, Footprint, Loop, LoopKind, Node, Path, Step, Term, Update, visit,
+};
 use crate::span::Span;
 
-impl Walk<'_> {
-    pub fn bind_slot(&mut self, local: LocalId, multiset: &Place) -> (Path, Term) {
-        let (path, slot) = (self.locate(multiset), self.unknown());
-        self.bindings.insert(local, Binding::Value(slot));
-        self.slots.insert(slot, (path.clone(), self.order.involved(multiset.ty)));
-        (path, slot)
-    }
+/// What may have happened to a chosen slot and its multiset, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Intact,
+    /// No other slot was emptied. Empty slots come last, so in any order the next item goes here.
+    Removed,
+    OthersRemoved,
+    Refilled,
+}
 
-    /// The path of a slot. That it is occupied is read here.
-    pub fn slot(&mut self, multiset: &Path, slot: &Expr) -> Path {
-        let value = self.value(slot);
-        if self.slots.get(&value).is_none_or(|(own, _)| own != multiset) {
-            self.slot_order.push((
-                Scalarsets::MAX,
-                slot.span,
-                "a slot of one multiset may be used in another",
-            ));
-        }
-        let path = multiset.then(Step::Slot(value));
-        self.record(path.then(Step::Room), Effect::Read);
-        path
-    }
-
-    pub fn compare_slots(&mut self, left: Term, right: Term, span: Span) {
-        if self.slots.get(&left) != self.slots.get(&right) {
-            self.slot_order.push((Scalarsets::MAX, span, "slots of two multisets may be compared"));
-        }
-        self.compared.extend([left, right].into_iter().filter(|term| self.slots.contains_key(term)));
-    }
-
-    /// A `MultisetCount`, or a `MultisetRemovePred` if it `removes`.
-    pub fn test_slots(&mut self, SlotTest { slot, multiset, test }: &SlotTest, removes: bool) {
-        let (path, slot) = self.bind_slot(*slot, multiset);
-        let cell = path.then(Step::Slot(slot));
-        let items = match self.sought(test, &cell) {
-            Some(item) => {
-                self.record(path.then(Step::Items(item)), Effect::Read);
-                Step::Items(item)
+impl Analysis<'_> {
+    /// Judges one node of a body.
+    pub fn judge_slots(&mut self, node: &Node, body: &[Node]) {
+        match node {
+            Node::Access(_, Effect::Write(value), span) if value.slot().is_some() => {
+                self.sees_slots(Scalarsets::MAX, *span, "a `?:` picks a multiset's slot");
             }
-            None => {
-                self.record(path.clone(), Effect::Read);
-                let (first, symbol, sets) = (self.now(), self.symbol(), self.order.involved(multiset.ty));
-                let compared = self.compared.len();
-                self.perhaps(|walk| walk.value(test));
-                let mut paths = self.history.events[first..].iter().map(|event| &event.path);
-                if self.history.writes_beyond(first, symbol) {
-                    let reason = "the test of a multiset's items has side effects";
-                    self.slot_order.push((Scalarsets::MAX, test.span, reason));
-                } else if removes && paths.any(|read| read.overlaps(&path) && !cell.covers(read)) {
-                    self.slot_order.push((
-                        sets,
-                        test.span,
-                        "the test of a `MultisetRemovePred` reads the multiset",
-                    ));
+            Node::Access(path, Effect::Read, span) => {
+                if let [multiset @ .., Step::Slot(slot), Step::Occupancy] = &path.steps[..]
+                    && self
+                        .multiset(slot.slot())
+                        .is_none_or(|own| own.base != path.base || own.steps != multiset)
+                {
+                    self.sees_slots(Scalarsets::MAX, *span, "a slot of one multiset may be used in another");
                 }
-                // A test can find another slot's item by its position, so that is a use of it.
-                for other in self.compared.split_off(compared) {
-                    self.record(self.slots[&other].0.then(Step::Slot(other)).then(Step::Room), Effect::Read);
+            }
+            Node::CompareSlots([a, b], span)
+                if self.multiset(*a).is_none() || self.multiset(*a) != self.multiset(*b) =>
+            {
+                self.sees_slots(Scalarsets::MAX, *span, "slots of two multisets may be compared");
+            }
+            Node::Loop(Loop {
+                kind: LoopKind::Items { multiset, removes },
+                name: Some(name),
+                body,
+                span,
+            }) => {
+                let footprint = self.footprint(body);
+                let cell = self.bind_slot(*name, multiset, &footprint);
+                let reads_others = |read: &Access| {
+                    let is_own = read.path.steps.get(multiset.steps.len()) == cell.steps.last()
+                        && read.path.base == cell.base;
+                    !is_own && self.aliases.overlap(&read.path, multiset)
+                };
+                if footprint.changes().next().is_some() {
+                    self.sees_slots(
+                        Scalarsets::MAX,
+                        *span,
+                        "the test of a multiset's items has side effects",
+                    );
+                } else if *removes && footprint.accesses.keys().any(reads_others) {
+                    let sets = self.order.involved(multiset.ty(self.model));
+                    self.sees_slots(sets, *span, "the test of a `MultisetRemovePred` reads the multiset");
                 }
-                Step::Slot(slot)
             }
-        };
-        if removes {
-            self.resize(&path, items, Update::Remove);
-        }
-    }
-
-    /// The member that a test such as `m[i] = p` looks for. Such a test cannot fail.
-    fn sought(&mut self, test: &Expr, cell: &Path) -> Option<Term> {
-        let ExprKind::Compare(Comparison::Equal, left, right) = &test.kind else { return None };
-        [(left, right), (right, left)].into_iter().find_map(|(item, member)| {
-            let ExprKind::Read(item) = &item.kind else { return None };
-            let is_member = self.order.involved(member.ty) != 0 && self.model.types.is_simple(member.ty);
-            self.name(member)
-                .filter(|_| is_member && !item.calls() && self.peek(|walk| walk.locate(item)) == *cell)
-        })
-    }
-
-    pub fn judge_slots(&mut self, chosen: &[Term]) {
-        for slot in chosen {
-            let (multiset, sets) = self.slots[slot].clone();
-            if let Some(span) = self.refilled(&multiset, *slot) {
-                self.slot_order.push((sets, span, "a chosen slot is used after it may have been refilled"));
-            }
-        }
-        if self.slot_order.is_empty() {
-            return;
-        }
-        let events = &self.history.events;
-        let adding = (self.history.loops.iter())
-            .filter(|this| {
-                events[this.events.clone()].iter().any(|event| event.effect == Effect::Update(Update::Add))
-            })
-            .fold(0, |all, this| all | this.sets());
-        for (sets, span, reason) in self.slot_order.drain(..) {
-            self.order.obstruct(sets | adding, span, reason);
-        }
-    }
-
-    /// A use of a chosen slot whose item may by then depend on the order. If only that slot was
-    /// emptied, the next item goes there whatever its position, since the empty slots come last.
-    fn refilled(&mut self, multiset: &Path, slot: Term) -> Option<Span> {
-        let (cell, depth) = (multiset.then(Step::Slot(slot)), multiset.steps.len());
-        let (mut uses, mut overwrites, mut adds, mut own, mut others) =
-            (vec![], vec![], vec![], vec![], vec![]);
-        for (at, event) in
-            self.history.events.iter().enumerate().filter(|(_, event)| event.path.overlaps(&cell))
-        {
-            let (is_use, length) = (cell.covers(&event.path), event.path.steps.len());
-            uses.extend(is_use.then_some(at));
-            match event.effect {
-                Effect::Write(Term::Symbol(_)) | Effect::Update(Update::Add) if length <= depth => {
-                    overwrites.push(at)
+            Node::Choose(name, multiset) => {
+                let cell = self.bind_slot(*name, multiset, &self.footprint(body));
+                if self.follow(body, &cell, Stage::Intact).is_none() {
+                    let (sets, span) =
+                        (self.order.involved(multiset.ty(self.model)), self.model.locals[*name].span);
+                    self.sees_slots(sets, span, "a chosen slot is used after it may have been refilled");
                 }
-                Effect::Update(Update::Add) if length == depth + 1 => adds.push(at),
-                Effect::Update(Update::Remove) if length == depth + 1 && is_use => own.push(at),
-                Effect::Update(Update::Remove) if length == depth + 1 => others.push(at),
-                Effect::Write(_) if length <= depth => others.push(at),
-                _ => {}
+            }
+            _ => {}
+        }
+    }
+
+    fn sees_slots(&mut self, sets: Scalarsets, span: Span, reason: &'static str) {
+        self.findings.obstruct(sets, span, reason);
+        self.findings.slot_order.get_or_insert((span, reason));
+    }
+
+    fn multiset(&self, slot: Option<LocalId>) -> Option<&Path> {
+        self.multisets.get(&slot?)
+    }
+
+    /// Gives the slot's path. It has no multiset if the indices of that can change in its `scope`.
+    fn bind_slot(&mut self, name: LocalId, multiset: &Path, scope: &Footprint) -> Path {
+        let mut is_stable = |path: &Path| !scope.may_change(path, self.aliases);
+        if multiset.terms().all(|term| term.rests_on(&mut is_stable)) {
+            self.multisets.insert(name, multiset.clone());
+        } else {
+            self.multisets.remove(&name);
+        }
+        multiset.then(&[Step::Slot(Term::load(Base::Slot(name)))])
+    }
+
+    /// The stage after some code, or `None` if it may use the slot after it was refilled.
+    fn follow(&self, code: &[Node], cell: &Path, mut stage: Stage) -> Option<Stage> {
+        for node in code {
+            match node {
+                Node::Return | Node::Fail => return Some(Stage::Intact),
+                Node::Branch(arms) => {
+                    let mut after = Stage::Intact;
+                    for arm in arms {
+                        stage = self.follow(&arm.test, cell, stage)?;
+                        after = after.max(self.follow(&arm.body, cell, stage)?);
+                    }
+                    stage = after;
+                }
+                Node::Access(_, Effect::Read, _) => {
+                    (stage != Stage::Refilled || !uses(node, cell)).then_some(())?
+                }
+                _ => {
+                    // The accesses of a call or a loop may come in any order.
+                    let footprint = self.footprint(std::slice::from_ref(node));
+                    for _ in 0..2 {
+                        stage = footprint
+                            .changes()
+                            .fold(stage, |stage, (_, it)| stage.max(self.after(it, cell, stage)));
+                    }
+                    (stage != Stage::Refilled || !uses(node, cell)).then_some(())?;
+                }
             }
         }
-        let pairs = (uses.len() + own.len() + others.len()) * (adds.len() + overwrites.len());
-        if !self.afford(pairs * (1 + (self.history.loops.len() + self.history.arms.len()) / 64)) {
-            return None;
-        }
-        let history = &self.history;
-        let after = |earlier: &[usize], at: usize| earlier.iter().any(|&first| history.can_follow(first, at));
-        let in_loop = |at| history.loops.iter().any(|this| this.over.is_some() && this.events.contains(&at));
-        overwrites
-            .extend(adds.into_iter().filter(|&add| after(&others, add) || in_loop(add) && after(&own, add)));
-        uses.into_iter().find(|&at| after(&overwrites, at)).map(|at| history.events[at].statement)
+        Some(stage)
     }
+
+    fn after(&self, change: &Access, cell: &Path, stage: Stage) -> Stage {
+        let multiset = Path { base: cell.base, steps: cell.steps[..cell.steps.len() - 1].to_vec() };
+        let (length, last) = (change.path.steps.len(), change.path.steps.last());
+        match &change.effect {
+            _ if length > cell.steps.len() || last == Some(&Step::Occupancy) => stage,
+            _ if !self.aliases.overlap(&change.path, &multiset) => stage,
+            Effect::Update(Update::Add) if length < cell.steps.len() => stage,
+            Effect::Update(Update::Add)
+                if stage == Stage::Intact || stage == Stage::Removed && !change.repeated =>
+            {
+                stage
+            }
+            Effect::Update(Update::Remove) if length == cell.steps.len() && last == cell.steps.last() => {
+                Stage::Removed
+            }
+            Effect::Update(Update::Remove) if length == cell.steps.len() => Stage::OthersRemoved,
+            Effect::Write(_) if length == cell.steps.len() => stage,
+            Effect::Write(Term::Undefined | Term::Cleared) => Stage::OthersRemoved,
+            _ => Stage::Refilled,
+        }
+    }
+}
+
+/// Whether a node names a slot or its item. Every reference to the item has the slot in its path.
+fn uses(node: &Node, cell: &Path) -> bool {
+    let slot = cell.terms().last().and_then(Term::slot);
+    let names = |path: &Path| {
+        slot.is_some_and(|name| path.base == Base::Slot(name)) || path.terms().any(|term| term.slot() == slot)
+    };
+    let mut found = false;
+    visit(std::slice::from_ref(node), &mut |node| match node {
+        Node::Access(path, ..) => found |= names(path),
+        Node::Call(call) => found |= call.arguments.iter().any(names),
+        _ => {}
+    });
+    found
 }

@@ -1,3 +1,4 @@
+use super::watch::OrderCheck;
 use super::{Lanes, Origin, Scalarsets, Sink};
 
 /// How a piece of generated code ended: one of the constants here, or `FAULT` plus a site.
@@ -28,9 +29,10 @@ pub struct Context<'a> {
     /// The scalarsets whose order is watched.
     pub watched: Scalarsets,
     /// Counts the statements that at most one iteration of a watched loop may run.
-    pub acts: u32,
+    pub conflicting: u32,
     /// The status of the first code that was found to depend on an order.
     pub(super) disorder: Option<Status>,
+    pub(super) order: OrderCheck,
     /// The last firing that met a `put`, and how many it met.
     pub(super) puts: (Origin, u32),
     pub(super) origin: Origin,
@@ -47,14 +49,16 @@ impl<'a> Context<'a> {
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (value, fuel, depth, acts, disorder, puts) = (0, 0, 0, 0, None, (origin, 0));
-        Context { value, fuel, depth, noting, watched, acts, disorder, puts, origin, truths, sink }
+        let (value, fuel, depth, conflicting, disorder, order) = Default::default();
+        let puts = (origin, 0);
+        Context { value, fuel, depth, noting, watched, conflicting, disorder, order, puts, origin, truths, sink }
     }
 
     /// Records that the current state meets the goal with this truth slot.
     #[inline]
     pub fn cover(&mut self, slot: usize) {
         self.truths[slot] |= 1 << self.origin.lane();
+        self.order.covered |= 1 << slot.min(63);
     }
 
     /// Calls an `EXTERN` function.

@@ -48,7 +48,7 @@ impl Generator {
     }
 
     fn routine(&mut self, result: Option<&Type>, pure: bool) -> Option<Signature> {
-        let recursive = (pure || !self.is_careful()) && self.chance(25);
+        let recursive = self.chance(25);
         let signature = Signature {
             name: self.name(),
             parameters: self.parameters(pure, recursive),

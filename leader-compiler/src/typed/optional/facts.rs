@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::ir::access::Base;
 use crate::ir::{LocalId, VariableId};
 
-/// A whole variable. Each run of a declaration makes a new local one.
+/// A whole variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Base {
+pub enum Memory {
     State(VariableId),
-    Local(usize),
+    /// One that belongs to the call at a depth.
+    Local(usize, Base),
 }
 
 /// What is known of an array's index.
@@ -24,7 +26,7 @@ pub enum Key {
 /// A path with its indices left out.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Outline {
-    pub base: Base,
+    pub memory: Memory,
     pub fields: Vec<usize>,
     /// The least and greatest index of each array on the way.
     pub bounds: Vec<(i128, i128)>,
@@ -40,7 +42,7 @@ pub struct Path {
 pub struct Facts {
     defined: BTreeMap<Outline, BTreeSet<Vec<Key>>>,
     /// The variables in which a multiset may have lost an item that an alias still names.
-    pub emptied: BTreeSet<Base>,
+    pub emptied: BTreeSet<Memory>,
     /// No run comes here, so everything is true.
     unreachable: bool,
 }
@@ -104,10 +106,9 @@ impl Facts {
         lost
     }
 
-    /// Forgets the local variables from a number on.
-    pub fn forget_locals(&mut self, first: usize) {
-        self.defined.retain(|outline, _| outline.base < Base::Local(first));
-        self.emptied.retain(|&base| base < Base::Local(first));
+    pub fn forget(&mut self, is_gone: impl Fn(Memory) -> bool) {
+        self.defined.retain(|outline, _| !is_gone(outline.memory));
+        self.emptied.retain(|&memory| !is_gone(memory));
     }
 
     pub fn forget_counter(&mut self, counter: LocalId) {

@@ -1,39 +1,41 @@
-//! Follows statements in the order in which they run.
+//! Follows code in the order in which it runs, and into the routines that it calls.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::replace;
 
-use super::facts::{Base, Facts, Key, Path};
-use super::values::{Binding, Spot};
+use super::facts::{Facts, Memory, Path};
+use super::values::{Binding, Leaves, Spot};
 use super::{BUDGET, Holder};
+use crate::ir::access::{Base, Effect, Invocation, Loop, LoopKind, Node, Step, Term, Update};
 use crate::ir::*;
+
+/// How many calls within each other are followed.
+const DEPTH: usize = 32;
 
 pub struct Flow<'a> {
     pub model: &'a Model,
-    pub effects: &'a RoutineEffects,
-    pub has_externs: bool,
+    effects: &'a RoutineEffects,
+    has_externs: bool,
     pub optional: HashSet<Holder>,
     pub work: usize,
     /// Whether this is a start state, before which nothing is defined.
     pub starting: bool,
     pub facts: Facts,
     /// What holds at each `return` so far.
-    pub exits: Facts,
+    exits: Facts,
     /// All that may have become undefined, in order.
     pub undone: Vec<Path>,
-    pub bindings: HashMap<LocalId, Binding>,
-    /// The number of the next local variable.
-    pub locals: usize,
+    /// The running routine's parameters and result, its counters, and its copies of fixed values.
+    pub bindings: HashMap<Base, Binding>,
     /// The routines that are running.
     pub calls: Vec<RoutineId>,
-    pub result: Option<Spot>,
     /// The routines with a call that was not followed.
-    pub unfollowed: BTreeSet<RoutineId>,
+    unfollowed: BTreeSet<RoutineId>,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(model: &'a Model, effects: &'a RoutineEffects) -> Flow<'a> {
-        let (optional, work, starting, facts, exits, undone, bindings, locals, calls, result, unfollowed) =
+        let (optional, work, starting, facts, exits, undone, bindings, calls, unfollowed) =
             Default::default();
         let has_externs = model.externs().next().is_some();
         Flow {
@@ -47,9 +49,7 @@ impl<'a> Flow<'a> {
             exits,
             undone,
             bindings,
-            locals,
             calls,
-            result,
             unfollowed,
         }
     }
@@ -60,188 +60,138 @@ impl<'a> Flow<'a> {
 
     /// Makes everything optional.
     pub fn give_up(&mut self) {
-        let variables = self.model.variables.iter().map(|(id, it)| Spot::whole(Base::State(id), it.ty));
-        for spot in variables.chain(self.model.types.0.iter().map(|(ty, _)| Spot::whole(Base::Local(0), ty)))
-        {
-            let leaves = self.leaves(&spot);
+        let variables = self.model.variables.iter().map(|(id, _)| Base::Variable(id));
+        for base in variables.chain(self.model.types.0.iter().map(|(ty, _)| Base::Result(ty))) {
+            let leaves = self.leaves(&self.whole(base));
             self.optional.extend(leaves.iter().filter_map(|leaf| leaf.holder));
         }
     }
 
-    pub fn start(&mut self, start: &Rule) {
-        self.begin(&start.context, true);
-        self.body(&start.body, true);
-        for (id, variable) in self.model.variables.iter() {
-            let spot = Spot::whole(Base::State(id), variable.ty);
+    /// Follows a start state, a rule or a predicate.
+    pub fn run(&mut self, code: &[Node], starting: bool) {
+        (self.starting, self.facts) = (starting, Facts::default());
+        self.undone.clear();
+        self.body(code, HashMap::new(), true);
+        for (id, _) in self.model.variables.iter().take_while(|_| starting) {
+            let spot = self.whole(Base::Variable(id));
             let value = self.load(&spot);
             self.show(&spot, &value);
         }
     }
 
-    pub fn rule(&mut self, rule: &Rule) {
-        self.begin(&rule.context, false);
-        self.evaluate(&rule.guard);
-        self.body(&rule.body, true);
-    }
-
-    pub fn predicate(&mut self, predicate: &Predicate) {
-        self.begin(&predicate.context, false);
-        self.evaluate(&predicate.condition);
-    }
-
-    pub fn begin(&mut self, context: &[Binder], starting: bool) {
-        (self.starting, self.facts, self.exits) = (starting, Facts::default(), Facts::unreachable());
-        self.undone.clear();
-        for binder in context {
-            match binder {
-                &Binder::Parameter { local, .. } => {
-                    _ = self.bindings.insert(local, Binding::Counter(local, None))
-                }
-                Binder::Choose { multiset, .. } => _ = self.locate(multiset),
-                Binder::Alias(alias) => self.alias(alias),
-            }
+    /// A call that was not followed may show Rust code anything, so its routine is followed once
+    /// with nothing defined. The latest goes first, since it calls only itself and earlier ones.
+    pub fn follow_the_rest(&mut self) {
+        while let Some(&id) = self.unfollowed.last().filter(|_| self.has_externs) {
+            (self.starting, self.facts, self.calls) = (true, Facts::default(), vec![id]);
+            self.body(&self.effects.routine_code()[id.index()], HashMap::new(), true);
+            self.calls.clear();
+            self.unfollowed.remove(&id);
         }
-    }
-
-    fn alias(&mut self, alias: &Alias) {
-        let binding = self.binding(&alias.value, self.model.locals[alias.local].ty);
-        self.bindings.insert(alias.local, binding);
     }
 
     /// Follows code to all its exits. Running off the end of a function is none.
-    pub fn body(&mut self, body: &Body, may_run_off: bool) {
-        for &local in &body.variables {
-            let spot = self.fresh(self.model.locals[local].ty);
-            self.bindings.insert(local, Binding::Place(spot));
-        }
-        self.block(&body.statements);
+    fn body(&mut self, code: &[Node], bindings: HashMap<Base, Binding>, may_run_off: bool) {
+        let outer = (replace(&mut self.exits, Facts::unreachable()), replace(&mut self.bindings, bindings));
+        self.block(code);
         if !may_run_off {
             self.facts = Facts::unreachable();
         }
         self.facts.meet(&self.exits);
+        (self.exits, self.bindings) = outer;
     }
 
-    fn block(&mut self, statements: &[Statement]) {
-        for statement in statements {
+    fn block(&mut self, nodes: &[Node]) {
+        for node in nodes {
             self.work += 1;
-            if !self.is_exhausted() {
-                self.statement(statement);
+            match node {
+                _ if self.is_exhausted() => return,
+                Node::Access(path, effect, _) => self.access(path, effect),
+                Node::Declare(local) => {
+                    let declared = self.memory(Base::Local(*local));
+                    self.facts.forget(|memory| memory == declared);
+                }
+                Node::Call(call) => self.call(call),
+                Node::Branch(arms)
+                    if arms.iter().all(|arm| self.only_reads(&arm.test) && self.only_reads(&arm.body)) => {}
+                Node::Branch(arms) => {
+                    let mut after = Facts::unreachable();
+                    for arm in arms {
+                        self.block(&arm.test);
+                        let before = self.snapshot();
+                        self.block(&arm.body);
+                        after.meet(&replace(&mut self.facts, before));
+                    }
+                    self.facts = after;
+                }
+                Node::Loop(inner) => self.repeat(inner),
+                Node::Return => {
+                    self.work += self.facts.len();
+                    self.exits.meet(&replace(&mut self.facts, Facts::unreachable()));
+                }
+                Node::Fail => self.facts = Facts::unreachable(),
+                _ => {}
             }
         }
     }
 
-    fn statement(&mut self, statement: &Statement) {
-        use StatementKind::*;
-        match &statement.kind {
-            Assign(place, value) => {
-                let (value, spot) = (self.value(value), self.locate(place));
-                self.store(&spot, &value);
-            }
-            MultisetAdd(value, place) => {
-                let (value, spot) = (self.value(value), self.locate(place));
-                self.store(&self.part(spot, 0, Key::Unknown), &value);
-            }
-            Clear(place) => self.fill(place, true),
-            Undefine(place) => self.fill(place, false),
-            MultisetRemove(operand, place)
-            | MultisetRemoveWhere(SlotTest { multiset: place, test: operand, .. }) => {
-                self.fill(place, true);
-                self.evaluate([operand]);
-            }
-            If(arms, otherwise) => {
-                self.evaluate(arms.iter().map(|(condition, _)| condition));
-                self.one_of(arms.iter().map(|(_, body)| body).chain([otherwise]));
-            }
-            Switch(subject, arms, otherwise) => {
-                self.evaluate(arms.iter().flat_map(|(labels, _)| labels).chain([subject]));
-                self.one_of(arms.iter().map(|(_, body)| body).chain([otherwise]));
-            }
-            For(quantifier, body) => self.counted(quantifier, body),
-            While(condition, body) => {
-                self.repeatedly(|this| {
-                    this.evaluate([condition]);
-                    this.block(body);
-                });
-                self.evaluate([condition]);
-            }
-            Alias(aliases, body) => {
-                aliases.iter().for_each(|alias| self.alias(alias));
-                self.block(body);
-            }
-            Call(call) => _ = self.call(call),
-            Return(value) => self.leave(value.as_ref()),
-            Error(_) => self.facts = Facts::unreachable(),
-            Assert(value, _) | Assume(value) | Cover(value, _) => self.evaluate([value]),
-            Put(Output::Value(value)) | Label(Output::Value(value)) => self.evaluate([value]),
-            Put(Output::Text(_)) | Label(Output::Text(_)) => {}
+    fn only_reads(&self, nodes: &[Node]) -> bool {
+        nodes.iter().all(|node| matches!(node, Node::Access(_, Effect::Read, _) | Node::Distinct(..)))
+    }
+
+    fn access(&mut self, path: &access::Path, effect: &Effect) {
+        let multiset =
+            || access::Path { base: path.base, steps: path.steps[..path.steps.len() - 1].to_vec() };
+        match (effect, path.steps.last()) {
+            (Effect::Read, _) | (_, Some(Step::Occupancy)) => {}
+            (Effect::Write(value), _) | (_, Some(Step::Vacancy(value))) => self.write(path, value),
+            (Effect::Update(Update::Remove), _) => self.write(&multiset(), &Term::Cleared),
+            (Effect::Update(_), _) => self.write(path, &Term::Unknown),
         }
     }
 
-    /// Gives every leaf a value or none, and empties multisets.
-    fn fill(&mut self, place: &Place, is_defined: bool) {
-        let spot = self.locate(place);
-        let value = Vec::from_iter(
-            self.leaves(&spot).iter().map(|leaf| is_defined || leaf.multisets > spot.multisets),
-        );
+    fn write(&mut self, path: &access::Path, value: &Term) {
+        if let Base::Copy(..) = path.base {
+            self.bindings.remove(&path.base);
+            if let Some(fixed) = self.fixed(value) {
+                self.bindings.insert(path.base, fixed);
+                return;
+            }
+        }
+        let spot = self.locate(path);
+        let value = self.value(value, &spot);
         self.store(&spot, &value);
     }
 
-    fn leave(&mut self, value: Option<&Expr>) {
-        if let (Some(value), Some(result)) = (value, self.result.clone()) {
-            let value = self.value(value);
-            self.store(&result, &value);
-        }
-        self.work += self.facts.len();
-        self.exits.meet(&replace(&mut self.facts, Facts::unreachable()));
-    }
-
-    pub fn snapshot(&mut self) -> Facts {
+    fn snapshot(&mut self) -> Facts {
         self.work += self.facts.len();
         self.facts.clone()
     }
 
-    fn one_of<'s>(&mut self, blocks: impl Iterator<Item = &'s Vec<Statement>>) {
-        let mut after = Facts::unreachable();
-        for block in blocks {
+    fn repeat(&mut self, Loop { kind, name, body, .. }: &Loop) {
+        let (visited, first_undone) = (name.and_then(|name| self.visited(kind, name)), self.undone.len());
+        self.bindings.extend(name.map(|name| (Base::Counter(name), Binding::Counter(name, visited))));
+        // What holds after any number of rounds is left in `facts`, and after at least one in `after`.
+        let after = loop {
             let before = self.snapshot();
-            self.block(block);
-            after.meet(&replace(&mut self.facts, before));
-        }
-        self.facts = after;
-    }
-
-    /// Leaves what holds after any number of rounds, and gives what holds after at least one.
-    pub fn repeatedly(&mut self, mut round: impl FnMut(&mut Self)) -> Facts {
-        loop {
-            let (before, first_local) = (self.snapshot(), self.locals);
-            round(self);
-            self.facts.forget_locals(first_local);
+            name.iter().for_each(|&name| self.facts.forget_counter(name));
+            self.block(body);
             let after = replace(&mut self.facts, before);
             if !self.facts.meet(&after) || self.is_exhausted() {
-                return after;
+                break after;
             }
-        }
-    }
-
-    fn counted(&mut self, quantifier: &Quantifier, body: &[Statement]) {
-        let (counter, first_undone) = (quantifier.local, self.undone.len());
-        self.evaluate(quantifier.operands());
-        let visited = self.visited(quantifier);
-        self.bindings.insert(counter, Binding::Counter(counter, visited));
-        let after = self.repeatedly(|this| {
-            this.facts.forget_counter(counter);
-            this.block(body);
-        });
+        };
         if visited.is_some() {
             self.facts = after;
         }
-        self.facts.generalise(counter, &self.undone[first_undone..]);
+        name.iter().for_each(|&name| self.facts.generalise(name, &self.undone[first_undone..]));
     }
 
     /// The stretch of values, of at least one, that a loop is sure to visit.
-    fn visited(&self, quantifier: &Quantifier) -> Option<(i128, i128)> {
-        let Some(Steps { from, to, by }) = &quantifier.steps else {
-            return self.model.types.bounds(self.model.locals[quantifier.local].ty);
+    fn visited(&self, kind: &LoopKind, name: LocalId) -> Option<(i128, i128)> {
+        let LoopKind::Quantified { steps, is_statement: true } = kind else { return None };
+        let Some([from, to, by]) = steps.as_deref() else {
+            return self.model.types.bounds(self.model.locals[name].ty);
         };
         let constant =
             |it| if let Some(Binding::Constant(_, value)) = self.fixed(it) { Some(value) } else { None };
@@ -251,5 +201,69 @@ impl<'a> Flow<'a> {
             _ => return None,
         };
         (low <= high).then_some((low, high))
+    }
+
+    fn call(&mut self, call: &Invocation) {
+        let (types, routine) = (&self.model.types, &self.model.routines[call.routine]);
+        let writes = &self.effects.of_routine(call.routine).writes;
+        let passes_undefined = |ty| {
+            !types.is_simple(ty)
+                || !routine.external && matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
+        };
+        let result = call.result.as_ref().map(|result| self.locate(result));
+        let open_result = result.as_ref().filter(|result| passes_undefined(result.ty));
+        if self.has_externs || !writes.is_empty() || open_result.is_some() {
+            let parameters =
+                routine.parameters.iter().enumerate().map(|(at, it)| Base::Parameter(at, it.local));
+            let arguments = call.arguments.iter().map(|argument| {
+                self.fixed(&Term::load(argument.clone()))
+                    .unwrap_or_else(|| Binding::Place(self.locate(argument)))
+            });
+            let mut bindings: HashMap<Base, Binding> = parameters.zip(arguments).collect();
+            if routine.external {
+                self.call_rust(bindings, open_result);
+            } else if self.calls.contains(&call.routine) || self.calls.len() == DEPTH {
+                self.unfollowed.insert(call.routine);
+                let written = writes.iter().filter_map(|storage| match *storage {
+                    Storage::Variable(id) => Some(self.whole(Base::Variable(id))),
+                    Storage::Local(local) => bindings.iter().find_map(|entry| match entry {
+                        (Base::Parameter(_, own), Binding::Place(spot)) if *own == local => {
+                            Some(spot.clone())
+                        }
+                        _ => None,
+                    }),
+                });
+                for spot in Vec::from_iter(written.chain(open_result.cloned())) {
+                    let nothing = vec![false; self.leaves(&spot).len()];
+                    self.store(&spot, &nothing);
+                }
+            } else {
+                bindings
+                    .extend(result.clone().map(|result| (Base::Result(result.ty), Binding::Place(result))));
+                self.calls.push(call.routine);
+                self.body(&self.effects.routine_code()[call.routine.index()], bindings, result.is_none());
+                self.facts
+                    .forget(|memory| matches!(memory, Memory::Local(depth, _) if depth == self.calls.len()));
+                self.calls.pop();
+            }
+        }
+        if open_result.is_none() {
+            result.iter().for_each(|result| self.store(result, &[true]));
+        }
+    }
+
+    /// Rust code sees the arguments, and may leave undefined whatever is optional in the result.
+    fn call_rust(&mut self, arguments: HashMap<Base, Binding>, result: Option<&Spot>) {
+        for (parameter, argument) in arguments {
+            let Binding::Place(spot) = argument else { continue };
+            let value = self.load(&spot);
+            self.show(&self.whole(parameter), &value);
+        }
+        if let Some(result) = result {
+            let is_defined =
+                |leaf: &Spot, this: &Self| leaf.holder.is_none_or(|it| !this.optional.contains(&it));
+            let value: Leaves = self.leaves(result).iter().map(|leaf| is_defined(leaf, self)).collect();
+            self.store(result, &value);
+        }
     }
 }

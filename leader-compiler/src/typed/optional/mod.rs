@@ -5,7 +5,6 @@
 //! to be optional, so the rules are followed again until no more is. Where it cannot tell, the
 //! answer is "optional", which costs only convenience.
 
-mod calls;
 mod facts;
 mod flow;
 mod values;
@@ -35,11 +34,13 @@ impl Optional {
     pub fn new(model: &Model) -> Optional {
         let effects = RoutineEffects::new(model);
         let mut flow = Flow::new(model, &effects);
+        let starts = model.starts.iter().map(|start| (effects.rule_code(model, start), true));
+        let rules = model.rules.iter().map(|rule| (effects.rule_code(model, rule), false));
+        let predicates = model.predicates.values().map(|it| (effects.predicate_code(model, it), false));
+        let bodies = Vec::from_iter(starts.chain(rules).chain(predicates));
         loop {
             let known = flow.optional.len();
-            model.starts.iter().for_each(|start| flow.start(start));
-            model.rules.iter().for_each(|rule| flow.rule(rule));
-            model.predicates.items().iter().for_each(|predicate| flow.predicate(predicate));
+            bodies.iter().for_each(|(code, starting)| flow.run(code, *starting));
             flow.follow_the_rest();
             if flow.is_exhausted() {
                 flow.give_up();

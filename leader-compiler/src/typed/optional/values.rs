@@ -1,9 +1,10 @@
 //! Places, and whether the leaves of values are defined.
 
 use super::Holder;
-use super::facts::{Base, Key, Outline, Path};
+use super::facts::{Key, Memory, Outline, Path};
 use super::flow::Flow;
-use crate::ir::{Expr, ExprKind, LocalId, Place, Root, Selector, TypeId, TypeKind};
+use crate::ir::access::{self, Base, Step, Term};
+use crate::ir::{LocalId, TypeId, TypeKind};
 
 /// For each leaf of a value, whether it is certainly defined. An array's elements count as one.
 pub type Leaves = Vec<bool>;
@@ -28,23 +29,19 @@ pub enum Binding {
     Counter(LocalId, Option<(i128, i128)>),
 }
 
-impl Spot {
-    pub fn whole(base: Base, ty: TypeId) -> Spot {
-        let path = Path { outline: Outline { base, fields: vec![], bounds: vec![] }, keys: vec![] };
-        let holder = if let Base::State(variable) = base { Some(Holder::Variable(variable)) } else { None };
-        Spot { path, ty, holder, multisets: 0 }
-    }
-}
-
 impl Flow<'_> {
-    /// A new local variable, which is undefined.
-    pub fn fresh(&mut self, ty: TypeId) -> Spot {
-        self.locals += 1;
-        Spot::whole(Base::Local(self.locals - 1), ty)
+    pub fn memory(&self, base: Base) -> Memory {
+        if let Base::Variable(id) = base { Memory::State(id) } else { Memory::Local(self.calls.len(), base) }
+    }
+
+    pub fn whole(&self, base: Base) -> Spot {
+        let outline = Outline { memory: self.memory(base), fields: vec![], bounds: vec![] };
+        let holder = if let Base::Variable(id) = base { Some(Holder::Variable(id)) } else { None };
+        Spot { path: Path { outline, keys: vec![] }, ty: base.ty(self.model), holder, multisets: 0 }
     }
 
     /// A record's field at a position, or an element at a key.
-    pub fn part(&self, mut spot: Spot, position: usize, key: Key) -> Spot {
+    fn part(&self, mut spot: Spot, position: usize, key: Key) -> Spot {
         let (holder, ty) = match &self.model.types[spot.ty] {
             TypeKind::Record(fields) => {
                 spot.path.outline.fields.push(position);
@@ -74,46 +71,35 @@ impl Flow<'_> {
         (0..parts).flat_map(|position| self.leaves(&self.part(spot.clone(), position, Key::Every))).collect()
     }
 
-    pub fn locate(&mut self, place: &Place) -> Spot {
-        let mut spot = match &place.root {
-            Root::Variable(variable) => {
-                Spot::whole(Base::State(*variable), self.model.variables[*variable].ty)
-            }
-            Root::Local(local) => match self.bindings.get(local) {
-                Some(Binding::Place(spot)) => spot.clone(),
-                _ => self.fresh(self.model.locals[*local].ty),
-            },
-            Root::Value(value) => self.copy_of(value, value.ty),
+    pub fn locate(&self, path: &access::Path) -> Spot {
+        let whole = match self.bindings.get(&path.base) {
+            Some(Binding::Place(spot)) => spot.clone(),
+            _ => self.whole(path.base),
         };
-        for selector in &place.path {
-            spot = match selector {
-                Selector::Field(position) => self.part(spot, *position, Key::Unknown),
-                Selector::Index(index) | Selector::Slot(index) => {
-                    self.evaluate([index]);
-                    self.part(spot.clone(), 0, self.key(index, spot.ty))
-                }
-            };
-        }
-        spot
+        path.steps.iter().fold(whole, |spot, step| {
+            let key = step.term().map_or(Key::Unknown, |index| self.key(index, spot.ty));
+            self.part(spot, if let Step::Field(position) = step { *position } else { 0 }, key)
+        })
     }
 
-    /// What an expression stands for, if it is a defined value that does not change.
-    pub fn fixed(&self, expression: &Expr) -> Option<Binding> {
-        match &expression.kind {
-            ExprKind::Constant(value) => Some(Binding::Constant(expression.ty, *value)),
-            ExprKind::Read(Place { root: Root::Local(local), .. }) => {
-                self.bindings.get(local).filter(|binding| !matches!(binding, Binding::Place(_))).cloned()
-            }
+    /// What a term stands for, if it is a defined value that does not change.
+    pub fn fixed(&self, term: &Term) -> Option<Binding> {
+        match term {
+            &Term::Constant(ty, value) => Some(Binding::Constant(ty, value)),
+            Term::Load(path) => match (self.bindings.get(&path.base), path.base) {
+                (None, Base::Counter(name) | Base::Slot(name)) => Some(Binding::Counter(name, None)),
+                (binding, _) => binding.filter(|it| !matches!(it, Binding::Place(_))).cloned(),
+            },
             _ => None,
         }
     }
 
-    fn key(&self, expression: &Expr, array: TypeId) -> Key {
+    fn key(&self, term: &Term, array: TypeId) -> Key {
         let types = &self.model.types;
         let TypeKind::Array { index, .. } = types[array] else { return Key::Unknown };
         // A union numbers the values of its members anew.
         let numbers_alike = |ty| matches!(types[index], TypeKind::Range { .. }) || types.identical(ty, index);
-        match self.fixed(expression) {
+        match self.fixed(term) {
             Some(Binding::Constant(ty, value)) if numbers_alike(ty) => Key::Constant(value),
             Some(Binding::Counter(local, visited)) => {
                 let spans =
@@ -124,41 +110,21 @@ impl Flow<'_> {
         }
     }
 
-    pub fn value(&mut self, expression: &Expr) -> Leaves {
-        match &expression.kind {
-            ExprKind::Undefined => {
-                let nothing = self.fresh(expression.ty);
-                self.leaves(&nothing).iter().map(|leaf| leaf.multisets > 0).collect()
-            }
-            ExprKind::Read(place) if self.fixed(expression).is_none() => {
-                let spot = self.locate(place);
-                self.load(&spot)
-            }
-            ExprKind::Call(call) => self.call(call),
-            ExprKind::Conditional(condition, first, second) => {
-                self.evaluate([&**condition]);
-                let before = self.snapshot();
-                let first = self.value(first);
-                let after_first = std::mem::replace(&mut self.facts, before);
-                let second = self.value(second);
-                self.facts.meet(&after_first);
-                first.into_iter().zip(second).map(|(first, second)| first && second).collect()
-            }
-            _ => {
-                self.evaluate([expression]);
-                vec![true]
-            }
+    /// The leaves of a value that is to be stored at a spot.
+    pub fn value(&mut self, term: &Term, spot: &Spot) -> Leaves {
+        match term {
+            Term::Load(path) if self.fixed(term).is_none() => self.load(&self.locate(path)),
+            // The multisets in an undefined value are empty.
+            _ => Vec::from_iter(
+                self.leaves(spot)
+                    .iter()
+                    .map(|leaf| *term != Term::Undefined || leaf.multisets > spot.multisets),
+            ),
         }
     }
 
-    pub fn copy_of(&mut self, expression: &Expr, ty: TypeId) -> Spot {
-        let (value, copy) = (self.value(expression), self.fresh(ty));
-        self.store(&copy, &value);
-        copy
-    }
-
     pub fn load(&mut self, spot: &Spot) -> Leaves {
-        if spot.multisets > 0 && self.facts.emptied.contains(&spot.path.outline.base) {
+        if spot.multisets > 0 && self.facts.emptied.contains(&spot.path.outline.memory) {
             return vec![false; self.leaves(spot).len()];
         }
         let is_defined = |this: &Self, leaf: &Spot| match this.is_seen(leaf) {
@@ -171,7 +137,7 @@ impl Flow<'_> {
     pub fn store(&mut self, spot: &Spot, value: &[bool]) {
         for (leaf, &is_defined) in self.leaves(spot).into_iter().zip(value) {
             if leaf.multisets > spot.multisets {
-                self.facts.emptied.insert(spot.path.outline.base);
+                self.facts.emptied.insert(spot.path.outline.memory);
             }
             let holder = leaf.holder.filter(|_| self.is_seen(&leaf));
             if !is_defined {
@@ -191,7 +157,7 @@ impl Flow<'_> {
 
     /// Whether whatever is stored in a leaf counts as seen. A start state counts only at its end.
     fn is_seen(&self, leaf: &Spot) -> bool {
-        leaf.multisets > 0 || (!self.starting && matches!(leaf.path.outline.base, Base::State(_)))
+        leaf.multisets > 0 || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
     }
 
     /// Makes optional whatever is not certainly defined in a value of a type.
