@@ -47,8 +47,9 @@ fn variables(trace: &Trace, index: usize) -> Vec<(String, Value)> {
 fn state(trace: &Trace, index: usize) -> Json {
     let variables = variables(trace, index);
     let mut object = record(variable_names(&variables), &variables, Place::Free);
-    let mut meta = json!({"index": index, "step": trace.heading(index)});
-    if trace.step(index).failed {
+    let step = trace.step(index);
+    let mut meta = json!({"index": index, "step": trace.heading(index, &step)});
+    if step.failed {
         meta["status"] = json!("failed");
     }
     object.insert("#meta".to_owned(), meta);

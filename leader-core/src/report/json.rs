@@ -76,6 +76,9 @@ impl Serialize for Report {
         if let Some(limit) = self.incomplete {
             object.serialize_entry("reason", &limit.to_string())?;
         }
+        if let Some(hint) = self.hint() {
+            object.serialize_entry("hint", hint)?;
+        }
         if let Some(seed) = self.seed {
             object.serialize_entry("seed", &Value::from(seed))?;
         }

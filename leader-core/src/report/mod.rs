@@ -1,13 +1,15 @@
 //! What a check found.
 
+mod compact;
 mod entries;
 mod json;
 mod text;
 mod trace;
+mod wording;
 
 pub use entries::Entries;
-pub(crate) use text::{arguments, counted, grouped, title};
 pub use trace::{Failure, Step, Trace};
+pub(crate) use wording::{arguments, counted, grouped, title};
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -134,8 +136,8 @@ impl Report {
         self.depth
     }
 
-    /// For a simulation, the seed that reproduces it. If it failed, this seed leads straight to the
-    /// failure, and may differ from the one that it began with.
+    /// For a simulation, the seed that reproduces it. If it failed, this is the seed of the round
+    /// that did, and may differ from the one that it began with.
     pub fn seed(&self) -> Option<u64> {
         self.seed
     }
@@ -200,13 +202,25 @@ impl Report {
 
     /// Warns of what a complete search never met.
     pub(crate) fn warn_of_idle_rules(&mut self) {
-        // A rule with an action pairs up steps of processes, and many pairs rightly never meet.
-        let rules = self.description.rules.iter().zip(&self.firings);
-        let idle = rules.filter(|&(rule, &count)| count == 0 && rule.action.is_none());
-        let warn = |(rule, _): (&Rule, _)| {
-            format!("{} never fired", text::title("rule", rule.name.as_deref(), rule.line))
-        };
-        let warnings: Vec<String> = idle.map(warn).collect();
+        let warnings: Vec<String> = self.idle_rules().map(idle_warning).collect();
         self.warnings.extend(warnings);
     }
+
+    fn idle_rules(&self) -> impl Iterator<Item = &Rule> {
+        // A rule with an action pairs up steps of processes, and many pairs rightly never meet.
+        let rules = self.description.rules.iter().zip(&self.firings);
+        rules.filter(|&(rule, &count)| count == 0 && rule.action.is_none()).map(|(rule, _)| rule)
+    }
+
+    /// What to try next, if the report gives no answer.
+    fn hint(&self) -> Option<&'static str> {
+        let is_too_large = matches!(self.incomplete, Some(Limit::Memory | Limit::Time));
+        (is_too_large && self.failure.is_none() && self.seed.is_none()).then_some(
+            "try `simulate` next: it hunts for deep failures in a model that is too large to finish",
+        )
+    }
+}
+
+fn idle_warning(rule: &Rule) -> String {
+    format!("{} never fired", title("rule", rule.name.as_deref(), rule.line))
 }

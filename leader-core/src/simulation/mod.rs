@@ -1,84 +1,125 @@
-//! Random runs, for a model that is too large to finish.
+//! Random runs that seek out new situations, for a model that is too large to finish.
 //!
-//! The work comes in rounds. In each, a batch of walkers sets out from start states and takes a
-//! fixed number of steps. A round follows from its seed alone, so threads can take rounds in any
-//! order, and the first round of a simulation has the simulation's own seed: the seed of a round
-//! that fails reproduces the failure at once.
+//! The work comes in rounds. A round follows from its seed alone, so threads can take rounds in any
+//! order, and the earliest round that fails is the one reported. The first round of a simulation
+//! has the simulation's own seed: the seed of a round that fails reproduces the failure.
 
+mod archive;
+mod columns;
+mod novelty;
+mod plan;
 pub(crate) mod random;
+mod round;
 mod shorten;
+mod trail;
+mod view;
 mod walkers;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::budget::Budget;
 use crate::context::Context;
-use crate::engine::no_state;
+use crate::description::Role;
+use crate::engine::{Counts, no_state};
 use crate::kernel::{Origin, Tasks};
 use crate::model::System;
 use crate::replay::Replay;
+use crate::report::{counted, title};
 use crate::runner::{IMPURE, Problem};
 use crate::settings::Settings;
 use crate::{Failure, Limit, Report};
-use random::Round;
-use walkers::Walkers;
+use plan::Plan;
+use round::{Finding, Round};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// The steps of a batch between two updates of the shared count.
-const STRIDE: u64 = 16;
+/// The states that a thread checks between two updates of the shared count.
+const STRIDE: u64 = 1024;
 
 /// A start state and the steps from it, each with the state that it led to.
 type Path = Vec<(Origin, Vec<u64>)>;
 
 pub(crate) fn run(system: &System, settings: &Settings) -> Report {
     let settings = Settings { max_time: settings.max_time.or(Some(DEFAULT_TIME)), ..settings.clone() };
-    let budget = Budget::new(&settings);
+    let (budget, description) = (Budget::new(&settings), &system.description);
     let context = Context::new(system, &settings, None, &budget);
     let seed = settings.seed.unwrap_or_else(random::fresh_seed);
+    let (firings, ever_true) = (vec![0; description.rules.len()], vec![false; description.truth_slots]);
     let simulation = Simulation {
         context: &context,
+        plan: Plan::new(&context),
         seed,
         next_round: AtomicU64::new(0),
         first_failure: AtomicU64::new(u64::MAX),
         visits: AtomicU64::new(0),
-        report: Mutex::new(Report::new(&system.description)),
+        results: Mutex::new((Counts { states: 0, depth: 0, firings, ever_true }, None)),
     };
     let ending = context.pool.with_stack(|| simulation.play()).unwrap_or(Err(Limit::Memory));
-    let mut report = simulation.report.into_inner().unwrap_or_else(PoisonError::into_inner);
-    report.states = simulation.visits.into_inner();
+    let (counts, _) = simulation.results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut report = Report::new(description);
+    (report.states, report.depth, report.firings) =
+        (simulation.visits.into_inner(), counts.depth, counts.firings);
     report.elapsed = budget.elapsed();
     report.seed = Some(seed);
     match ending {
         Ok((seed, failure)) => (report.seed, report.failure) = (Some(seed), Some(failure)),
         Err(limit) => {
             report.incomplete = Some(limit);
-            report.warn_of_idle_rules();
             report
                 .remarks
                 .push("random runs cannot show that a model holds, and check only safety".to_owned());
+            if report.states > 0 {
+                state_coverage(&mut report, &counts.ever_true);
+            }
         }
     }
     report
 }
 
+/// Says how many rules fired and how many covers were met, and warns of the rest.
+fn state_coverage(report: &mut Report, ever_true: &[bool]) {
+    report.warn_of_idle_rules();
+    let fired = report.firings.iter().filter(|&&count| count > 0).count();
+    let mut remark = format!("the runs fired {fired} of {}", counted(report.firings.len() as u64, "rule"));
+    let (mut covers, mut met) = (0, 0);
+    for cover in &report.description.predicates {
+        let Role::Cover(slot) = cover.role else { continue };
+        covers += 1;
+        if ever_true[slot] {
+            met += 1;
+        } else {
+            report
+                .warnings
+                .push(format!("{} was never met", title("cover", cover.name.as_deref(), cover.line)));
+        }
+    }
+    if covers > 0 {
+        remark += &format!(", and met {met} of {}", counted(covers, "cover"));
+    }
+    report.remarks.push(remark);
+}
+
 struct Simulation<'a> {
     context: &'a Context<'a>,
+    plan: Plan,
     seed: u64,
     next_round: AtomicU64,
     /// The least number of a round that is known to fail.
     first_failure: AtomicU64,
     visits: AtomicU64,
-    report: Mutex<Report>,
+    /// The counts of the rounds that have ended, and what that round found.
+    results: Mutex<(Counts, Option<Finding>)>,
 }
 
 impl Simulation<'_> {
     /// A failure, with the seed that reproduces it.
     fn play(&self) -> Result<(u64, Failure), Limit> {
         let context = self.context;
+        let _threads = context.reserve_for_threads()?;
         let mut starts = 0;
-        let outcome = context.runner().run(Tasks::START, &[], &mut |_, origins| starts += origins.len());
+        let count = &mut |_: &[u64], origins: &[Origin]| starts += origins.len();
+        let outcome = context.runner().try_run(Tasks::START, &[], count)?;
         if let Some(fault) = outcome.fault {
             return Ok((self.seed, Replay::new(context.system, None).fail(Problem::Step(fault))));
         }
@@ -86,15 +127,14 @@ impl Simulation<'_> {
             return Ok((self.seed, no_state(&context.system.description)));
         }
         context.pool.broadcast(usize::MAX, &|| self.work());
-        match self.first_failure.load(Relaxed) {
-            u64::MAX => Err(self.limit().expect_err("only a limit or a failure ends the work")),
-            number => Ok((random::round_seed(self.seed, number), self.explain(&self.round(number)))),
-        }
+        let Some(finding) = self.results().1.take() else {
+            return Err(self.limit().err().unwrap_or(Limit::Memory));
+        };
+        Ok((random::round_seed(self.seed, self.first_failure.load(Relaxed)), self.explain(&finding)))
     }
 
-    fn round(&self, number: u64) -> Round {
-        let rules = self.context.system.description.rules.len();
-        Round::new(random::round_seed(self.seed, number), rules, self.context.settings.max_depth)
+    fn results(&self) -> MutexGuard<'_, (Counts, Option<Finding>)> {
+        self.results.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn limit(&self) -> Result<(), Limit> {
@@ -104,45 +144,58 @@ impl Simulation<'_> {
         }
     }
 
-    /// One thread's share of the rounds. Those before a failure are finished, in case one fails too.
+    /// Rounds before a failure are finished, in case one fails too.
+    fn wants(&self, round: u64) -> bool {
+        round < self.first_failure.load(Relaxed) && self.limit().is_ok()
+    }
+
+    /// One thread's share of the rounds: none, if the budget has no room for another thread.
     fn work(&self) {
-        let mut walkers = Walkers::new(self.context);
-        let wanted = |number| number < self.first_failure.load(Relaxed) && self.limit().is_ok();
-        while let Some(number) = Some(self.next_round.fetch_add(1, Relaxed)).filter(|&next| wanted(next)) {
-            let round = self.round(number);
-            walkers.start(&round);
-            for step in 0..=round.length {
-                if walkers.step(&round, step).is_some() {
-                    self.first_failure.fetch_min(number, Relaxed);
-                    break;
-                }
-                if step % STRIDE == STRIDE - 1 {
-                    self.count(&mut walkers);
-                }
-                if !wanted(number) {
-                    break;
+        let Ok(_reservation) = self.context.budget.reserve(self.plan.bytes) else { return };
+        while let Some(number) = Some(self.next_round.fetch_add(1, Relaxed)).filter(|&next| self.wants(next))
+        {
+            let Ok(mut round) = Round::new(self.context, &self.plan, random::round_seed(self.seed, number))
+            else {
+                return;
+            };
+            let (mut visits, mut finding) = (0, None);
+            while finding.is_none() && !round.is_over() && self.wants(number) {
+                let Ok(found) = round.step() else { break };
+                finding = found;
+                visits += round.walkers() as u64;
+                if visits >= STRIDE {
+                    self.count(std::mem::take(&mut visits), &round);
                 }
             }
-            self.count(&mut walkers);
+            self.count(visits, &round);
+            let mut results = self.results();
+            round.add_to(&mut results.0);
+            if finding.is_some() && number < self.first_failure.fetch_min(number, Relaxed) {
+                results.1 = finding;
+            }
         }
-        let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
-        report.depth = report.depth.max(walkers.deepest);
-        report.firings.iter_mut().zip(&walkers.runner.firings).for_each(|(total, more)| *total += more);
     }
 
-    fn count(&self, walkers: &mut Walkers) {
-        let more = std::mem::take(&mut walkers.visits);
+    fn count(&self, more: u64, round: &Round) {
         let visits = (self.visits.fetch_add(more, Relaxed) + more) as usize;
-        self.context.report_progress(0, visits, visits, walkers.deepest);
+        self.context.report_progress(0, visits, visits, round.deepest);
     }
 
-    /// The failure of a round that has one.
-    fn explain(&self, round: &Round) -> Failure {
-        let path = shorten::shorten(self.context, Walkers::new(self.context).failing_path(round));
-        let mut replay = Replay::new(self.context.system, None);
-        path.iter()
-            .for_each(|(origin, state)| replay.step(state, Some(*origin)).expect("a walk is not reduced"));
-        let problem = replay.diagnose(self.context.settings.deadlock).expect(IMPURE);
+    /// The failure of a finding, with a shortened trace if there is room for one.
+    fn explain(&self, finding: &Finding) -> Failure {
+        let (context, mut replay) = (self.context, Replay::new(self.context.system, None));
+        // Shortening keeps up to three paths.
+        let bytes = finding.depth.saturating_mul(3 * plan::bytes_per_step(context.words()) as u64);
+        match context.budget.reserve(bytes) {
+            Ok(_reservation) => {
+                let path = walkers::retrace(context, &finding.route, &finding.damping);
+                for (origin, state) in shorten::shorten(context, path) {
+                    replay.step(&state, Some(origin)).expect("a walk is not reduced");
+                }
+            }
+            Err(limit) => replay.skip_to(&finding.state, limit),
+        }
+        let problem = replay.diagnose(context.settings.deadlock).expect(IMPURE);
         replay.fail(problem)
     }
 }

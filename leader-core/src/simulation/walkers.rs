@@ -1,134 +1,130 @@
 //! Random walkers, one in each lane of a batch.
 
-use super::Path;
-use super::random::{Round, TICKET_BITS};
-use crate::Deadlock;
-use crate::context::Context;
-use crate::kernel::{LANES, Origin, Tasks};
-use crate::runner::{IMPURE, Runner};
+use std::hint::select_unpredictable;
 
-/// An entry in a draw is a ticket, and below it the successor's position in its delivery.
-const INDEX_BITS: u32 = u64::BITS - TICKET_BITS;
-const _: () = assert!(crate::store::MAX_ADD <= 1 << INDEX_BITS);
+use super::Path;
+use super::random::Odds;
+use super::trail::{Leg, Route, Saved};
+use crate::context::Context;
+use crate::kernel::{LANES, Lanes, Origin, Tasks};
+use crate::runner::{IMPURE, Runner};
+use crate::{Deadlock, Limit};
 
 pub struct Walkers<'a> {
     pub runner: Runner<'a>,
     deadlock: Deadlock,
     words: usize,
-    /// Where each walker began the round, and returns to from a state with no way on.
-    starts: Positions,
-    now: Positions,
-    next: Positions,
-    /// Each walker's steps since it left its start.
-    depths: Vec<u64>,
-    pub deepest: u64,
-    /// The states checked.
-    pub visits: u64,
-}
-
-/// A state for each lane, and the step that led to it.
-#[derive(Clone)]
-struct Positions {
-    states: Vec<u64>,
+    pub runs: Vec<Run>,
+    now: Vec<u64>,
+    /// The steps that the walkers drew last, and where those lead.
     origins: [Origin; LANES],
+    next: Vec<u64>,
 }
 
-impl Positions {
-    fn put(&mut self, lane: usize, origin: Origin, state: &[u64]) {
-        self.origins[lane] = origin;
-        self.states[lane * state.len()..][..state.len()].copy_from_slice(state);
+/// How far a walker has come.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub leg: Leg,
+    /// The steps from a start state.
+    pub depth: u64,
+    odds: Odds,
+}
+
+/// What came of checking each walker's state.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Drawn {
+    /// All are sound, and these have drawn a step.
+    Steps(Lanes),
+    /// The state in this lane fails.
+    Failure(usize),
+}
+
+impl Run {
+    fn new(from: u32, depth: u64, seed: u64) -> Run {
+        Run { leg: Leg { from, steps: 0, seed }, depth, odds: Odds::new(seed) }
     }
 }
 
 impl<'a> Walkers<'a> {
-    pub fn new(context: &Context<'a>) -> Walkers<'a> {
-        let (runner, words) = (context.runner(), context.words());
-        let nowhere = Positions { states: vec![0; runner.lanes() * words], origins: [Origin(0); LANES] };
+    pub fn new(context: &Context, runner: Runner<'a>, lanes: usize, state: &[u64]) -> Walkers<'a> {
         Walkers {
-            deadlock: context.settings.deadlock,
-            words,
-            starts: nowhere.clone(),
-            now: nowhere.clone(),
-            next: nowhere,
-            depths: vec![0; runner.lanes()],
-            deepest: 0,
-            visits: 0,
             runner,
+            deadlock: context.settings.deadlock,
+            words: state.len(),
+            runs: vec![Run::new(0, 0, 0); lanes],
+            now: state.repeat(lanes),
+            origins: [Origin::default(); LANES],
+            next: state.repeat(lanes),
         }
     }
 
-    /// Puts each walker on a start state, of which there must be one.
-    pub fn start(&mut self, round: &Round) {
-        let mut best = vec![0; self.depths.len()];
-        self.runner.run(Tasks::START, &[], &mut |states, origins| {
-            for (state, &origin) in states.chunks_exact(self.words).zip(origins) {
-                for (lane, best) in best.iter_mut().enumerate() {
-                    let ticket = round.start_ticket(lane, origin);
-                    if ticket > *best {
-                        *best = ticket;
-                        self.starts.put(lane, origin, state);
-                    }
-                }
-            }
-        });
-        self.now.clone_from(&self.starts);
-        self.depths.fill(0);
+    pub fn state(&self, lane: usize) -> &[u64] {
+        &self.now[lane * self.words..][..self.words]
     }
 
-    /// Checks each walker's state. Returns the lane of one that fails, or else moves them all on.
-    pub fn step(&mut self, round: &Round, step: u64) -> Option<usize> {
-        let (words, lanes, ticket) = (self.words, self.depths.len(), round.tickets(step));
-        let mut best = [0; LANES];
+    pub fn states(&self) -> impl Iterator<Item = &[u64]> {
+        self.now.chunks_exact(self.words)
+    }
+
+    #[inline]
+    pub fn lanes_where(&self, holds: impl Fn(usize) -> bool) -> Lanes {
+        (0..self.runs.len().min(LANES)).fold(0, |lanes, lane| lanes | Lanes::from(holds(lane)) << lane)
+    }
+
+    pub fn begin(&mut self, lane: usize, from: &Saved, seed: u64) {
+        self.runs[lane] = Run::new(from.number, from.depth, seed);
+        self.now[lane * self.words..][..self.words].copy_from_slice(&from.state);
+    }
+
+    /// Checks each walker's state, and draws its next step. `damping` has an entry for each rule.
+    pub fn draw(&mut self, damping: &[u8]) -> Result<Drawn, Limit> {
+        let (words, runs) = (self.words, &self.runs);
+        let mut best = [u64::MAX; LANES];
         let outcome =
-            self.runner.run(Tasks::INSPECT | Tasks::FIRE, &self.now.states, &mut |states, origins| {
+            self.runner.try_run(Tasks::INSPECT | Tasks::FIRE, &self.now, &mut |states, origins| {
                 // The draw has no branches, and only its winners are copied.
-                let mut drawn = [0; LANES];
+                let mut winners = [usize::MAX; LANES];
                 for (index, &origin) in origins.iter().enumerate() {
-                    let entry = &mut drawn[origin.lane()];
-                    *entry = (*entry).max(ticket(origin) << INDEX_BITS | index as u64);
+                    let lane = origin.lane();
+                    let ticket = runs[lane].odds.ticket(origin, damping[origin.rule() as usize]);
+                    winners[lane] = select_unpredictable(ticket < best[lane], index, winners[lane]);
+                    best[lane] = best[lane].min(ticket);
                 }
-                for (lane, (best, entry)) in best.iter_mut().zip(drawn).enumerate() {
-                    if entry > *best {
-                        *best = entry;
-                        let index = entry as usize % (1 << INDEX_BITS);
-                        self.next.put(lane, origins[index], &states[index * words..][..words]);
-                    }
+                for (lane, index) in winners.into_iter().enumerate().filter(|&(_, index)| index != usize::MAX)
+                {
+                    self.origins[lane] = origins[index];
+                    self.next[lane * words..][..words].copy_from_slice(&states[index * words..][..words]);
                 }
-            });
-        self.visits += lanes as u64;
-        self.deepest = self.depths.iter().fold(self.deepest, |deepest, &depth| deepest.max(depth));
-        if let Some(fault) = outcome.fault {
-            return Some(fault.origin.lane());
-        }
-        let deadlocked = self.runner.deadlocked(self.deadlock, &outcome, lanes);
-        if deadlocked != 0 {
-            return Some(deadlocked.trailing_zeros() as usize);
-        }
-        for (lane, depth) in self.depths.iter_mut().enumerate() {
-            *depth += 1;
-            if best[lane] == 0 {
-                *depth = 0;
-                self.next.put(lane, self.starts.origins[lane], &self.starts.states[lane * words..][..words]);
-            }
-        }
-        std::mem::swap(&mut self.now, &mut self.next);
-        None
+            })?;
+        Ok(match (outcome.fault, self.runner.deadlocked(self.deadlock, &outcome, runs.len())) {
+            (Some(fault), _) => Drawn::Failure(fault.origin.lane()),
+            (None, 0) => Drawn::Steps(self.lanes_where(|lane| best[lane] != u64::MAX)),
+            (None, deadlocked) => Drawn::Failure(deadlocked.trailing_zeros() as usize),
+        })
     }
 
-    /// The walk that fails in `round`. Walkers keep no history, so the round is played again:
-    /// once to find the lane, and once to follow it.
-    pub fn failing_path(&mut self, round: &Round) -> Path {
-        self.start(round);
-        let lane = (0..=round.length).find_map(|step| self.step(round, step)).expect(IMPURE);
-        self.start(round);
-        let mut path = Path::new();
-        for step in 0..=round.length {
-            path.truncate(self.depths[lane] as usize);
-            path.push((self.now.origins[lane], self.now.states[lane * self.words..][..self.words].to_vec()));
-            if self.step(round, step).is_some() {
-                break;
-            }
+    /// Takes the steps that were drawn. A walker with none must then begin a new run.
+    pub fn advance(&mut self) {
+        std::mem::swap(&mut self.now, &mut self.next);
+        for run in &mut self.runs {
+            run.leg.steps += 1;
+            run.depth += 1;
+            run.odds.advance();
         }
-        path
     }
+}
+
+/// Walks a route again, with the damping of the round that took it.
+pub fn retrace(context: &Context, route: &Route, damping: &[u8]) -> Path {
+    let mut path = vec![(route.origin, route.start.to_vec())];
+    let mut walker = Walkers::new(context, Runner::new(context.system, None), 1, &route.start);
+    for leg in &route.legs {
+        walker.runs[0] = Run::new(leg.from, 0, leg.seed);
+        for _ in 0..leg.steps {
+            assert_eq!(walker.draw(damping), Ok(Drawn::Steps(1)), "{IMPURE}");
+            walker.advance();
+            path.push((walker.origins[0], walker.now.clone()));
+        }
+    }
+    path
 }

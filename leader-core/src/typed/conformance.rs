@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::coverage::{Route, ShortestPaths};
 use super::{Divergence, Mismatch, Run, StepError, Tested, Typed};
 use crate::model::panic_text;
-use crate::simulation::random::{Round, round_seed};
+use crate::simulation::random::{Odds, Random, draw};
 use crate::{Checker, Deadlock, Limit, Symmetry, Trace};
 
 /// Real code that should do what the model `M` does. A panic in either method is a divergence.
@@ -81,7 +81,7 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             let Some(most) = shortest.as_ref().map_or(Some(steps), |it| it.trace.len().checked_sub(1)) else {
                 break;
             };
-            let run = wander(&starts, round_seed(seed, number), most)?;
+            let run = wander(&starts, draw(seed, number), most)?;
             tested.count(run.trace());
             if let Err(divergence) = self.test(run.trace()) {
                 shortest = Some(self.shorten(&starts, divergence));
@@ -169,13 +169,14 @@ impl Tested {
 
 /// A run that makes its choices as a simulation does.
 fn wander<'m, M: Typed>(starts: &[Run<'m, M>], seed: u64, steps: usize) -> Result<Run<'m, M>, StepError> {
-    let round =
-        Round::new(seed, starts.first().ok_or(StepError::NoStart)?.trace().description.rules.len(), None);
-    let start = starts.iter().max_by_key(|run| round.start_ticket(0, run.trace().steps[0].origin));
-    let mut run = start.ok_or(StepError::NoStart)?.clone();
-    for number in 0..steps {
-        let ticket = round.tickets(number as u64);
-        let Some(step) = run.steps()?.into_iter().max_by_key(|step| ticket(step.origin)) else { break };
+    let mut random = Random::new(seed);
+    let mut run = starts.get(random.below(starts.len())).ok_or(StepError::NoStart)?.clone();
+    let mut odds = Odds::new(random.bits());
+    for _ in 0..steps {
+        let Some(step) = run.steps()?.into_iter().min_by_key(|step| odds.ticket(step.origin, 0)) else {
+            break;
+        };
+        odds.advance();
         run.take(step);
     }
     Ok(run)

@@ -25,16 +25,12 @@ rules! {
 fn a_trace_shows_what_each_step_changed() {
     let report = Checker::new(post::Model).run();
     let expected = r#"   0. start "morning"
-        desk.holder = undefined
-        desk.open = undefined
-        weights[Cheap] = -1
-        weights[Dear] = undefined
+        weights = [Cheap: -1]
         bag = {Dear}
    1. rule "sort" (c = Clerk_1, i = Dear)
         | sorted Dear
-        desk.holder = Clerk_1
-        desk.open = true
-        bag = {}
+        desk = {holder: Clerk_1, open: true}
+        bag -= Dear
    2. rule "weigh" fails
 "#;
     let failure = report.assert_fails("range");
@@ -108,4 +104,97 @@ fn names_cannot_steer_a_terminal() {
 #[should_panic = "expected the failure \"other\""]
 fn another_failure_than_the_expected_one_does_not_pass() {
     Checker::new(post::Model).run().assert_fails("other");
+}
+
+rules! {
+    mod depot;
+    type Parcel: record weight: 0 .. 9; note: boolean; end;
+    var shelves: array [1 .. 40] of record load: 0 .. 99; open: boolean; end;
+        lamps: array [1 .. 6] of boolean;
+        van: multiset [3] of Parcel;
+        day: 0 .. 2;
+    startstate
+        clear shelves; clear lamps; day := 0;
+        for i := 31 to 40 do shelves[i].load := i; end;
+    end;
+    rule "load" day = 0 ==> var parcel: Parcel; begin
+        parcel.weight := 4; MultisetAdd(parcel, van); MultisetAdd(parcel, van);
+        for i := 2 to 4 do lamps[i] := true; shelves[i].load := 1; shelves[i].open := true; end;
+        undefine lamps[6]; shelves[9].open := true; day := 1;
+    end;
+    choose p: van do
+        rule "swap" day = 1 ==> var parcel: Parcel; begin
+            parcel.weight := 5; MultisetRemove(p, van); MultisetAdd(parcel, van); day := 2;
+        end;
+    end;
+}
+
+#[test]
+fn values_are_folded_and_a_collection_shows_what_came_and_went() {
+    let expected = r#"   0. start
+        shelves = [
+          1..30: {load: 0, open: false}, 31: {load: 31, open: false}, 32: {load: 32, open: false},
+          33: {load: 33, open: false}, 34: {load: 34, open: false}, 35: {load: 35, open: false},
+          36: {load: 36, open: false}, 37: {load: 37, open: false}, 38: {load: 38, open: false},
+          39: {load: 39, open: false}, 40: {load: 40, open: false}
+        ]
+        lamps = [1..6: false]
+        van = {}
+        day = 0
+   1. rule "load"
+        shelves[2..4]: load = 1, open = true
+        shelves[9].open = true
+        lamps: [2..4] = true, [6] = undefined
+        van += 2 × {weight: 4}
+        day = 1
+   2. rule "swap" (p = {weight: 4})
+        van -= p
+        van += {weight: 5}
+        day = 2
+"#;
+    assert_eq!(Checker::new(depot::Model).run().assert_fails("deadlock").trace.to_string(), expected);
+}
+
+#[test]
+fn the_cause_stands_between_the_trace_and_the_verdict() {
+    let text = Checker::new(post::Model).run().to_string();
+    let lines: Vec<&str> = text.lines().collect();
+    let [first, .., cause, place, verdict] = lines[..] else { panic!("{text}") };
+    assert_eq!(first, "trace of 2 steps:");
+    assert!(
+        cause.starts_with("range: ") && place.starts_with("  at ") && verdict.starts_with("fails: range")
+    );
+}
+
+#[test]
+fn idle_rules_are_one_warning_in_text_and_each_one_in_json() {
+    let model = from_fn(|m| {
+        m.start(false);
+        m.rule("flip", |on| Some(!on));
+        m.rule("one", |_| None);
+        m.rule("two", |_| None);
+    });
+    let report = Checker::new(model).run();
+    assert!(
+        report.to_string().starts_with("warning: 2 rules never fired: \"one\", \"two\"\nholds"),
+        "{report}"
+    );
+    assert_eq!(report.to_json()["warnings"].as_array().unwrap().len(), 2);
+    assert_eq!(report.firing_table(), "firings:\n  2  rule \"flip\"\n  0  rule \"one\"\n  0  rule \"two\"\n");
+}
+
+#[test]
+fn a_search_that_lacks_memory_or_time_points_to_simulation() {
+    let endless = || {
+        Checker::new(from_fn(|m| {
+            m.start(0u64);
+            m.rule("tick", |n| Some(n + 1));
+        }))
+    };
+    let hints = |report: leader_core::Report| {
+        (report.to_string().contains("hint: try `simulate`"), report.to_json()["hint"].is_string())
+    };
+    assert_eq!(hints(endless().memory(1_000).run()), (true, true));
+    assert_eq!(hints(endless().max_time(std::time::Duration::ZERO).run()), (true, true));
+    assert_eq!(hints(endless().max_depth(3).run()), (false, false));
 }

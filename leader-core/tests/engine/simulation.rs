@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use leader_core::{Checker, Deadlock, Limit, Model, Report, Step, Verdict, from_fn};
+use leader_core::{Checker, Deadlock, Limit, Model, Report, Step, Verdict, from_fn, rules};
 
 /// Eight dials that turn either way. It fails when the first three show `code`.
 fn safe(code: [u64; 3]) -> impl Model {
@@ -33,6 +33,8 @@ fn a_seed_gives_the_same_failure_at_any_thread_count() {
         Checker::new(safe([7, 8, 9]))
             .max_time(Duration::MAX)
             .max_depth(100)
+            // So little memory makes for short rounds.
+            .memory(1 << 20)
             .seed(seed)
             .threads(threads)
             .simulate()
@@ -81,7 +83,7 @@ fn runs_go_deep() {
         m.rule("tick", |n| Some(n + 1));
         m.invariant("young", |n| *n < 300);
     });
-    let checker = || Checker::new(&model).seed(0).max_time(Duration::MAX);
+    let checker = || Checker::new(&model).seed(0).threads(1).max_time(Duration::MAX);
     assert_eq!(checker().simulate().assert_fails("young").trace.len(), 300);
     let shallow = checker().max_depth(299).max_states(50_000).simulate();
     assert_eq!((shallow.verdict(), shallow.depth()), (Verdict::Incomplete, 299));
@@ -126,4 +128,82 @@ fn the_instances_of_a_rule_have_even_odds() {
     for count in VISITS[1..].iter().map(|count| count.load(Relaxed)) {
         assert!(count.abs_diff(report.states() / 12) < 200, "{VISITS:?}");
     }
+}
+
+rules! {
+    mod combination;
+    // One key in six moves on, and the others start over: a blind run gets through once in 6^16.
+    var world: record stage: 0 .. 16; noise: array [1 .. 12] of 0 .. 7; end;
+    startstate clear world; end;
+    ruleset key: 0 .. 5 do
+        rule "press" world.stage := key = (world.stage * world.stage + 1) % 6 ? world.stage + 1 : 0; end;
+    end;
+    ruleset i: 1 .. 12 do rule "stir" world.noise[i] := (world.noise[i] + 1) % 8; end; end;
+    invariant "shut" world.stage < 16;
+}
+
+/// The same lock, written by hand beside a word that never repeats.
+fn combination_by_hand() -> impl Model {
+    from_fn(|m| {
+        m.start([0u64; 2]);
+        m.ruleset("press", "key", 6, |&[stage, noise], key| {
+            let stage = if key as u64 == (stage * stage + 1) % 6 { stage + 1 } else { 0 };
+            Some([stage, noise.wrapping_mul(0x1234_5678_9abd).wrapping_add(key as u64 + 1)])
+        });
+        m.invariant("shut", |state| state[0] < 16);
+    })
+}
+
+#[test]
+fn novelty_leads_where_blind_runs_never_get() {
+    fn steps(model: impl Model) -> usize {
+        let checker = Checker::new(model).seed(1).threads(1).max_states(1_000_000).max_time(Duration::MAX);
+        checker.simulate().assert_fails("shut").trace.len()
+    }
+    assert_eq!((steps(combination::Model), steps(combination_by_hand())), (16, 16));
+}
+
+rules! {
+    mod letters;
+    var post: multiset [8] of 0 .. 30; read: 0 .. 4;
+    startstate read := 0; end;
+    ruleset letter: 0 .. 30 do
+        rule "send" MultisetCount(i: post, true) < 8 ==> MultisetAdd(letter, post); end;
+    end;
+    choose i: post do
+        rule "read" if post[i] = 27 + read then read := read + 1; end; MultisetRemove(i, post); end;
+    end;
+    invariant "unread" read < 4;
+}
+
+#[test]
+fn shortening_follows_an_item_to_another_slot() {
+    for seed in 0..3 {
+        let report = Checker::new(letters::Model).seed(seed).max_time(Duration::MAX).simulate();
+        assert_eq!(report.assert_fails("unread").trace.len(), 8, "{report}");
+    }
+}
+
+rules! {
+    mod partly_live;
+    var n: 0 .. 3;
+    startstate n := 0; end;
+    rule "turn" n := (n + 1) % 3; end;
+    rule "leap" n = 3 ==> n := 0; end;
+    cover "two" n = 2;
+    cover "three" n = 3;
+}
+
+#[test]
+fn a_report_says_what_the_runs_covered() {
+    let report = Checker::new(partly_live::Model).max_states(2_000).simulate();
+    assert_eq!(report.warnings(), ["rule \"leap\" never fired", "cover \"three\" was never met"]);
+    assert_eq!(report.remarks()[1], "the runs fired 1 of 2 rules, and met 1 of 2 covers");
+    assert!(!report.to_string().contains("hint"), "{report}");
+}
+
+#[test]
+fn a_budget_with_no_room_for_a_round_is_incomplete() {
+    let report = Checker::new(safe(NEVER)).memory(1_000).simulate();
+    assert_eq!((report.incomplete(), report.warnings()), (Some(&Limit::Memory), &[][..]));
 }

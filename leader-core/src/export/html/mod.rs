@@ -27,7 +27,7 @@ impl Failure {
         let steps = trace.steps.iter().enumerate().map(|(index, step)| {
             let rules_before = if index == 0 { 0 } else { description.starts.len() };
             json!({
-                "title": trace.heading(index),
+                "title": trace.heading(index, step),
                 "rule": rules_before + step.origin.rule() as usize,
                 "output": step.output,
                 "changes": tree.advance(trace.state(index)),

@@ -1,0 +1,59 @@
+//! The phrases that text, pages and warnings share.
+
+use super::compact::compact;
+use super::{Failure, Step, Trace};
+use crate::Value;
+
+/// How to refer to a rule or a property: by its name, or else by its line.
+pub fn title(noun: &str, name: Option<&str>, line: u32) -> String {
+    match (name, line) {
+        (Some(name), _) => format!("{noun} \"{name}\""),
+        (None, 0) => noun.to_owned(),
+        (None, line) => format!("{noun} at line {line}"),
+    }
+}
+
+/// ` (i = 1, j = 2)`, or nothing.
+pub fn arguments(params: &[(String, Value)]) -> String {
+    enclosed(params, Value::to_string)
+}
+
+fn enclosed(params: &[(String, Value)], show: fn(&Value) -> String) -> String {
+    let pairs: Vec<String> = params.iter().map(|(name, value)| format!("{name} = {}", show(value))).collect();
+    if pairs.is_empty() { String::new() } else { format!(" ({})", pairs.join(", ")) }
+}
+
+/// `1,234 states`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+impl Trace {
+    /// What the entry at `index` did, on one line.
+    pub(crate) fn heading(&self, index: usize, step: &Step) -> String {
+        let title = match index {
+            0 => title("start", step.rule.as_deref(), 0),
+            _ => {
+                title("rule", step.rule.as_deref(), self.description.rules[step.origin.rule() as usize].line)
+            }
+        };
+        let label = step.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
+        format!("{title}{}{label}", enclosed(&step.params, compact))
+    }
+}
+
+impl Failure {
+    /// What failed, without saying how.
+    pub(crate) fn title(&self) -> String {
+        title(self.kind.as_str(), self.name.as_deref(), 0)
+    }
+
+    /// What failed and how, on one line.
+    pub(crate) fn headline(&self) -> String {
+        format!("{}{}: {}", self.title(), enclosed(&self.params, compact), self.message)
+    }
+}
