@@ -79,6 +79,12 @@ pub struct Run {
     /// What counts as a deadlock
     #[arg(long, value_enum, value_name = "KIND", default_value_t = Deadlock::Stuttering)]
     pub deadlock: Deadlock,
+    /// Check the properties of this name, and no others but those named likewise; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// Leave out the properties of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub skip: Vec<String>,
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

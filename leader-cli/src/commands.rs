@@ -25,7 +25,7 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
         }
         None => (job.load()?, None),
     };
-    let mut checker = job.checker(&native, Status::searching);
+    let mut checker = job.checker(&native, Status::searching)?;
     checker = checker.symmetry(args.symmetry.into()).keep_graph(graph.is_some());
     checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
     checker = set(checker, Checker::max_time, args.max_time);
@@ -47,7 +47,7 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
     let job = Job::begin(&args.run, None)?;
     let native = job.load()?;
-    let mut checker = job.checker(&native, Status::simulating);
+    let mut checker = job.checker(&native, Status::simulating)?;
     checker = set(checker, Checker::seed, args.seed);
     checker = set(checker, Checker::max_time, args.max_time);
     checker = set(checker, Checker::max_depth, args.max_depth);
@@ -100,12 +100,19 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn checker(self, native: &Native, show: fn(&Status, &Progress)) -> Checker<Compiled<'_>> {
+    fn checker(
+        self,
+        native: &Native,
+        show: fn(&Status, &Progress),
+    ) -> Result<Checker<Compiled<'_>>, Problem> {
         let checker = Checker::new(native.model())
             .deadlock(self.args.deadlock.into())
             .cancel(self.stop)
             .progress(move |progress| show(&self.status, progress));
-        set(checker, Checker::threads, self.args.threads.map(usize::from))
+        let checker = self.args.only.iter().fold(checker, |checker, name| checker.only(name));
+        let checker = self.args.skip.iter().fold(checker, |checker, name| checker.skip(name));
+        checker.validate().map_err(|unknown| Problem::Usage(unknown.to_string()))?;
+        Ok(set(checker, Checker::threads, self.args.threads.map(usize::from)))
     }
 }
 

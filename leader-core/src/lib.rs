@@ -70,7 +70,7 @@ mod symmetry;
 mod temporal;
 
 pub use budget::Limit;
-pub use checker::Checker;
+pub use checker::{Checker, UnknownProperty};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 #[doc(hidden)]
 pub use export::layout_table;

@@ -39,6 +39,7 @@ pub(crate) struct Runner<'a> {
     /// Present if successors are to arrive in their canonical form.
     canonicalizer: Option<Canonicalizer<'a>>,
     watched: Scalarsets,
+    skipped: Vec<bool>,
     stop: Option<&'a StopSignal>,
     has_notes: bool,
     /// If set, the notes of other steps are dropped.
@@ -70,6 +71,7 @@ impl<'a> Runner<'a> {
             canonicalizer: reduction.map(Reduction::canonicalizer),
             watched: reduction.map_or(0, |reduction| reduction.watched),
             stop: None,
+            skipped: description.predicates.iter().map(|predicate| predicate.role == Role::Skipped).collect(),
             has_notes: !description.notes.is_empty(),
             noted: None,
             scratch: vec![0; scratch_words(description)],
@@ -152,6 +154,7 @@ impl<'a> Runner<'a> {
             // Start states may be any states, and notes are of steps that were watched before.
             watched: if tasks.has(Tasks::START | Tasks::NOTES) { 0 } else { self.watched },
             stop,
+            skipped: &self.skipped,
             states,
             scratch: &mut self.scratch,
             successors: &mut self.successors,

@@ -1,5 +1,6 @@
 //! What a user can ask of a check.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -60,6 +61,9 @@ pub(crate) struct Settings {
     pub max_states: Option<u64>,
     pub seed: Option<u64>,
     pub keep_graph: bool,
+    /// The names of the properties to check, unless there are none, and of those to leave out.
+    pub only: BTreeSet<String>,
+    pub skip: BTreeSet<String>,
     pub cancel: Option<Arc<AtomicBool>>,
     pub progress: Option<Arc<Observer>>,
 }

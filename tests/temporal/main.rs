@@ -7,6 +7,7 @@ mod ill_formed;
 mod limits;
 mod random;
 mod scale;
+mod selection;
 mod standstill;
 mod vacuity;
 mod wide;

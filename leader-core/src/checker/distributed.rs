@@ -11,8 +11,10 @@ impl<M: Model> Checker<M> {
     /// [`Limit::Unchecked`](crate::Limit::Unchecked). No graph is kept. Threads, memory and time are this process's own, and
     /// the cluster's flag to stop takes the place of [`Checker::cancel`].
     pub fn run_on(&self, cluster: Cluster) -> Result<Report, Error> {
-        let system = self.model.define().into_system();
-        cluster
-            .run(&system.description, &self.settings, |settings, peers| phases::run(&system, settings, peers))
+        self.with_selection(|system| {
+            cluster.run(&system.description, &self.settings, |settings, peers| {
+                phases::run(system, settings, peers)
+            })
+        })
     }
 }

@@ -3,14 +3,19 @@
 #[cfg(feature = "cluster")]
 mod distributed;
 mod phases;
+mod selection;
 
+pub use selection::UnknownProperty;
+
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::explicit::SingleProcess;
+use crate::model::System;
 use crate::settings::Settings;
-use crate::{Deadlock, Model, Progress, Report, Symmetry, simulation};
+use crate::{Deadlock, Failure, FailureKind, Model, Progress, Report, Symmetry, Trace, simulation, temporal};
 
 /// Checks a [`Model`]. Each setting has a default that is safe to leave.
 #[must_use = "a checker does nothing until it is run"]
@@ -86,13 +91,56 @@ impl<M: Model> Checker<M> {
         self
     }
 
+    /// Checks the invariants, covers, liveness properties and checks of this name, and leaves out
+    /// those that no call names. Assertions, faults and deadlocks are still found.
+    pub fn only(mut self, name: &str) -> Self {
+        self.settings.only.insert(name.to_owned());
+        self
+    }
+
+    /// Leaves out the invariants, covers, liveness properties and checks of this name.
+    pub fn skip(mut self, name: &str) -> Self {
+        self.settings.skip.insert(name.to_owned());
+        self
+    }
+
+    /// Whether each name given to [`only`](Self::only) and [`skip`](Self::skip) is a property's. If one
+    /// is not, a check gives a `runtime` failure that says so.
+    pub fn validate(&self) -> Result<(), UnknownProperty> {
+        selection::validate(&self.model.define().into_system().description, &self.settings)
+    }
+
+    /// The report of `check` on the model, without the properties that are left out.
+    fn with_selection<E>(&self, check: impl FnOnce(&System) -> Result<Report, E>) -> Result<Report, E> {
+        let mut system = self.model.define().into_system();
+        if self.settings.only.is_empty() && self.settings.skip.is_empty() {
+            return check(&system);
+        } else if let Err(unknown) = selection::validate(&system.description, &self.settings) {
+            let (kind, message, trace) =
+                (FailureKind::Runtime, unknown.to_string(), Trace::empty(&system.description));
+            let failure = Failure { kind, name: None, params: Vec::new(), message, line: 0, trace };
+            return Ok(Report { failure: Some(failure), ..Report::new(&system.description) });
+        }
+        temporal::validate_references(&system.description);
+        let (description, left_out) = selection::apply(&system.description, &self.settings);
+        system.description = Arc::new(description);
+        let mut report = check(&system)?;
+        if !left_out.is_empty() {
+            report.remarks.insert(0, format!("left out: {}", left_out.join(", ")));
+        }
+        Ok(report)
+    }
+
     /// Explores every reachable state, breadth first, and checks every property.
     ///
     /// # Panics
     /// If a model written by hand has an ill-formed temporal property, such as one that names an
     /// atom that does not exist.
     pub fn run(&self) -> Report {
-        phases::run(&self.model.define().into_system(), &self.settings, &mut SingleProcess)
+        let Ok(report) = self.with_selection::<Infallible>(|system| {
+            Ok(phases::run(system, &self.settings, &mut SingleProcess))
+        });
+        report
     }
 
     /// Sets the seed for [`Checker::simulate`]. By default, each simulation has a new one.
@@ -108,6 +156,8 @@ impl<M: Model> Checker<M> {
     /// [`max_states`](Checker::max_states) steps. [`max_depth`](Checker::max_depth) sets the length
     /// of every run. The report counts a state each time that a run comes to it.
     pub fn simulate(&self) -> Report {
-        simulation::run(&self.model.define().into_system(), &self.settings)
+        let Ok(report) =
+            self.with_selection::<Infallible>(|system| Ok(simulation::run(system, &self.settings)));
+        report
     }
 }

@@ -42,6 +42,7 @@ impl Terms {
         Terms::default()
             .with("deadlock setting", format!("{:?}", settings.deadlock).to_lowercase())
             .with("symmetry setting", format!("{:?}", settings.symmetry).to_lowercase())
+            .with("choice of properties", format_args!("only {:?}, skip {:?}", settings.only, settings.skip))
             .with("depth limit", settings.max_depth.map_or("none".to_owned(), |most| most.to_string()))
             .with("compiled model", format_args!("hash {:016x}", description.fingerprint()))
     }

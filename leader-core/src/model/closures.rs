@@ -179,6 +179,9 @@ impl<S: Packed> ClosureKernel<'_, S> {
     fn inspect(&self, states: &[S], run: &mut Run<'_>) {
         run.in_predicate = true;
         for (position, condition) in (0..).zip(&self.closures.conditions) {
+            if run.job.skips(position) {
+                continue;
+            }
             for instance in 0..condition.instances {
                 for (lane, state) in states.iter().enumerate() {
                     if run.job.stop.load(Relaxed) {

@@ -8,7 +8,7 @@ use super::closures::{self, Closures};
 use super::link::Link;
 use super::{Code, HandWritten, Packed, Steps, System};
 use crate::Value;
-use crate::description::{Description, Fairness, Parameter, Rule, Shape, Type};
+use crate::description::{Actor, Description, Fairness, Parameter, Rule, Shape, Type};
 use crate::kernel::Kernel;
 
 /// The start states, rules and properties of a [`Model`](super::Model).
@@ -60,12 +60,21 @@ pub(super) enum Source<'a, S> {
 }
 
 /// Further settings for the rule that was just added.
-pub struct RuleOptions<'d>(&'d mut Rule);
+pub struct RuleOptions<'d> {
+    rule: &'d mut Rule,
+    position: usize,
+}
 
 impl RuleOptions<'_> {
     /// Sets what a fair run owes each instance of the rule. The default is weak fairness.
     pub fn fairness(self, fairness: Fairness) -> Self {
-        self.0.fairness = fairness;
+        self.rule.fairness = fairness;
+        self
+    }
+
+    /// Makes the rule's instances one group: a fair run owes a step of some instance, and not of each.
+    pub fn group(self) -> Self {
+        self.rule.actors = vec![Actor::group(self.position, Vec::new())];
         self
     }
 }
@@ -198,7 +207,7 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
         let position = rules.len();
         rules.push(Rule { name: Some(name.to_owned()), line, parameters, ..Rule::default() });
         self.closures.rules.push(Box::new(list));
-        RuleOptions(&mut rules[position])
+        RuleOptions { rule: &mut rules[position], position }
     }
 }
 

@@ -112,11 +112,12 @@ fn exposed<S>(link: &Link<'_, S>) -> Vec<usize> {
 
 impl<S> Linked<'_, S> {
     /// The first closure that is false or panics.
-    fn inspect(&self, states: &[u64]) -> Option<Fault> {
+    fn inspect(&self, job: &Job) -> Option<Fault> {
         let description = &self.link.description;
-        states.chunks_exact(description.words).enumerate().find_map(|(lane, words)| {
+        job.states.chunks_exact(description.words).enumerate().find_map(|(lane, words)| {
             let state = (self.link.read)(description.read_state(words));
-            self.link.invariants.iter().zip(&self.invariants).find_map(|(invariant, sites)| {
+            let invariants = self.link.invariants.iter().zip(&self.invariants);
+            invariants.filter(|(_, sites)| !job.skips(sites.predicate)).find_map(|(invariant, sites)| {
                 let (site, text) =
                     match self.panics.guard(sites.panicked, &[words], || (invariant.holds)(&state)) {
                         Ok(true) => return None,
@@ -156,8 +157,8 @@ impl<S> Linked<'_, S> {
 impl<S> Kernel for Linked<'_, S> {
     fn run(&self, job: Job<'_>) -> Outcome {
         if job.tasks.has(Tasks::INSPECT)
-            && !self.invariants.is_empty()
-            && let fault @ Some(_) = self.inspect(job.states)
+            && !self.invariants.iter().all(|sites| job.skips(sites.predicate))
+            && let fault @ Some(_) = self.inspect(&job)
         {
             return Outcome { fault, ..Outcome::default() };
         }

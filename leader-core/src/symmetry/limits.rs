@@ -2,7 +2,7 @@
 
 use super::canonical::{MOST_MEMBERS, ROW_BITS};
 use super::size;
-use crate::description::{Claim, Description, Fairness, Obstacle, Parameter, Role, Shape, Type};
+use crate::description::{Claim, Description, Fairness, Obstacle, Parameter, Role, Rule, Shape, Type};
 use crate::kernel::Scalarsets;
 use crate::settings::Settings;
 
@@ -27,18 +27,23 @@ pub fn obstacle(description: &Description, settings: &Settings, position: usize)
 /// A temporal property that follows one member along a run, which the orbits cannot show. Any
 /// other has the same value on the orbits, since a state is bisimilar to its permutations.
 fn tracked(description: &Description, ty: usize) -> Option<(u32, &'static str)> {
-    let varies = |parameters: &[Parameter]| {
-        let varies = |one: &Parameter| one.chosen || one.ty == ty || unites(&description.types[one.ty], ty);
-        parameters.iter().any(varies)
-    };
+    let varies = |one: &Parameter| one.chosen || one.ty == ty || unites(&description.types[one.ty], ty);
     let mut atoms = description.predicates.iter().filter(|predicate| matches!(predicate.role, Role::Atom(_)));
-    if let Some(atom) = atoms.find(|atom| varies(&atom.parameters)) {
+    if let Some(atom) = atoms.find(|atom| atom.parameters.iter().any(varies)) {
         return Some((atom.line, "a temporal property is stated for each member"));
     }
     description.liveness.iter().find(|property| matches!(property.claim, Claim::Ltl(_)))?;
-    let mut fair =
-        description.rules.iter().filter(|rule| rule.fairness != Fairness::Unfair || !rule.actors.is_empty());
-    fair.find(|rule| varies(&rule.parameters))
+    let tells_apart = |rule: &&Rule| match &rule.actors[..] {
+        [] => rule.fairness != Fairness::Unfair && rule.parameters.iter().any(varies),
+        actors => {
+            let mut positions = actors.iter().flat_map(|actor| &actor.parameters);
+            positions.any(|&position| rule.parameters.get(position).is_some_and(varies))
+        }
+    };
+    description
+        .rules
+        .iter()
+        .find(tells_apart)
         .map(|rule| (rule.line, "a rule is fair to each of its instances"))
 }
 

@@ -19,17 +19,18 @@ pub(crate) struct Label {
 
 /// Someone who takes steps.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Party<'a> {
-    /// A chosen item keeps its identity as it moves between slots, so `instance` leaves those out.
-    Instance {
-        rule: u32,
-        instance: u32,
-        items: Vec<&'a [u64]>,
-    },
-    Actor {
-        family: u32,
-        member: usize,
-    },
+pub(crate) struct Party<'a> {
+    family: Family,
+    /// The values of the parameters that tell the family's members apart, as one number.
+    member: usize,
+    /// A chosen item keeps its identity as it moves between slots, so `member` leaves those out.
+    items: Vec<&'a [u64]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Family {
+    InstancesOf(u32),
+    Actors(u32),
 }
 
 /// Whether a step of this rule keeps a run from standing still. A run may stay for ever in any
@@ -42,29 +43,31 @@ pub(crate) fn is_owed(rule: &Rule) -> bool {
 pub(crate) fn parties<'a>(description: &Description, label: &'a Label) -> Vec<Party<'a>> {
     let &Label { rule, instance, ref notes } = label;
     let Rule { parameters, actors, .. } = &description.rules[rule as usize];
-    let number = |positions: &[usize]| {
-        let append = |number, &position: &usize| {
-            number * parameters[position].count as usize + ordinal(parameters, position, instance) as usize
-        };
-        positions.iter().fold(0, append)
-    };
-    if !actors.is_empty() {
-        let party = |actor: &Actor| {
-            let number = number(&actor.parameters);
-            let member = actor.members.get(number).map_or(number, |&member| member as usize);
-            Party::Actor { family: actor.family, member }
-        };
-        return actors.iter().map(party).collect();
-    }
-    let (mut positions, mut items) = (Vec::new(), Vec::new());
-    for position in 0..parameters.len() {
+    let item = |position| {
         let is_item = |note: u32| description.notes[note as usize].purpose == Purpose::Item(position);
-        match notes.iter().find(|(note, _)| is_item(*note)) {
-            Some((_, item)) => items.push(&item[..]),
-            None => positions.push(position),
+        notes.iter().find(|(note, _)| is_item(*note)).map(|(_, item)| &item[..])
+    };
+    let party = |family, positions: &mut dyn Iterator<Item = usize>| {
+        let (mut member, mut items) = (0, Vec::new());
+        for position in positions {
+            match item(position) {
+                Some(item) => items.push(item),
+                None => {
+                    let count = parameters[position].count as usize;
+                    member = member * count + ordinal(parameters, position, instance) as usize;
+                }
+            }
         }
+        Party { family, member, items }
+    };
+    if actors.is_empty() {
+        return vec![party(Family::InstancesOf(rule), &mut (0..parameters.len()))];
     }
-    vec![Party::Instance { rule, instance: number(&positions) as u32, items }]
+    let of_actor = |actor: &Actor| {
+        let party = party(Family::Actors(actor.family), &mut actor.parameters.iter().copied());
+        Party { member: actor.members.get(party.member).map_or(party.member, |&it| it as usize), ..party }
+    };
+    actors.iter().map(of_actor).collect()
 }
 
 /// Which of its values a parameter has in an instance.

@@ -11,5 +11,5 @@ mod validate;
 pub(crate) mod wording;
 
 pub(crate) use schema::has_ltl;
-pub(crate) use validate::validate;
+pub(crate) use validate::{validate, validate_references};
 pub(crate) use wording::{state_fairness, warn_of_idle_premises};

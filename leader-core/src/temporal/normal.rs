@@ -39,6 +39,12 @@ struct Binding {
 
 impl Binding {
     const NONE: Binding = Binding { stride: 1, offset: 0 };
+
+    /// The bindings within one more quantifier, of so many values.
+    fn each(self, count: u32) -> impl Iterator<Item = Binding> {
+        (0..count)
+            .map(move |value| Binding { stride: self.stride * count, offset: self.offset * count + value })
+    }
 }
 
 /// A formula with negation only on atoms.
@@ -80,6 +86,10 @@ impl Normal {
                 let temporal = if value { Normal::Until } else { Normal::Release };
                 temporal(Box::new(convert(a, value)), Box::new(convert(b, value)))
             }
+            Ltl::Forall(count, body) => Normal::junction(
+                value,
+                binding.each(*count).map(|binding| Normal::bound(body, value, binding)),
+            ),
             Ltl::Always(a) => Normal::future(value, convert(a, value)),
             Ltl::Eventually(a) => Normal::future(!value, convert(a, value)),
         }
@@ -200,7 +210,9 @@ impl Normal {
 /// asked about.
 pub(crate) fn premises(claim: &Claim) -> Vec<Normal> {
     fn collect(formula: &Ltl, binding: Binding, at_any_time: bool, premises: &mut Vec<Normal>) {
-        if let Ltl::Implies(premise, _) = formula {
+        if let Ltl::Forall(count, body) = formula {
+            return binding.each(*count).for_each(|binding| collect(body, binding, at_any_time, premises));
+        } else if let Ltl::Implies(premise, _) = formula {
             let premise = Normal::bound(premise, true, binding);
             premises.push(if at_any_time { Normal::future(false, premise) } else { premise });
         }

@@ -13,7 +13,9 @@ pub(crate) fn slot(description: &Description, atom: usize, instance: u32) -> usi
 
 /// The parameters that tell the instances of a property apart.
 pub(crate) fn parameters<'d>(description: &'d Description, claim: &Claim) -> &'d [Parameter] {
-    &description.predicates[atoms(claim)[0]].parameters
+    let (atom, quantified) = &atom_uses(claim)[0];
+    let parameters = &description.predicates[*atom].parameters;
+    &parameters[..parameters.len() - quantified.len()]
 }
 
 /// The number of ways to fill some parameters, or `u32::MAX` if there are more.
@@ -21,20 +23,10 @@ pub(crate) fn instances(parameters: &[Parameter]) -> u32 {
     parameters.iter().fold(1, |count, parameter| count.saturating_mul(parameter.count))
 }
 
-/// A formula and all those within it.
-pub(crate) fn subformulas(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
-    let mut pending = vec![formula];
-    std::iter::from_fn(move || {
-        let formula = pending.pop()?;
-        pending.extend(operands(formula).rev());
-        Some(formula)
-    })
-}
-
-pub(super) fn operands(formula: &Ltl) -> impl DoubleEndedIterator<Item = &Ltl> {
+pub(super) fn operands(formula: &Ltl) -> impl Iterator<Item = &Ltl> {
     let operands = match formula {
         Ltl::Atom(_) => [None, None],
-        Ltl::Not(a) | Ltl::Always(a) | Ltl::Eventually(a) => [Some(&**a), None],
+        Ltl::Not(a) | Ltl::Always(a) | Ltl::Eventually(a) | Ltl::Forall(_, a) => [Some(&**a), None],
         Ltl::And(a, b) | Ltl::Or(a, b) | Ltl::Implies(a, b) | Ltl::Until(a, b) => [Some(&**a), Some(&**b)],
     };
     operands.into_iter().flatten()
@@ -44,17 +36,19 @@ pub(crate) fn has_ltl(description: &Description) -> bool {
     description.liveness.iter().any(|property| matches!(property.claim, Claim::Ltl(_)))
 }
 
-/// The distinct atoms of a claim: at least one.
-pub(crate) fn atoms(claim: &Claim) -> Vec<usize> {
-    let mut atoms: Vec<usize> = match claim {
-        Claim::CanGetTo { from, to } => from.iter().chain([to]).copied().collect(),
-        Claim::Ltl(formula) => subformulas(formula)
-            .filter_map(|part| if let Ltl::Atom(atom) = part { Some(*atom) } else { None })
-            .collect(),
-    };
-    atoms.sort_unstable();
-    atoms.dedup();
-    atoms
+/// Each use of an atom in a claim, with the counts of the quantifiers around it: at least one.
+pub(crate) fn atom_uses(claim: &Claim) -> Vec<(usize, Vec<u32>)> {
+    fn within(formula: &Ltl, quantified: &[u32]) -> Vec<(usize, Vec<u32>)> {
+        match formula {
+            &Ltl::Atom(atom) => vec![(atom, quantified.to_vec())],
+            Ltl::Forall(count, body) => within(body, &[quantified, &[*count]].concat()),
+            _ => operands(formula).flat_map(|operand| within(operand, quantified)).collect(),
+        }
+    }
+    match claim {
+        Claim::CanGetTo { from, to } => from.iter().chain([to]).map(|&atom| (atom, Vec::new())).collect(),
+        Claim::Ltl(formula) => within(formula, &[]),
+    }
 }
 
 /// How a message refers to a property.

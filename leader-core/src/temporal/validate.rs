@@ -2,7 +2,7 @@
 
 use super::equations::EquationSystem;
 use super::normal::MAX_OPERATORS;
-use super::schema::{atoms, instances, subformulas, title};
+use super::schema::{atom_uses, instances, operands, title};
 use crate::Limit;
 use crate::budget::Budget;
 use crate::description::{Claim, Description, Formula, Liveness, Ltl, Purpose, Role, Rule};
@@ -10,9 +10,7 @@ use crate::description::{Claim, Description, Formula, Liveness, Ltl, Purpose, Ro
 /// Panics if the temporal part of a description makes no sense, which the compiler never lets
 /// happen. All other code in this module relies on it.
 pub(crate) fn validate(description: &Description, budget: &Budget) -> Result<(), Limit> {
-    if let Err(fault) = validate_references(description) {
-        panic!("ill-formed model: {fault}");
-    }
+    validate_references(description);
     if let Some(equation) = EquationSystem::new(&description.equations, budget)?.alternating() {
         let name = &description.equations[equation].name;
         panic!("ill-formed model: formula {name} is on a cycle through both a least and a greatest fixpoint");
@@ -20,7 +18,14 @@ pub(crate) fn validate(description: &Description, budget: &Budget) -> Result<(),
     Ok(())
 }
 
-fn validate_references(description: &Description) -> Result<(), String> {
+/// The part of [`validate`] that looks for what does not exist.
+pub(crate) fn validate_references(description: &Description) {
+    if let Err(fault) = find_fault(description) {
+        panic!("ill-formed model: {fault}");
+    }
+}
+
+fn find_fault(description: &Description) -> Result<(), String> {
     for property in &description.liveness {
         validate_liveness(description, property).map_err(|fault| format!("{} {fault}", title(property)))?;
     }
@@ -44,18 +49,31 @@ fn validate_references(description: &Description) -> Result<(), String> {
 }
 
 fn validate_liveness(description: &Description, property: &Liveness) -> Result<(), String> {
-    let atoms = atoms(&property.claim);
-    atoms.iter().try_for_each(|&atom| validate_atom(description, atom))?;
-    let counts =
-        |&atom: &usize| description.predicates[atom].parameters.iter().map(|parameter| parameter.count);
-    if !atoms.iter().all(|atom| counts(atom).eq(counts(&atoms[0]))) {
+    let uses = atom_uses(&property.claim);
+    uses.iter().try_for_each(|&(atom, _)| validate_atom(description, atom))?;
+    let own_counts = |(atom, quantified): &(usize, Vec<u32>)| {
+        let counts = Vec::from_iter(description.predicates[*atom].parameters.iter().map(|it| it.count));
+        counts.strip_suffix(&quantified[..]).map(<[u32]>::to_vec)
+    };
+    if !uses.iter().all(|it| own_counts(it).is_some() && own_counts(it) == own_counts(&uses[0])) {
         return Err("has atoms with different parameters".to_owned());
     }
-    let Claim::Ltl(formula) = &property.claim else { return Ok(()) };
-    if subformulas(formula).filter(|part| !matches!(part, Ltl::Atom(_))).count() > MAX_OPERATORS {
-        return Err(format!("has more than {MAX_OPERATORS} operators"));
+    match &property.claim {
+        Claim::Ltl(formula) if operators(formula) > MAX_OPERATORS => {
+            Err(format!("has more than {MAX_OPERATORS} operators"))
+        }
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+/// The operators that a formula has once each `Forall` is written out as a conjunction.
+fn operators(formula: &Ltl) -> usize {
+    let within = operands(formula).map(operators).fold(0, usize::saturating_add);
+    match *formula {
+        Ltl::Atom(_) => 0,
+        Ltl::Forall(count, _) => within.saturating_add(1).saturating_mul(count.max(1) as usize) - 1,
+        _ => within.saturating_add(1),
+    }
 }
 
 fn validate_atom(description: &Description, atom: usize) -> Result<(), String> {

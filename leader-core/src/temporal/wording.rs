@@ -5,21 +5,25 @@ use std::sync::Arc;
 
 use super::fairness::is_owed;
 use super::schema::{self, instances, parameters, slot};
+use crate::context::Context;
 use crate::description::{Check, Claim, Description, FailureKind, Fairness, Liveness, Predicate, Rule};
 use crate::kernel::Tasks;
-use crate::model::System;
 use crate::report::{arguments, title};
-use crate::runner::Runner;
 use crate::{Failure, Report, Trace};
 
 /// The failure of an instance of a property: a path to a state from which its goal cannot be
 /// reached, or a fair lasso.
-pub(crate) fn broken_property(system: &System, property: &Liveness, instance: u32, trace: Trace) -> Failure {
-    let description = &system.description;
+pub(crate) fn broken_property(
+    context: &Context,
+    property: &Liveness,
+    instance: u32,
+    trace: Trace,
+) -> Failure {
+    let description = &context.system.description;
     let message = match property.claim {
         Claim::CanGetTo { .. } => "the goal cannot be reached from the last state".to_owned(),
         Claim::Ltl(_) => {
-            let reason = reason_to_stand_still(system, &trace);
+            let reason = reason_to_stand_still(context, &trace);
             let reason =
                 reason.map_or(String::new(), |reason| format!("; it stays in its last state {reason}"));
             format!("a fair run breaks the property{reason}")
@@ -41,12 +45,12 @@ fn liveness_failure(property: &Liveness, trace: Trace) -> Failure {
 }
 
 /// Why a lasso has no step in its loop, though a rule is enabled there.
-fn reason_to_stand_still(system: &System, trace: &Trace) -> Option<String> {
+fn reason_to_stand_still(context: &Context, trace: &Trace) -> Option<String> {
     let last = trace.steps.state(trace.loop_start.filter(|&start| start == trace.len())?);
-    let mut runner = Runner::new(system, None);
-    runner.run(Tasks::FIRE, &last, &mut |_, _| {});
+    let mut runner = context.runner().stopped_by(context.budget.late_stop());
+    runner.try_run(Tasks::FIRE, &last, &mut |_, _| {}).ok()?;
     // The run owes no step here, so a fair rule that fired has had its step dropped.
-    let fired = system.description.rules.iter().zip(&runner.firings).filter(|(_, count)| **count > 0);
+    let fired = context.system.description.rules.iter().zip(&runner.firings).filter(|(_, count)| **count > 0);
     let (dropped, unfair): (Vec<&Rule>, Vec<&Rule>) =
         fired.map(|(rule, _)| rule).partition(|rule| is_owed(rule));
     match (&dropped[..], &unfair[..]) {
@@ -122,13 +126,11 @@ pub(crate) fn state_fairness(report: &mut Report) {
 
 fn assumed_fairness(description: &Description) -> String {
     let rules = &description.rules;
-    let party = match (
-        rules.iter().any(|rule| rule.actors.is_empty()),
-        rules.iter().all(|rule| rule.actors.is_empty()),
-    ) {
-        (_, true) => "rule instance",
-        (true, false) => "rule instance and process",
-        (false, false) => "process",
+    let is_process = |rule: &&Rule| rule.action.is_some() && !rule.actors.is_empty();
+    let party = match rules.iter().filter(is_process).count() {
+        0 => "rule instance",
+        steps if steps < rules.len() => "rule instance and process",
+        _ => "process",
     };
     let mut text = format!("LTL assumes weak fairness for each {party}");
     let exceptions = [(Fairness::Strong, "strong fairness"), (Fairness::Unfair, "none")]
@@ -139,6 +141,15 @@ fn assumed_fairness(description: &Description) -> String {
         });
     for (joint, exception) in [", but ", ", and "].into_iter().zip(exceptions) {
         text.extend([joint, &exception]);
+    }
+    for rule in rules.iter().filter(|rule| is_owed(rule) && !is_process(rule)) {
+        let [group] = &rule.actors[..] else { continue };
+        let grouped =
+            (0..).zip(&rule.parameters).filter(|(position, _)| !group.parameters.contains(position));
+        let names = Vec::from_iter(grouped.map(|(_, parameter)| parameter.name.as_str())).join(", ");
+        if !names.is_empty() {
+            text += &format!("; instances of {} that differ only in {names} count as one", listed([rule]));
+        }
     }
     for condition in description.fairness.iter().map(|&atom| &description.predicates[atom]) {
         text += &format!(

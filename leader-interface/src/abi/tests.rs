@@ -46,6 +46,7 @@ fn run(kernel: &dyn Kernel, tasks: Tasks, sink: &mut Listener) -> (Outcome, [[u6
         tasks,
         watched: 12,
         stop,
+        skipped: &[],
         states: &[13, 14],
         scratch,
         successors,

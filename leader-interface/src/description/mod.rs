@@ -55,7 +55,7 @@ pub struct Description {
     /// Atoms, each instance of which holds infinitely often in a fair run.
     pub fairness: Vec<usize>,
     /// Atoms that are the left sides of implications within a state expression or an equation. A
-    /// report warns of an instance that never held.
+    /// report warns of an instance that never held. Each comes just before the atom that it is part of.
     pub premises: Vec<usize>,
     /// Mu-calculus equations.
     pub equations: Vec<Equation>,

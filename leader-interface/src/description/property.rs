@@ -33,10 +33,12 @@ pub enum Role {
     Final(usize),
     /// A temporal property asks about it. Its instances have the truth slots from this one on.
     Atom(usize),
+    /// It belongs to a property that this check leaves out, and is not evaluated.
+    Skipped,
 }
 
 /// A reachability or LTL property. Its atoms are predicates that all have the same parameters,
-/// and it must hold for each instance.
+/// followed by one for each [`Ltl::Forall`] around them. It must hold for each instance.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Liveness {
     /// Its declared name.
@@ -82,6 +84,8 @@ pub enum Ltl {
     Eventually(Box<Ltl>),
     /// The second holds at some point, and the first at every point before.
     Until(Box<Ltl>, Box<Ltl>),
+    /// It holds for each of so many values. Every atom within has one more parameter, for that value.
+    Forall(u32, Box<Ltl>),
 }
 
 /// A mu-calculus equation. No cycle of equations may pass through both kinds of fixpoint.

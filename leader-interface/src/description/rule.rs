@@ -52,7 +52,8 @@ pub enum Fairness {
     Strong,
 }
 
-/// A process instance: a member of a family, decided by some of a rule's parameters.
+/// A process instance, or a group of one rule's instances: a member of a family, decided by some of
+/// a rule's parameters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Actor {
     /// The family's number.
@@ -62,6 +63,14 @@ pub struct Actor {
     /// The process's number in its family, for each combination of those parameters, the last
     /// varying fastest. If this is empty, the combination's own number is the process's.
     pub members: Vec<u32>,
+}
+
+impl Actor {
+    /// The groups of the instances of the rule at this position that agree on `parameters`. Their
+    /// families are numbered down from the top, as those of processes are up from 0.
+    pub fn group(rule: usize, parameters: Vec<usize>) -> Actor {
+        Actor { family: u32::MAX - rule as u32, parameters, members: Vec::new() }
+    }
 }
 
 /// Something that a step says about itself.

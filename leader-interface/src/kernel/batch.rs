@@ -40,6 +40,7 @@ pub struct Batch<'a, const WORDS: usize> {
     pending: usize,
     keep_self_loops: bool,
     stop: &'a AtomicBool,
+    skipped: &'a [bool],
     firings: &'a mut [u64],
     /// The lanes that no rule of a higher priority has taken.
     live: Lanes,
@@ -54,7 +55,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
     #[inline]
     pub fn new(job: Job<'a>) -> Self {
-        let Job { tasks, watched, stop, states: words, scratch, successors, origins, firings, truths, sink } =
+        let Job { tasks, watched, stop, skipped, states: words, scratch, successors, origins, firings, truths, sink } =
             job;
         let states = words.as_chunks().0;
         Batch {
@@ -65,6 +66,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
             origins,
             pending: 0,
             stop,
+            skipped,
             keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
             firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
             live: Lanes::MAX.unbounded_shr((LANES - states.len()) as u32),
@@ -82,6 +84,9 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         sliced: SlicedGuard,
         test: Test<WORDS>,
     ) {
+        if self.skipped.get(predicate as usize) == Some(&true) {
+            return;
+        }
         let mut instance = 0;
         while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let SlicedBool { yes: mut holding, no } = match &mut self.planes {

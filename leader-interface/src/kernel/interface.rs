@@ -80,6 +80,9 @@ pub struct Job<'a> {
     /// Once this is set, the kernel may return with its work half done. The caller then discards
     /// all that the run gave.
     pub stop: &'a AtomicBool,
+    /// For each of the description's predicates, whether `INSPECT` is to pass over it. Those past the
+    /// end are inspected.
+    pub skipped: &'a [bool],
     /// Up to [`LANES`] states, one after another.
     pub states: &'a [u64],
     /// Room for the description's `scratch_words`, if there are at least [`FEWEST_TO_SLICE`] states.
@@ -99,15 +102,32 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// Whether `INSPECT` is to pass over the predicate at this position.
+    #[inline(always)]
+    pub fn skips(&self, predicate: u32) -> bool {
+        self.skipped.get(predicate as usize) == Some(&true)
+    }
+
     /// The same job on other states.
     #[inline(always)]
     pub fn with_states<'s>(self, states: &'s [u64]) -> Job<'s>
     where
         'a: 's,
     {
-        let Job { tasks, watched, stop, states: _, scratch, successors, origins, firings, truths, sink } =
-            self;
-        Job { tasks, watched, stop, states, scratch, successors, origins, firings, truths, sink }
+        let Job {
+            tasks,
+            watched,
+            stop,
+            skipped,
+            states: _,
+            scratch,
+            successors,
+            origins,
+            firings,
+            truths,
+            sink,
+        } = self;
+        Job { tasks, watched, stop, skipped, states, scratch, successors, origins, firings, truths, sink }
     }
 }
 

@@ -7,6 +7,8 @@ use leader_core::description::{Actor, Fairness, Ltl};
 
 use super::table::{Step, Table};
 
+pub const WRITTEN_OUT: &str = "an oracle is given each quantifier as a conjunction";
+
 /// Whether it is an actor, its family or rule, and its member or argument.
 type Party = (bool, usize, u64);
 
@@ -53,6 +55,7 @@ pub fn holds_on_lasso(table: &Table, formula: &Ltl, states: &[usize], loop_start
         Ltl::Always(a) => future.all(|at| holds(a, at)),
         Ltl::Eventually(a) => future.any(|at| holds(a, at)),
         Ltl::Until(a, b) => future.find(|&at| holds(b, at) || !holds(a, at)).is_some_and(|at| holds(b, at)),
+        Ltl::Forall(..) => unreachable!("{WRITTEN_OUT}"),
     }
 }
 
@@ -65,6 +68,7 @@ pub fn temporal_parts(formula: &Ltl) -> Vec<&Ltl> {
         }
         Ltl::Always(a) | Ltl::Eventually(a) => [vec![formula], temporal_parts(a)].concat(),
         Ltl::Until(a, b) => [vec![formula], temporal_parts(a), temporal_parts(b)].concat(),
+        Ltl::Forall(..) => unreachable!("{WRITTEN_OUT}"),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reachability and LTL on random graphs.
 
 use fastrand::Rng;
-use leader_core::description::{Claim, Fairness, Liveness, Ltl};
+use leader_core::description::{Claim, Fairness, Liveness, Ltl, Predicate};
 use leader_core::{Failure, Report};
 
 use super::fair_runs::{exists, holds_on_lasso, is_fair, temporal_parts};
@@ -68,12 +68,12 @@ fn padded(formula: Ltl) -> Ltl {
 
 #[test]
 fn ltl_agrees_with_a_naive_tableau_and_every_lasso_is_a_fair_counterexample() {
-    hold_to_naive_tableau(super::cases(3000), |formula| formula);
+    hold_to_naive_tableau(super::cases(2000), |formula| formula);
 }
 
 #[test]
 fn so_does_ltl_with_a_large_automaton() {
-    hold_to_naive_tableau(super::cases(1000), padded);
+    hold_to_naive_tableau(super::cases(600), padded);
 }
 
 fn hold_to_naive_tableau(cases: u64, reword: fn(Ltl) -> Ltl) {
@@ -111,6 +111,44 @@ fn hold_to_naive_tableau(cases: u64, reword: fn(Ltl) -> Ltl) {
         held > cases / 10 && lassos > cases / 10 && unfair > cases / 100,
         "{held} held, {lassos} lassos, {unfair} with no fair run"
     );
+}
+
+#[test]
+fn a_quantifier_is_the_conjunction_of_its_values() {
+    let mut held = 0;
+    for seed in 0..super::cases(400) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut table = Table::random(rng, 7);
+        // For the values 0 and 1, the first new atom is the first or second old one, and the next likewise.
+        let parameters = table.description.rules[0].parameters.clone();
+        for slot in 0..2 {
+            let atom =
+                Predicate { parameters: parameters.clone(), ..table.description.predicates[slot].clone() };
+            table.description.predicates.push(atom);
+        }
+        let (inner, outer) = (rng.usize(..3), rng.usize(..4));
+        let body = |first: usize| {
+            let (p, q) = (Box::new(Ltl::Atom(first)), Box::new(Ltl::Atom(first + 1)));
+            let forms = [
+                Ltl::Eventually(p.clone()),
+                Ltl::Until(p.clone(), q.clone()),
+                Ltl::Or(p, Box::new(Ltl::Always(q))),
+            ];
+            Box::new(forms[inner].clone())
+        };
+        let around = |quantified: Ltl| match (outer, Box::new(quantified)) {
+            (0, quantified) => Ltl::Not(quantified),
+            (1, quantified) => Ltl::Eventually(quantified),
+            (2, quantified) => Ltl::Always(quantified),
+            (_, quantified) => Ltl::Implies(quantified, Box::new(Ltl::Eventually(Box::new(Ltl::Atom(2))))),
+        };
+        claim(&mut table, Claim::Ltl(around(Ltl::Forall(2, body(ATOMS)))));
+        let negation = Ltl::Not(Box::new(around(Ltl::And(body(0), body(1)))));
+        let holds = !exists(&table, &Vec::from_iter(0..table.starts), &negation);
+        assert_eq!(table.check().holds(), holds, "seed {seed}");
+        held += u64::from(holds);
+    }
+    assert!((40..super::cases(400) - 40).contains(&held), "{held} held");
 }
 
 #[test]

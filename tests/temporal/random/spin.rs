@@ -26,6 +26,7 @@ fn promela_formula(table: &Table, formula: &Ltl) -> String {
         Ltl::Always(a) => format!("([] {})", text(a)),
         Ltl::Eventually(a) => format!("(<> {})", text(a)),
         Ltl::Until(a, b) => format!("({} U {})", text(a), text(b)),
+        Ltl::Forall(..) => unreachable!("{}", super::fair_runs::WRITTEN_OUT),
     }
 }
 

@@ -141,8 +141,7 @@ impl Violation {
     }
 
     fn into_failure(self, graph: Option<&Graph>, explored: &Explored) -> Result<Failure, Asymmetry> {
-        let (system, Description { liveness, checks, .. }) =
-            (explored.context.system, &**explored.description);
+        let (context, Description { liveness, checks, .. }) = (explored.context, &**explored.description);
         let replay = |witness: Witness| {
             let labels = &graph.expect("a witness is a path in the graph").labels;
             let steps = witness.steps.iter().map(|step| {
@@ -154,13 +153,13 @@ impl Violation {
         };
         Ok(match self {
             Violation::Stranded { property, instance, node, depth } => wording::broken_property(
-                system,
+                context,
                 &liveness[property],
                 instance,
                 explored.trace_to(node, depth)?,
             ),
             Violation::Lasso { property, instance, witness } => {
-                wording::broken_property(system, &liveness[property], instance, replay(witness)?)
+                wording::broken_property(context, &liveness[property], instance, replay(witness)?)
             }
             Violation::NoFairRun { property } => {
                 wording::no_fair_run(explored.description, &liveness[property])
