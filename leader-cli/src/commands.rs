@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use leader_compiler::Source;
 use leader_core::cluster::{Cluster, Membership};
@@ -25,6 +26,7 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
         }
         None => (job.load()?, None),
     };
+    let stop = Arc::clone(&job.stop);
     let mut checker = job.checker(&native, Status::searching)?;
     checker = checker.symmetry(args.symmetry.into()).keep_graph(graph.is_some());
     checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
@@ -40,19 +42,22 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
     if args.cluster.process.is_some_and(|process| process > 0) {
         return Ok(cluster::follow(&report));
     }
-    let exit = publish(&args.run, &report);
-    Ok(graph.map_or(exit, |graph| graph.write(&report, exit)))
+    Ok(in_time(&report, &stop, args.max_time, || {
+        let exit = publish(&args.run, &report);
+        graph.map_or(exit, |graph| graph.write(&report, exit))
+    }))
 }
 
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
     let job = Job::begin(&args.run, None)?;
     let native = job.load()?;
+    let stop = Arc::clone(&job.stop);
     let mut checker = job.checker(&native, Status::simulating)?;
     checker = set(checker, Checker::seed, args.seed);
     checker = set(checker, Checker::max_time, args.max_time);
     checker = set(checker, Checker::max_depth, args.max_depth);
     let report = set(checker, Checker::max_states, args.max_steps).simulate();
-    Ok(publish(&args.run, &report))
+    Ok(in_time(&report, &stop, args.max_time, || publish(&args.run, &report)))
 }
 
 pub fn layout(args: &Model) -> Result<Exit, Problem> {
@@ -116,12 +121,28 @@ impl<'a> Job<'a> {
     }
 }
 
+/// Writes a report's outputs, unless an interruption or the time limit comes first. Only a trace or a
+/// graph can take long.
+fn in_time(
+    report: &Report,
+    stop: &AtomicBool,
+    max_time: Option<Duration>,
+    write: impl FnOnce() -> Exit,
+) -> Exit {
+    if report.failure().is_none() && report.graph().is_none() {
+        return write();
+    }
+    let (verdict, left) = (report.verdict(), max_time.map(|time| time.saturating_sub(report.elapsed())));
+    let message = format!("the output was cut short; the verdict is: {verdict}");
+    interrupt::cut_short(stop, left, (message, Exit::from(verdict).without_result()), write)
+}
+
 fn publish(args: &Run, report: &Report) -> Exit {
     let exit = match args.json {
         true => output::print_json(report, report.verdict().into()),
         false => output::print(format_args!("{report:#}\n"), report.verdict().into()),
     };
-    files::write_traces(args, report);
+    files::write_traces(report, args.trace_html.as_deref(), args.trace_itf.as_deref());
     exit
 }
 

@@ -8,7 +8,6 @@ use leader_compiler::Source;
 use leader_core::graph::StateGraph;
 use leader_core::{Failure, Report};
 
-use crate::args::Run;
 use crate::output::{self, Exit};
 use crate::problem::Problem;
 
@@ -37,8 +36,8 @@ pub fn vet<'a>(model: &Source, outputs: impl Iterator<Item = &'a PathBuf>) -> Re
 }
 
 /// Writes the failure's trace, if there is one. The exit code already says that all is not well.
-pub fn write_traces(args: &Run, report: &Report) {
-    let write = |path: &Option<PathBuf>, format: fn(&Failure, File) -> io::Result<()>| {
+pub fn write_traces(report: &Report, html: Option<&Path>, itf: Option<&Path>) {
+    let write = |path: Option<&Path>, format: fn(&Failure, File) -> io::Result<()>| {
         let Some(path) = path else { return };
         match report.failure().map(|failure| format(failure, File::create(path)?)) {
             Some(Ok(())) => output::remark(format_args!("wrote the trace to {path:?}")),
@@ -46,8 +45,8 @@ pub fn write_traces(args: &Run, report: &Report) {
             None => output::remark(format_args!("no failure, so no trace was written to {path:?}")),
         }
     };
-    write(&args.trace_html, Failure::write_html);
-    write(&args.trace_itf, Failure::write_itf);
+    write(html, Failure::write_html);
+    write(itf, Failure::write_itf);
 }
 
 /// Where to write the state graph, in the format that the path's ending names.

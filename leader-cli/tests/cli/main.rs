@@ -9,6 +9,7 @@ mod files;
 mod graph;
 mod include;
 mod inspect;
+mod limits;
 mod signals;
 mod simulate;
 mod support;

@@ -28,6 +28,9 @@ pub(super) fn run(system: &System, settings: &Settings, peers: &mut impl Peers) 
                 continue;
             }
         }
+        if let Some(limit) = report.failure.as_ref().and_then(|failure| failure.trace.omitted) {
+            report.warnings.push(format!("the trace is left out: {limit}"));
+        }
         choice.explain(&mut report);
         report.elapsed = budget.elapsed();
         return report;

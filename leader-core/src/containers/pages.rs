@@ -144,11 +144,11 @@ pub fn prefetch_to_write<T>(items: &[T], index: usize) {
 }
 
 #[cfg(test)]
+#[cfg(all(unix, target_pointer_width = "64", not(miri)))]
 mod tests {
     use super::*;
 
     #[test]
-    #[cfg(all(unix, target_pointer_width = "64", not(miri)))]
     fn room_to_grow_is_kept_only_if_it_can_be_spared() {
         let grows =
             |growth| Pages::<AtomicU64>::with_room(1 << 20, growth).unwrap().extended::<AtomicU64>(1 << 21);

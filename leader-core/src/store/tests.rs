@@ -36,7 +36,7 @@ fn one_step_that_does_not_go_to_the_next_level_ends_layering() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..if cfg!(miri) { 2 } else { 200 } {
         // A state is its depth and a number up to that, above bit 8.
-        let depth = random.u64(1..70);
+        let depth = random.u64(1..if cfg!(miri) { 6 } else { 70 });
         let mut state = || (random.u64(..depth), random.u64(..depth));
         let [from, to] = [state(), state()].map(|(a, b)| a.max(b) | a.min(b) << 8);
         let to = if random.bool() { to } else { ((from & 255) + 1) | (to >> 8).min(from & 255) << 8 };
@@ -65,7 +65,7 @@ fn a_table_tells_keys_apart_as_a_set_does() {
     let mut table = Table::empty().unwrap();
     // The last table lies in the pages of the one before.
     for (room, bits) in [(3000, 31), (3000, 62), (60_000, 36), (40_000, 62)] {
-        let room = if cfg!(miri) { room / 100 } else { room };
+        let room = if cfg!(miri) { room / 300 } else { room };
         table =
             table.renewed(Geometry::new(room, bits), ThreadPool::new(2, 0), &Budget::of_bytes(0)).unwrap();
         let mut set = BTreeSet::new();

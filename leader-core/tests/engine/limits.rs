@@ -55,6 +55,65 @@ fn successors_that_cannot_wait_for_room_are_made_again() {
 }
 
 #[test]
+fn no_state_is_lost_when_a_batch_is_expanded_again() {
+    // The states are wide, so only a few can wait.
+    let wide = |n: u64| std::array::from_fn::<u64, 500, _>(|word| if word == 0 { n } else { 0 });
+    let model = from_fn(move |m| {
+        (0..1000).for_each(|n| m.start(wide(n)));
+        m.steps("fan", "to", 3000, move |state, steps| {
+            (0..if state[0] == 0 { 3000 } else { 1 }).for_each(|to| steps.push(to, wide(to as u64)));
+        });
+    });
+    let report = Checker::new(model).threads(2).memory(4 << 20).run();
+    report.assert_holds();
+    assert_eq!((report.states(), report.transitions()), (3000, 5999));
+}
+
+#[test]
+fn a_failure_is_reported_though_its_trace_does_not_fit() {
+    let model = from_fn(|m| {
+        m.start(0u64);
+        m.rule("count", |n| Some(n + 1));
+        m.variable("essay", |n| format!("{n:>1000}"));
+        m.invariant("small", |&n| n < 2000);
+    });
+    let report = Checker::new(&model).memory(1 << 20).run();
+    assert!(report.assert_fails("small").trace.steps.is_empty());
+    assert_eq!(report.warnings(), ["the trace is left out: the search ran out of memory"]);
+    assert_eq!(Checker::new(&model).run().assert_fails("small").trace.len(), 2000);
+}
+
+#[test]
+fn a_failure_is_reported_though_the_rest_of_its_level_is_cancelled() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let raise = flag.clone();
+    let model = from_fn(move |m| {
+        (0..1000u64).for_each(|n| m.start(n));
+        let raise = raise.clone();
+        m.rule("cancel", move |&n| {
+            raise.fetch_or(n > 500, Relaxed);
+            Some(n + 1)
+        });
+        m.invariant("not three", |&n| n != 3);
+    });
+    let report = Checker::new(model).threads(1).cancel(flag).run();
+    assert_eq!(report.assert_fails("not three").kind, leader_core::FailureKind::Invariant);
+}
+
+#[test]
+fn time_runs_out_within_a_slow_ruleset() {
+    let model = from_fn(|m| {
+        m.start(0u64);
+        m.ruleset("wait", "i", 1 << 30, |_, _| {
+            std::thread::sleep(Duration::from_millis(1));
+            None
+        });
+    });
+    // Had the half-expanded state been taken for a whole one, it would be a deadlock.
+    assert_stopped(&Checker::new(model).max_time(Duration::from_millis(20)).run(), Limit::Time);
+}
+
+#[test]
 fn depth() {
     let report = endless().max_depth(4).run();
     assert_stopped(&report, Limit::Depth);
