@@ -122,13 +122,15 @@ fn an_assertion_fails_though_the_step_after_it_is_blocked() {
                 startstate owner := 0; end;
                 function Mine(): boolean; begin assert owner = 2; return true; end;
                 procedure Need(wanted: boolean); begin assume wanted; end;
-                system var done: port(); begin owner := 1; $($code)*; in(done); end;
+                system var done: port(); mail: port(boolean); begin owner := 1; $($code)*; in(done); end;
             }
         };
     }
     worker!(bare, assert owner = 2);
     worker!(switched, switch owner case 1: error "not mine" end);
     worker!(printed, put Mine());
+    worker!(sent, out(mail, Mine()));
+    worker!(matched, in(mail, Mine()));
     worker!(before_a_test, assert owner = 2; await owner = 0);
     worker!(before_false, assert owner = 2; await false);
     worker!(last_choice, select i: 0 .. 2 do assert i <= owner end);
@@ -138,11 +140,13 @@ fn an_assertion_fails_though_the_step_after_it_is_blocked() {
     let failures = [
         failure(bare::Model),
         failure(printed::Model),
+        failure(sent::Model),
+        failure(matched::Model),
         failure(before_a_test::Model),
         failure(before_false::Model),
         failure(last_choice::Model),
         failure(beside_an_assume::Model),
     ];
-    assert_eq!(failures, [(FailureKind::Assertion, 1); 6]);
+    assert_eq!(failures, [(FailureKind::Assertion, 1); 8]);
     assert_eq!(runs(after_a_test::Model), ["tau"]);
 }

@@ -5,21 +5,27 @@
 //! invariant is always true, and fails only as that code fails.
 
 use super::Lowering;
-use super::build::{copy_of, local, quantified, rulesets};
+use super::build::{copy_of, local, new_local, quantified, rulesets};
 use super::family::Family;
+use super::liveness::UseDef;
 use super::participant::Participant;
 use super::paths::Path;
+use super::term::Step;
 use crate::ir::fold::{boolean, junction, not, truth};
 use crate::ir::{
-    Body, Call, Expr, ExprKind, LocalId, Parameter, Predicate, Role, Routine, Statement, StatementKind, Types,
+    Alias, Body, Call, Expr, ExprKind, LocalId, Parameter, Predicate, Role, Routine, Statement,
+    StatementKind, Types,
 };
 
 pub(super) fn add_assertion_checks(lowering: &mut Lowering, family: &Family) {
     let to_end = family.paths.iter().filter(|path| family.step(path).is_none() && path.nodes.len() > 1);
     let (span, indices) = (family.span, family.index_values(lowering.model));
     // An `assume` in a routine abandons the whole invariant, so such a path gets one of its own.
-    let (alone, mut together): (Vec<_>, Vec<_>) =
-        family.assertions.iter().chain(to_end).partition(|path| family.first_assume(path).is_some());
+    let (alone, mut together): (Vec<_>, Vec<_>) = family
+        .assertions
+        .iter()
+        .chain(to_end)
+        .partition(|path| path.nodes.iter().any(|&node| family.liveness.use_def(node).assumes));
     together.sort_by_key(|path| path.nodes.len());
     for paths in alone.chunks(1).chain(together.chunks(usize::MAX)) {
         let mut checks = Vec::new();
@@ -57,13 +63,22 @@ pub(super) fn call_of_path(
         kind: StatementKind::If(vec![(not(condition, span), vec![answer(false)])], Vec::new()),
         span,
     };
-    let mut statements: Vec<_> = participant.guards.into_iter().map(test).collect();
-    statements.extend(participant.tests.into_iter().map(|statement| match statement.kind {
+    let mut statements: Vec<_> = participant.guards.drain(..).map(test).collect();
+    statements.extend(participant.tests.drain(..).map(|statement| match statement.kind {
         StatementKind::Assume(condition) => test(condition),
         _ => statement,
     }));
     if runs_all {
-        statements.extend(participant.code);
+        statements.append(&mut participant.code);
+        // What is to be sent, or matched, is evaluated even if no partner is ready.
+        let mut step = family.step(path).cloned();
+        for operand in step.iter_mut().flat_map(Step::operands) {
+            if UseDef::reading(lowering, [&*operand]).asserts {
+                let value = participant.value(operand);
+                let alias = Alias { local: new_local(lowering.model, "value", value.ty, span), value };
+                statements.push(Statement { kind: StatementKind::Alias(vec![alias], Vec::new()), span });
+            }
+        }
     }
     statements.push(answer(true));
 

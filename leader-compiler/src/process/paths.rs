@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{Graph, Kind, NodeId};
 use super::liveness::Liveness;
+use super::term::Step;
 use super::{Lowering, LoweringError};
 use crate::ir::fold::value_of;
 
@@ -54,7 +55,7 @@ pub(super) fn wait_points(graph: &Graph, liveness: &Liveness) -> Vec<NodeId> {
 pub(super) struct Paths {
     /// Those that lead to a step or to the end.
     pub complete: Vec<Path>,
-    /// Those that stop just after code that may meet an `assert` or an `error`.
+    /// Those that stop just after code that may meet an `assert` or an `error`, or at a message that may.
     pub assertions: Vec<Path>,
 }
 
@@ -73,6 +74,9 @@ pub(super) fn paths_from(
         nodes.truncate(depth);
         nodes.push(id);
         let (list, after) = if matches!(node.kind, Kind::Step(_) | Kind::End) {
+            if matches!(node.kind, Kind::Step(Step::Out(..) | Step::In(_))) && liveness.use_def(id).asserts {
+                paths.assertions.push(Path { nodes: nodes.clone() });
+            }
             (&mut paths.complete, None)
         } else {
             pending.extend(node.possible().iter().rev().map(|&next| (next, depth + 1)));
