@@ -27,13 +27,61 @@ pub(crate) fn guard_atoms(model: &mut Model) {
     }
     let (guards, premises) = (finder.guards, model.premises.iter().copied().collect::<HashSet<_>>());
     for (atom, guard) in guards {
-        // If the atom is itself an implication, the predicate before it is its premise.
-        let premise = atom.index().checked_sub(1).map(PredicateId::new).filter(|id| premises.contains(id));
-        for id in premise.into_iter().chain([atom]) {
+        for id in with_premise(atom, &premises) {
             let predicate = &mut model.predicates[id];
             let operands = guard.iter().cloned().chain(predicate.condition.take()).collect();
             predicate.condition = Some(junction(true, operands, predicate.span));
         }
+    }
+    (0..model.liveness.len()).for_each(|position| simplify_if_constant(model, position, &premises));
+}
+
+/// An atom and, if it is itself an implication, its premise, which is the predicate before it.
+fn with_premise(atom: PredicateId, premises: &HashSet<PredicateId>) -> impl Iterator<Item = PredicateId> {
+    let premise = atom.index().checked_sub(1).map(PredicateId::new).filter(|id| premises.contains(id));
+    premise.into_iter().chain([atom])
+}
+
+/// A property that is true by its constants keeps its name, but needs no instances, graph or
+/// fairness, any of which could cost the symmetry reduction.
+fn simplify_if_constant(model: &mut Model, position: usize, premises: &HashSet<PredicateId>) {
+    let (mut atoms, atom) = (Vec::new(), |id| Box::new(Ltl::Atom(id)));
+    let formula = match model.liveness[position].claim.clone() {
+        Claim::Ltl(formula) => formula,
+        Claim::CanGetTo { from: Some(from), to } => Ltl::Implies(atom(from), atom(to)),
+        Claim::CanGetTo { from: None, to } => Ltl::Atom(to),
+    };
+    if constant_value(model, &formula, &mut atoms) != Some(true) {
+        return;
+    }
+    for &(atom, _) in &atoms {
+        for id in with_premise(atom, premises) {
+            if constant_atom(model, id).is_some() {
+                model.predicates[id].context.clear();
+            }
+        }
+    }
+    // A false atom as the premise keeps the warning that the property asks nothing.
+    let from = atoms.iter().find(|(_, value)| !value).map(|&(atom, _)| atom);
+    model.liveness[position].claim = Claim::CanGetTo { from, to: from.unwrap_or(atoms[0].0) };
+}
+
+fn constant_atom(model: &Model, atom: PredicateId) -> Option<bool> {
+    Some(value_of(model.predicates[atom].condition.as_ref()?)? != 0)
+}
+
+/// The value of a formula whose atoms are all constants. It lists those with their values.
+fn constant_value(model: &Model, formula: &Ltl, atoms: &mut Vec<(PredicateId, bool)>) -> Option<bool> {
+    let mut value = |operand| constant_value(model, operand, atoms);
+    match formula {
+        &Ltl::Atom(atom) => constant_atom(model, atom).inspect(|&value| atoms.push((atom, value))),
+        Ltl::Not(a) => value(a).map(|a| !a),
+        Ltl::Always(a) | Ltl::Eventually(a) => value(a),
+        Ltl::Forall(count, a) => Some(value(a)? || *count == 0),
+        Ltl::And(a, b) => Some(value(a)? & value(b)?),
+        Ltl::Or(a, b) => Some(value(a)? | value(b)?),
+        Ltl::Implies(a, b) => Some(!value(a)? | value(b)?),
+        Ltl::Until(a, b) => value(a).and(value(b)),
     }
 }
 
@@ -50,7 +98,7 @@ impl GuardFinder<'_> {
         let (left, right, undecided) = match formula {
             Ltl::Atom(_) if guard.is_empty() => return,
             Ltl::Atom(atom) => return self.guards.push((*atom, guard.to_vec())),
-            Ltl::Not(operand) | Ltl::Always(operand) | Ltl::Eventually(operand) => {
+            Ltl::Not(operand) | Ltl::Always(operand) | Ltl::Eventually(operand) | Ltl::Forall(_, operand) => {
                 return self.walk(operand, guard);
             }
             Ltl::Until(left, right) => return [left, right].iter().for_each(|side| self.walk(side, guard)),
@@ -78,6 +126,8 @@ impl GuardFinder<'_> {
                 let can_be = |condition| self.expr_can_be(value, condition, &varying, &mut true);
                 predicate.condition.as_ref().map_or(truth(true, Span::default()), can_be)
             }
+            // Its atoms speak of a parameter that those outside it do not have.
+            Ltl::Forall(..) => truth(true, Span::default()),
             Ltl::Not(operand) => self.formula_can_be(!value, operand),
             Ltl::Always(operand) | Ltl::Eventually(operand) | Ltl::Until(_, operand) => {
                 self.formula_can_be(value, operand)

@@ -25,7 +25,7 @@ fn is_proved(rules: &str) -> bool {
 /// The reason why some rules stop the reduction, if they do.
 fn obstacle(rules: &str) -> Option<String> {
     let description = Description::from_json(&compiled(rules).description).expect("a description");
-    description.scalarsets[0].obstacle.clone().map(|obstacle| obstacle.reason)
+    description.scalarsets[0].obstacles.first().map(|obstacle| obstacle.reason.clone())
 }
 
 #[test]

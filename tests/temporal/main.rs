@@ -5,6 +5,7 @@ mod formulas;
 mod graph;
 mod ill_formed;
 mod limits;
+mod quantified;
 mod random;
 mod scale;
 mod selection;

@@ -82,3 +82,29 @@ fn skipping_works_for_closures_and_in_a_simulation() {
     with_closure().run().assert_holds();
     with_closure().only("never").run().assert_fails("never");
 }
+
+rules! {
+    mod queue;
+    const Strict: false;
+    type Client: scalarset(3);
+    var waits: array [Client] of boolean;
+    function First(): Client; var first: Client; begin clear first; return first; end;
+    startstate clear waits; end;
+    ruleset c: Client do
+        rule "toggle" waits[c] := !waits[c]; end;
+        liveness "served" Strict -> always eventually !waits[c];
+    end;
+    invariant "strictly ordered" Strict -> waits[First()];
+    invariant "ordered" waits[First()] | !waits[First()];
+}
+
+#[test]
+fn nor_does_a_property_that_is_true_by_its_constants_or_left_out_with_its_order() {
+    let checker = || Checker::new(queue::Model);
+    assert_eq!(checker().run().states(), 8);
+    assert_eq!(checker().invariant("any", |_| true).skip("ordered").run().states(), 8);
+    let report = checker().invariant("any", |_| true).skip("ordered").skip("any").run();
+    report.assert_holds();
+    assert_eq!(report.states(), 4);
+    assert_eq!(report.warnings(), ["liveness \"served\" has a premise that never held"]);
+}

@@ -98,3 +98,18 @@ fn every_command_has_help_with_an_example() {
         assert!(help.split_once("Example").unwrap().1.contains(&format!("  leader {command}")), "{help}");
     }
 }
+
+#[test]
+fn only_and_skip_choose_among_the_properties() {
+    let desk = Desk::with(format!("{COUNTER} invariant \"tiny\" n < 1;"));
+    desk.run("check model.m --only tiny").exits(1);
+    for choice in ["--only small", "--skip tiny"] {
+        assert!(
+            desk.run(&format!("check model.m {choice}"))
+                .exits(0)
+                .stdout
+                .contains("left out: invariant \"tiny\"")
+        );
+    }
+    assert!(desk.run("simulate model.m --skip tin").exits(2).stderr.contains("is named \"tin\""));
+}

@@ -124,6 +124,8 @@ pub(crate) struct Body {
 pub(crate) struct Rule {
     pub name: Option<String>,
     pub fairness: Fairness,
+    /// The parameters in which instances may differ and still count as one for fairness.
+    pub group: Vec<Name>,
     pub priority: i64,
     pub guard: Option<Expr>,
     pub body: Body,

@@ -108,11 +108,13 @@ impl<'a> Checker<'a> {
     ) -> Outcome<Formula> {
         let fails = match self.is_formula(premise, equations) {
             true => self.negated(premise.span, "the left side of `->`"),
-            false => self.condition(premise).and_then(|holds| self.checked_atom(not(holds, premise.span))),
+            false => self.condition(premise).and_then(|holds| {
+                self.record_premise(premise)?;
+                self.checked_atom(not(holds, premise.span))
+            }),
         };
         let conclusion = self.formula(conclusion, equations);
-        let formula = Formula::Or(vec![Formula::Atom(fails?), conclusion?]);
-        self.record_premise(premise).map(|()| formula)
+        Ok(Formula::Or(vec![Formula::Atom(fails?), conclusion?]))
     }
 
     fn negated<T>(&mut self, span: Span, place: &str) -> Outcome<T> {

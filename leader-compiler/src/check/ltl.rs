@@ -7,7 +7,8 @@ use crate::ir::Ltl;
 use crate::limits;
 use crate::span::Span;
 
-/// Whether a temporal operator stands at the top of an expression, or under boolean operators.
+/// Whether a temporal operator stands at the top of an expression, or under boolean operators and
+/// quantifiers.
 pub(super) fn is_temporal(expr: &Expr) -> bool {
     operators(expr) > 0
 }
@@ -20,6 +21,7 @@ fn operators(expr: &Expr) -> usize {
             0 => 0,
             inside => 1 + inside,
         },
+        ExprKind::Quantified { body, .. } => operators(body),
         ExprKind::Chain(chain) => {
             let counts = || chain.operands.iter().map(operators).collect::<Vec<_>>();
             match chain.operator() {
@@ -35,14 +37,44 @@ fn operators(expr: &Expr) -> usize {
     }
 }
 
+/// How many operators a formula has once each quantifier is written out as a conjunction.
+fn written_out(formula: &Ltl) -> usize {
+    match formula {
+        Ltl::Atom(_) => 0,
+        Ltl::Not(a) | Ltl::Always(a) | Ltl::Eventually(a) => written_out(a).saturating_add(1),
+        Ltl::And(a, b) | Ltl::Or(a, b) | Ltl::Implies(a, b) | Ltl::Until(a, b) => {
+            written_out(a).saturating_add(written_out(b)).saturating_add(1)
+        }
+        Ltl::Forall(count, body) => {
+            written_out(body).saturating_add(1).saturating_mul((*count).max(1) as usize) - 1
+        }
+    }
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn ltl(&mut self, formula: &'a Expr) -> Outcome<Ltl> {
-        if operators(formula) > limits::LTL_OPERATORS {
+        let checked =
+            (operators(formula) <= limits::LTL_OPERATORS).then(|| self.outermost(formula)).transpose()?;
+        checked.filter(|checked| written_out(checked) <= limits::LTL_OPERATORS).ok_or_else(|| {
             let message = format!("this formula has more than {} operators", limits::LTL_OPERATORS);
             let note = "split it into several properties, or put it in a ruleset";
-            return Err(self.report(Diagnostic::at(formula.span, message).note(note)));
+            self.report(Diagnostic::at(formula.span, message).note(note))
+        })
+    }
+
+    /// A `forall` with nothing but `ALWAYS` around it is a ruleset: each value is checked by itself.
+    fn outermost(&mut self, formula: &'a Expr) -> Outcome<Ltl> {
+        let inner = formula.unbracketed();
+        match &inner.kind {
+            ExprKind::Quantified { all: true, quantifiers, body } if is_temporal(body) => {
+                self.for_each_instance(quantifiers, |this, _| this.outermost(body))
+            }
+            ExprKind::Prefix(Prefix::Always, operand) => {
+                self.require_one_reading(inner)?;
+                Ok(Ltl::Always(Box::new(self.outermost(operand)?)))
+            }
+            _ => self.subformula(formula),
         }
-        self.subformula(formula)
     }
 
     fn subformula(&mut self, formula: &'a Expr) -> Outcome<Ltl> {
@@ -58,6 +90,13 @@ impl<'a> Checker<'a> {
                 Ok(wrap(Box::new(self.subformula(operand)?)))
             }
             ExprKind::Chain(chain) if is_temporal(inner) => self.joined(chain),
+            ExprKind::Quantified { all, quantifiers, body } if is_temporal(body) => {
+                let dual = |formula| if *all { formula } else { Ltl::Not(Box::new(formula)) };
+                self.for_each_instance(quantifiers, |this, counts| {
+                    let body = dual(this.subformula(body)?);
+                    Ok(dual(counts.into_iter().rfold(body, |body, count| Ltl::Forall(count, Box::new(body)))))
+                })
+            }
             _ => self.atom(formula).map(Ltl::Atom),
         }
     }

@@ -4,22 +4,45 @@ use super::Checker;
 use super::size::too_many_instances;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
-use crate::ir::{Binder, Rule};
+use crate::ir::{Actor, Binder, Rule};
 use crate::limits;
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
     pub(super) fn group(&mut self, binders: &'a [ast::Binder], items: &'a [ast::Item]) {
-        let (outer, outer_bytes) = (self.context.len(), self.sizes.context_bytes);
-        self.scoped(|this| {
+        self.within_context(|this| {
             for binder in binders {
                 let checked = this.binder(binder);
                 this.context.extend(checked.ok().flatten());
             }
             this.items(items);
         });
+    }
+
+    /// Checks something as if it stood in a ruleset over these quantifiers. `check` is given the
+    /// number of values of each.
+    pub(super) fn for_each_instance<T>(
+        &mut self,
+        quantifiers: &'a [ast::Quantifier],
+        check: impl FnOnce(&mut Self, Vec<u32>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        self.within_context(|this| {
+            let binders = this.each(quantifiers, Self::parameter)?;
+            let count =
+                |binder: &Binder| if let Binder::Parameter { count, .. } = binder { *count } else { 1 };
+            let counts = binders.iter().map(count).collect();
+            this.context.extend(binders);
+            check(this, counts)
+        })
+    }
+
+    /// Whatever `check` adds to the context ends with it.
+    fn within_context<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, outer_bytes) = (self.context.len(), self.sizes.context_bytes);
+        let checked = self.scoped(check);
         self.context.truncate(outer);
         self.sizes.context_bytes = outer_bytes;
+        checked
     }
 
     fn binder(&mut self, binder: &'a ast::Binder) -> Outcome<Option<Binder>> {
@@ -81,6 +104,7 @@ impl<'a> Checker<'a> {
     fn rule(&mut self, rule: &'a ast::Rule, span: Span) -> Outcome<Rule> {
         let guard = rule.guard.as_ref().map(|guard| self.condition(guard)).transpose();
         let body = self.scoped(|this| this.body(&rule.body));
+        let actors = self.fairness_group(&rule.group);
         if self.sizes.rules.add_exceeds(1, limits::RULES as u128) {
             return self.fail(span, format!("the model has more than {} rules", limits::RULES));
         }
@@ -92,10 +116,39 @@ impl<'a> Checker<'a> {
             priority: rule.priority,
             fairness: rule.fairness,
             summary: None,
-            actors: Vec::new(),
+            actors: Vec::from_iter(actors?),
             action: None,
             span,
         })
+    }
+
+    /// The groups of the next rule's instances that differ only in the parameters of these names.
+    fn fairness_group(&mut self, names: &'a [ast::Name]) -> Outcome<Option<Actor>> {
+        // After another mistake, a parameter may have been lost with it.
+        if names.is_empty() || !self.diagnostics.is_empty() {
+            return Ok(None);
+        }
+        let name_of = |binder: &Binder| match *binder {
+            Binder::Parameter { local, .. } | Binder::Choose { local, .. } => {
+                Some(self.model.locals[local].name.clone())
+            }
+            Binder::Alias(_) => None,
+        };
+        let parameters: Vec<String> = self.context.iter().filter_map(name_of).collect();
+        let grouped =
+            self.each(names, |this, name| match parameters.iter().rposition(|it| *it == name.text) {
+                Some(position) => Ok(position),
+                None => {
+                    let message =
+                        format!("`{}` is no parameter of a ruleset or `choose` around this rule", name.text);
+                    Err(this.report(
+                        Diagnostic::at(name.span, message)
+                            .suggest(&name.text, parameters.iter().map(String::as_str)),
+                    ))
+                }
+            })?;
+        let kept = (0..parameters.len()).filter(|position| !grouped.contains(position)).collect();
+        Ok(Some(Actor::group(self.model.rules.len(), kept)))
     }
 
     /// The slots of a multiset come and go, so only what concerns one state can depend on one.

@@ -114,6 +114,7 @@ fn describe_ltl(formula: &ir::Ltl) -> Ltl {
         ir::Ltl::Always(a) => Ltl::Always(operand(a)),
         ir::Ltl::Eventually(a) => Ltl::Eventually(operand(a)),
         ir::Ltl::Until(a, b) => Ltl::Until(operand(a), operand(b)),
+        ir::Ltl::Forall(count, body) => Ltl::Forall(*count, operand(body)),
     }
 }
 
@@ -153,10 +154,13 @@ fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
     (plan.order.scalarsets.iter())
         .map(|set| Scalarset {
             ty: set.ty.index(),
-            obstacle: set
-                .obstacles
-                .first()
-                .map(|it| Obstacle { line: it.span.line, reason: it.reason.to_owned() }),
+            obstacles: (set.obstacles.iter())
+                .map(|it| Obstacle {
+                    line: it.span.line,
+                    reason: it.reason.to_owned(),
+                    predicate: it.predicate,
+                })
+                .collect(),
             sites: sites(set.ty).map(|(&site, _)| site as u32).collect(),
         })
         .collect()

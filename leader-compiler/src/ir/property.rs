@@ -73,6 +73,8 @@ pub enum Ltl {
     Always(Box<Ltl>),
     Eventually(Box<Ltl>),
     Until(Box<Ltl>, Box<Ltl>),
+    /// It holds for each of so many values of one more parameter, which ends its atoms' contexts.
+    Forall(u32, Box<Ltl>),
 }
 
 /// Names an [`Equation`].

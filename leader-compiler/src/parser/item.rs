@@ -1,8 +1,8 @@
 //! The top level: rules, and the rulesets around them.
 
-use super::Parser;
 use super::expr::{is_infix, starts_expr};
 use super::operand::DO;
+use super::{PARENS, Parser};
 use crate::ast::{Binder, Expr, Item, ItemKind, Rule};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::Fairness;
@@ -150,6 +150,7 @@ impl Parser<'_> {
         Ok(Box::new(Rule {
             name,
             fairness: Fairness::default(),
+            group: Vec::new(),
             priority: 0,
             guard: None,
             body: self.body(),
@@ -160,7 +161,17 @@ impl Parser<'_> {
         let fairness = self.fairness();
         let priority = self.priority();
         let fairness = fairness.or_else(|| self.fairness()).unwrap_or_default();
-        Ok(Box::new(Rule { fairness, priority, name: self.string(), guard: self.guard(), body: self.body() }))
+        let is_grouped = self.peek(1) == Token::OpenParen && self.eat_word("group");
+        let group =
+            if is_grouped { self.between(PARENS, |parser| parser.commas(Self::name))? } else { Vec::new() };
+        Ok(Box::new(Rule {
+            fairness,
+            group,
+            priority,
+            name: self.string(),
+            guard: self.guard(),
+            body: self.body(),
+        }))
     }
 
     fn fairness(&mut self) -> Option<Fairness> {

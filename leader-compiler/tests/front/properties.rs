@@ -24,6 +24,7 @@ fn show(model: &(Model, String), formula: &Ltl) -> String {
         Ltl::Or(a, b) => ("or", vec![a, b]),
         Ltl::Implies(a, b) => ("if", vec![a, b]),
         Ltl::Until(a, b) => ("U", vec![a, b]),
+        Ltl::Forall(_, a) => ("all", vec![a]),
     };
     format!("{operator}({})", operands.iter().map(|it| show(model, it)).collect::<Vec<_>>().join(" "))
 }
@@ -41,6 +42,9 @@ fn liveness_is_read_as_documented() {
         ("always (p | q) -> q until r", "G(if([p | q] U([q] [r])))"),
         ("(always eventually p) -> always eventually q", "if(G(F([p])) G(F([q])))"),
         ("p & q & !eventually r", "and([p & q] not(F([r])))"),
+        ("always forall i: boolean do p -> eventually i = q end", "G(if([p] F([i = q])))"),
+        ("eventually forall i: boolean do always i = q end", "F(all(G([i = q])))"),
+        ("exists i: boolean do always i = q end", "not(all(not(G([i = q]))))"),
         ("(always p) || q", "or(G([p]) [q])"),
     ];
     for (formula, expected) in cases {
@@ -116,4 +120,17 @@ fn mistakes() {
         ("formula X += Y; formula Y += diam(-nil, Z); formula Z -= X;", "formula X += Y",
             "`X` and `Z` depend on each other, but one is `+=` and the other `-=`"),
     ]);
+}
+
+#[test]
+fn quantified_formulas_and_groups_are_checked() {
+    let cases = [
+        ("liveness exists i: 1 .. 40 do eventually n = i end;", "more than 64 operators"),
+        ("liveness forall i := 0 to n do eventually n = i end;", "constant"),
+        ("ruleset i: boolean do rule group(j) n := 0; end; end;", "`j` is no parameter"),
+    ];
+    for (text, words) in cases {
+        let mistakes = rejected(&top_level(&format!("var n: 0 .. 99; {text}")));
+        assert!(mistakes.iter().any(|mistake| mistake.message.contains(words)), "{text}");
+    }
 }

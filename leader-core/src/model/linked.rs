@@ -36,10 +36,11 @@ struct ExternSites {
 /// Adds to the description all that Rust code brings: predicates, sites and obstacles to symmetry.
 pub fn system<'a, S: 'a>(link: Link<'a, S>) -> System<'a> {
     let mut description = Description::clone(&link.description);
-    let exposed = exposed(&link);
-    for scalarset in description.scalarsets.iter_mut().filter(|scalarset| exposed.contains(&scalarset.ty)) {
-        scalarset.obstacle =
-            Some(Obstacle { line: 0, reason: "Rust code can tell its members apart".to_owned() });
+    let Description { variables, externs, predicates, .. } = &*link.description;
+    let passed = externs.iter().flat_map(|function| function.parameters.iter().chain([&function.result]));
+    obstruct(&mut description, passed.copied().collect(), None);
+    for closure in predicates.len()..predicates.len() + link.invariants.len() {
+        obstruct(&mut description, variables.iter().map(|variable| variable.ty).collect(), Some(closure));
     }
     let mut site = |kind, name: &String, message, line| {
         description.sites.push(Site { kind, name: Some(name.clone()), message, value_type: None, line });
@@ -84,17 +85,9 @@ pub fn system<'a, S: 'a>(link: Link<'a, S>) -> System<'a> {
     System { description: Arc::new(description), code: Code::Calling(Box::new(linked)) }
 }
 
-/// The scalarsets within the values that Rust code takes or gives.
-fn exposed<S>(link: &Link<'_, S>) -> Vec<usize> {
-    let Description { types, variables, externs, .. } = &*link.description;
-    let mut seen: BTreeSet<usize> = externs
-        .iter()
-        .flat_map(|function| function.parameters.iter().chain([&function.result]))
-        .copied()
-        .collect();
-    if !link.invariants.is_empty() {
-        seen.extend(variables.iter().map(|variable| variable.ty));
-    }
+/// Adds an obstacle for each scalarset within the types that Rust code has `seen`.
+fn obstruct(description: &mut Description, mut seen: BTreeSet<usize>, predicate: Option<usize>) {
+    let types = &description.types;
     // A type refers only to earlier ones, so taking the latest first meets each once.
     let mut scalarsets = Vec::new();
     while let Some(ty) = seen.pop_last() {
@@ -107,7 +100,11 @@ fn exposed<S>(link: &Link<'_, S>) -> Vec<usize> {
             Shape::Boolean | Shape::Integer | Shape::Range { .. } | Shape::Enum(_) => {}
         }
     }
-    scalarsets
+    for scalarset in description.scalarsets.iter_mut().filter(|scalarset| scalarsets.contains(&scalarset.ty))
+    {
+        let reason = "Rust code can tell its members apart".to_owned();
+        scalarset.obstacles.insert(0, Obstacle { line: 0, reason, predicate });
+    }
 }
 
 impl<S> Linked<'_, S> {

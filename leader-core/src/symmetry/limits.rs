@@ -21,7 +21,7 @@ pub fn obstacle(description: &Description, settings: &Settings, position: usize)
     } else {
         tracked(description, ty).map(|(line, reason)| (line, reason.to_owned()))?
     };
-    Some(Obstacle { line, reason })
+    Some(Obstacle { line, reason, predicate: None })
 }
 
 /// A temporal property that follows one member along a run, which the orbits cannot show. Any

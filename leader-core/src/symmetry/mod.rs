@@ -9,7 +9,7 @@ mod limits;
 
 pub(crate) use canonical::Canonicalizer;
 
-use crate::description::{Description, Obstacle, Shape};
+use crate::description::{Description, Obstacle, Role, Shape};
 use crate::kernel::Scalarsets;
 use crate::settings::Settings;
 use crate::{Report, Symmetry, Unreduced};
@@ -59,8 +59,10 @@ impl<'a> Choice<'a> {
 
     fn distrust(&mut self) {
         self.trusting = false;
+        let predicates = &self.description.predicates;
+        let counts = |it: &&Obstacle| it.predicate.is_none_or(|at| predicates[at].role != Role::Skipped);
         for (obstacle, scalarset) in self.obstacles.iter_mut().zip(&self.description.scalarsets) {
-            *obstacle = obstacle.take().or_else(|| scalarset.obstacle.clone());
+            *obstacle = obstacle.take().or_else(|| scalarset.obstacles.iter().find(counts).cloned());
         }
     }
 
@@ -86,7 +88,7 @@ impl<'a> Choice<'a> {
                 }
                 Asymmetry::Spurious => (0, "the reduced search met a failure that the model does not have"),
             };
-            obstacle.get_or_insert_with(|| Obstacle { line, reason: reason.to_owned() });
+            obstacle.get_or_insert_with(|| Obstacle { line, reason: reason.to_owned(), predicate: None });
         }
     }
 
@@ -100,7 +102,7 @@ impl<'a> Choice<'a> {
             let name = self.description.types[scalarset.ty].name.clone();
             let scalarset =
                 name.unwrap_or_else(|| format!("scalarset({})", size(self.description, scalarset.ty)));
-            let Some(Obstacle { line, reason }) = obstacle else {
+            let Some(Obstacle { line, reason, .. }) = obstacle else {
                 report.reduced.push(scalarset);
                 continue;
             };

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct Scalarset {
     /// Its type.
     pub ty: usize,
-    /// Why a reduction by it could change a verdict, if that is known before the search.
-    pub obstacle: Option<Obstacle>,
+    /// Why a reduction by it could change a verdict, as far as that is known before the search.
+    pub obstacles: Vec<Obstacle>,
     /// The sites at which code faults if it is watched, and turns out to depend on its order.
     pub sites: Vec<u32>,
 }
@@ -20,6 +20,8 @@ pub struct Obstacle {
     pub line: u32,
     /// A sentence with no full stop.
     pub reason: String,
+    /// The predicate that is the cause, if one is. A check that skips it has no such obstacle.
+    pub predicate: Option<usize>,
 }
 
 impl super::Description {
