@@ -1,12 +1,13 @@
 //! The leaves that are certainly defined at a point in the code.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use crate::ir::access::Base;
 use crate::ir::{LocalId, VariableId};
 
 /// A whole variable.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Memory {
     State(VariableId),
     /// One that belongs to the call at a depth.
@@ -14,7 +15,7 @@ pub enum Memory {
 }
 
 /// What is known of an array's index.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Key {
     Constant(i128),
     /// The present value of a loop's or a ruleset's name, and whether its loop visits every index.
@@ -24,7 +25,7 @@ pub enum Key {
 }
 
 /// A path with its indices left out.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Outline {
     pub memory: Memory,
     pub fields: Vec<usize>,
@@ -32,13 +33,13 @@ pub struct Outline {
     pub bounds: Vec<(i128, i128)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Path {
     pub outline: Outline,
     pub keys: Vec<Key>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Facts {
     defined: BTreeMap<Outline, BTreeSet<Vec<Key>>>,
     /// The variables in which a multiset may have lost an item that an alias still names.
@@ -106,9 +107,20 @@ impl Facts {
         lost
     }
 
-    pub fn forget(&mut self, is_gone: impl Fn(Memory) -> bool) {
-        self.defined.retain(|outline, _| !is_gone(outline.memory));
-        self.emptied.retain(|&memory| !is_gone(memory));
+    /// Takes out what is known of some memory.
+    pub fn split_off(&mut self, is_taken: impl Fn(Memory) -> bool) -> Facts {
+        let (defined, emptied);
+        let known = take(&mut self.defined).into_iter().filter(|(_, known)| !known.is_empty());
+        (defined, self.defined) = known.partition(|(outline, _)| is_taken(outline.memory));
+        (emptied, self.emptied) = take(&mut self.emptied).into_iter().partition(|&memory| is_taken(memory));
+        Facts { defined, emptied, unreachable: self.unreachable }
+    }
+
+    /// Puts back a part that was split off, as it is after some code.
+    pub fn append(&mut self, part: Facts) {
+        self.defined.extend(part.defined);
+        self.emptied.extend(part.emptied);
+        self.unreachable = part.unreachable;
     }
 
     pub fn forget_counter(&mut self, counter: LocalId) {

@@ -3,19 +3,17 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::replace;
 
-use super::facts::{Facts, Memory, Path};
-use super::values::{Binding, Leaves, Spot};
+use super::calls::{Entry, Exit};
+use super::facts::{Facts, Path};
+use super::values::Binding;
 use super::{BUDGET, Holder};
-use crate::ir::access::{Base, Effect, Invocation, Loop, LoopKind, Node, Step, Term, Update};
+use crate::ir::access::{Base, Effect, Loop, LoopKind, Node, Step, Term, Update};
 use crate::ir::*;
-
-/// How many calls within each other are followed.
-const DEPTH: usize = 32;
 
 pub struct Flow<'a> {
     pub model: &'a Model,
-    effects: &'a RoutineEffects,
-    has_externs: bool,
+    pub effects: &'a RoutineEffects,
+    pub has_externs: bool,
     pub optional: HashSet<Holder>,
     pub work: usize,
     /// Whether this is a start state, before which nothing is defined.
@@ -30,12 +28,14 @@ pub struct Flow<'a> {
     /// The routines that are running.
     pub calls: Vec<RoutineId>,
     /// The routines with a call that was not followed.
-    unfollowed: BTreeSet<RoutineId>,
+    pub unfollowed: BTreeSet<RoutineId>,
+    /// They hold only while `optional` does not grow.
+    pub summaries: HashMap<Entry, Exit>,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(model: &'a Model, effects: &'a RoutineEffects) -> Flow<'a> {
-        let (optional, work, starting, facts, exits, undone, bindings, calls, unfollowed) =
+        let (optional, work, starting, facts, exits, undone, bindings, calls, unfollowed, summaries) =
             Default::default();
         let has_externs = model.externs().next().is_some();
         Flow {
@@ -51,6 +51,7 @@ impl<'a> Flow<'a> {
             bindings,
             calls,
             unfollowed,
+            summaries,
         }
     }
 
@@ -91,7 +92,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Follows code to all its exits. Running off the end of a function is none.
-    fn body(&mut self, code: &[Node], bindings: HashMap<Base, Binding>, may_run_off: bool) {
+    pub fn body(&mut self, code: &[Node], bindings: HashMap<Base, Binding>, may_run_off: bool) {
         let outer = (replace(&mut self.exits, Facts::unreachable()), replace(&mut self.bindings, bindings));
         self.block(code);
         if !may_run_off {
@@ -109,7 +110,7 @@ impl<'a> Flow<'a> {
                 Node::Access(path, effect, _) => self.access(path, effect),
                 Node::Declare(local) => {
                     let declared = self.memory(Base::Local(*local));
-                    self.facts.forget(|memory| memory == declared);
+                    self.facts.split_off(|memory| memory == declared);
                 }
                 Node::Call(call) => self.call(call),
                 Node::Branch(arms)
@@ -201,69 +202,5 @@ impl<'a> Flow<'a> {
             _ => return None,
         };
         (low <= high).then_some((low, high))
-    }
-
-    fn call(&mut self, call: &Invocation) {
-        let (types, routine) = (&self.model.types, &self.model.routines[call.routine]);
-        let writes = &self.effects.of_routine(call.routine).writes;
-        let passes_undefined = |ty| {
-            !types.is_simple(ty)
-                || !routine.external && matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
-        };
-        let result = call.result.as_ref().map(|result| self.locate(result));
-        let open_result = result.as_ref().filter(|result| passes_undefined(result.ty));
-        if self.has_externs || !writes.is_empty() || open_result.is_some() {
-            let parameters =
-                routine.parameters.iter().enumerate().map(|(at, it)| Base::Parameter(at, it.local));
-            let arguments = call.arguments.iter().map(|argument| {
-                self.fixed(&Term::load(argument.clone()))
-                    .unwrap_or_else(|| Binding::Place(self.locate(argument)))
-            });
-            let mut bindings: HashMap<Base, Binding> = parameters.zip(arguments).collect();
-            if routine.external {
-                self.call_rust(bindings, open_result);
-            } else if self.calls.contains(&call.routine) || self.calls.len() == DEPTH {
-                self.unfollowed.insert(call.routine);
-                let written = writes.iter().filter_map(|storage| match *storage {
-                    Storage::Variable(id) => Some(self.whole(Base::Variable(id))),
-                    Storage::Local(local) => bindings.iter().find_map(|entry| match entry {
-                        (Base::Parameter(_, own), Binding::Place(spot)) if *own == local => {
-                            Some(spot.clone())
-                        }
-                        _ => None,
-                    }),
-                });
-                for spot in Vec::from_iter(written.chain(open_result.cloned())) {
-                    let nothing = vec![false; self.leaves(&spot).len()];
-                    self.store(&spot, &nothing);
-                }
-            } else {
-                bindings
-                    .extend(result.clone().map(|result| (Base::Result(result.ty), Binding::Place(result))));
-                self.calls.push(call.routine);
-                self.body(&self.effects.routine_code()[call.routine.index()], bindings, result.is_none());
-                self.facts
-                    .forget(|memory| matches!(memory, Memory::Local(depth, _) if depth == self.calls.len()));
-                self.calls.pop();
-            }
-        }
-        if open_result.is_none() {
-            result.iter().for_each(|result| self.store(result, &[true]));
-        }
-    }
-
-    /// Rust code sees the arguments, and may leave undefined whatever is optional in the result.
-    fn call_rust(&mut self, arguments: HashMap<Base, Binding>, result: Option<&Spot>) {
-        for (parameter, argument) in arguments {
-            let Binding::Place(spot) = argument else { continue };
-            let value = self.load(&spot);
-            self.show(&self.whole(parameter), &value);
-        }
-        if let Some(result) = result {
-            let is_defined =
-                |leaf: &Spot, this: &Self| leaf.holder.is_none_or(|it| !this.optional.contains(&it));
-            let value: Leaves = self.leaves(result).iter().map(|leaf| is_defined(leaf, self)).collect();
-            self.store(result, &value);
-        }
     }
 }

@@ -5,6 +5,7 @@
 //! to be optional, so the rules are followed again until no more is. Where it cannot tell, the
 //! answer is "optional", which costs only convenience.
 
+mod calls;
 mod facts;
 mod flow;
 mod values;
@@ -40,6 +41,7 @@ impl Optional {
         let bodies = Vec::from_iter(starts.chain(rules).chain(predicates));
         loop {
             let known = flow.optional.len();
+            flow.summaries.clear();
             bodies.iter().for_each(|(code, starting)| flow.run(code, *starting));
             flow.follow_the_rest();
             if flow.is_exhausted() {

@@ -10,7 +10,7 @@ use crate::ir::{LocalId, TypeId, TypeKind};
 pub type Leaves = Vec<bool>;
 
 /// A variable, or a part of one.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Spot {
     pub path: Path,
     pub ty: TypeId,
@@ -21,7 +21,7 @@ pub struct Spot {
 }
 
 /// What a local name stands for.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Binding {
     Place(Spot),
     Constant(TypeId, i128),
@@ -127,11 +127,14 @@ impl Flow<'_> {
         if spot.multisets > 0 && self.facts.emptied.contains(&spot.path.outline.memory) {
             return vec![false; self.leaves(spot).len()];
         }
-        let is_defined = |this: &Self, leaf: &Spot| match this.is_seen(leaf) {
-            true if leaf.holder.is_some_and(|holder| !this.optional.contains(&holder)) => true,
-            _ => leaf.multisets == 0 && this.facts.covers(&leaf.path.outline, &leaf.path.keys),
-        };
-        self.leaves(spot).iter().map(|leaf| is_defined(self, leaf)).collect()
+        let leaves = self.leaves(spot);
+        let is_known =
+            |leaf: &Spot| leaf.multisets == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys);
+        leaves.iter().map(|leaf| self.is_always_defined(leaf) || is_known(leaf)).collect()
+    }
+
+    pub fn is_always_defined(&self, leaf: &Spot) -> bool {
+        self.is_seen(leaf) && leaf.holder.is_some_and(|holder| !self.optional.contains(&holder))
     }
 
     pub fn store(&mut self, spot: &Spot, value: &[bool]) {
@@ -143,7 +146,7 @@ impl Flow<'_> {
             if !is_defined {
                 self.optional.extend(holder);
             }
-            if leaf.multisets > 0 || holder.is_some_and(|holder| !self.optional.contains(&holder)) {
+            if leaf.multisets > 0 || self.is_always_defined(&leaf) {
                 continue;
             }
             if is_defined {
@@ -156,7 +159,7 @@ impl Flow<'_> {
     }
 
     /// Whether whatever is stored in a leaf counts as seen. A start state counts only at its end.
-    fn is_seen(&self, leaf: &Spot) -> bool {
+    pub fn is_seen(&self, leaf: &Spot) -> bool {
         leaf.multisets > 0 || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
     }
 

@@ -1,0 +1,164 @@
+//! Calls. A routine is followed once for each [`Entry`] that it is called with.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::facts::{Facts, Memory, Path};
+use super::flow::Flow;
+use super::values::{Binding, Leaves, Spot};
+use crate::ir::access::{Base, Invocation, Term};
+use crate::ir::*;
+
+/// How many calls within each other are followed.
+const DEPTH: usize = 32;
+
+/// All that a routine's run depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Entry {
+    routine: RoutineId,
+    depth: usize,
+    starting: bool,
+    arguments: Vec<(Base, Binding)>,
+    /// Those about the memory that it can reach.
+    facts: Facts,
+}
+
+#[derive(Clone)]
+pub struct Exit {
+    facts: Facts,
+    undone: IndexSet<Path>,
+    result: Leaves,
+}
+
+impl Flow<'_> {
+    pub fn call(&mut self, call: &Invocation) {
+        let (types, routine) = (&self.model.types, &self.model.routines[call.routine]);
+        let is_member = |ty| matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_));
+        let may_be_undefined =
+            routine.result.is_some_and(|ty| !types.is_simple(ty) || is_member(ty) && !routine.external);
+        let (result, mut value) = (call.result.as_ref().map(|result| self.locate(result)), Vec::new());
+        if self.has_externs || may_be_undefined || !self.effects.of_routine(call.routine).writes.is_empty() {
+            let parameters =
+                routine.parameters.iter().enumerate().map(|(at, it)| Base::Parameter(at, it.local));
+            let arguments = call.arguments.iter().map(|argument| {
+                self.fixed(&Term::load(argument.clone()))
+                    .unwrap_or_else(|| Binding::Place(self.locate(argument)))
+            });
+            let arguments = Vec::from_iter(parameters.zip(arguments));
+            let leaves = result.as_ref().map_or(Vec::new(), |result| self.leaves(result));
+            value = if routine.external {
+                self.call_rust(&arguments, &leaves)
+            } else if self.calls.contains(&call.routine) || self.calls.len() == DEPTH {
+                self.assume_the_worst(call.routine, &arguments);
+                vec![false; leaves.len()]
+            } else {
+                self.enter(call.routine, arguments)
+            };
+        }
+        if let Some(result) = result {
+            self.store(&result, if may_be_undefined { &value } else { &[true] });
+        }
+    }
+
+    fn enter(&mut self, id: RoutineId, mut arguments: Vec<(Base, Binding)>) -> Leaves {
+        let effects = self.effects.of_routine(id);
+        let copies =
+            Vec::from_iter((0..arguments.len()).map(|position| self.copy(effects, &arguments, position)));
+        self.calls.push(id);
+        let depth = self.calls.len();
+        for ((parameter, binding), copy) in arguments.iter_mut().zip(copies) {
+            if let Some(value) = copy {
+                let own = self.whole(*parameter);
+                self.store(&own, &value);
+                *binding = Binding::Place(own);
+            }
+        }
+        let facts = self.facts.split_off(|memory| {
+            let is_used =
+                |id| [&effects.reads, &effects.writes].iter().any(|it| it.contains(&Storage::Variable(id)));
+            matches!(memory, Memory::State(id) if is_used(id))
+                || places(&arguments).any(|(_, spot)| spot.path.outline.memory == memory)
+        });
+        let entry = Entry { routine: id, depth, starting: self.starting, arguments, facts };
+        let exit = self.summaries.get(&entry).cloned().unwrap_or_else(|| {
+            let outer =
+                (std::mem::replace(&mut self.facts, entry.facts.clone()), std::mem::take(&mut self.undone));
+            let result = self.model.routines[id].result.map(|ty| self.whole(Base::Result(ty)));
+            self.body(
+                &self.effects.routine_code()[id.index()],
+                HashMap::from_iter(entry.arguments.clone()),
+                result.is_none(),
+            );
+            let result = result.map_or(Vec::new(), |result| self.load(&result));
+            let is_outer = |memory| !matches!(memory, Memory::Local(own, _) if own == depth);
+            let undone = self.undone.drain(..).filter(|path| is_outer(path.outline.memory)).collect();
+            let exit = Exit { facts: self.facts.split_off(is_outer), undone, result };
+            (self.facts, self.undone) = outer;
+            self.summaries.insert(entry, exit.clone());
+            exit
+        });
+        self.calls.pop();
+        self.work += self.facts.len() + exit.facts.len() + exit.undone.len();
+        self.facts.append(exit.facts);
+        self.undone.extend(exit.undone);
+        exit.result
+    }
+
+    /// The leaves of a read-only argument, if they are all that the routine can learn of it. Calls
+    /// with different places then share one entry.
+    fn copy(&mut self, effects: &Effects, arguments: &[(Base, Binding)], position: usize) -> Option<Leaves> {
+        let (Base::Parameter(_, parameter), Binding::Place(spot)) = &arguments[position] else { return None };
+        let written = effects.written_before.get(parameter)?;
+        let may_change = self
+            .written(written, arguments)
+            .iter()
+            .any(|it| it.path.outline.memory == spot.path.outline.memory);
+        let (leaves, value) = (self.leaves(spot), self.load(spot));
+        let is_copied = |(leaf, &is_defined): (&Spot, &bool)| {
+            let stays_defined = leaf.multisets == 0 && self.is_always_defined(leaf);
+            leaf.multisets == spot.multisets
+                && leaf.path.keys == spot.path.keys
+                && (!may_change || !is_defined && self.is_seen(leaf) || stays_defined)
+        };
+        leaves.iter().zip(&value).all(is_copied).then_some(value)
+    }
+
+    /// Rust code sees the arguments, and may leave undefined whatever is optional in the result.
+    fn call_rust(&mut self, arguments: &[(Base, Binding)], result: &[Spot]) -> Leaves {
+        for (parameter, spot) in places(arguments) {
+            let value = self.load(spot);
+            self.show(&self.whole(parameter), &value);
+        }
+        result.iter().map(|leaf| leaf.holder.is_none_or(|holder| !self.optional.contains(&holder))).collect()
+    }
+
+    fn assume_the_worst(&mut self, id: RoutineId, arguments: &[(Base, Binding)]) {
+        self.unfollowed.insert(id);
+        for spot in self.written(&self.effects.of_routine(id).writes, arguments) {
+            let nothing = vec![false; self.leaves(&spot).len()];
+            self.store(&spot, &nothing);
+        }
+    }
+
+    /// The caller's memory behind some of a routine's writes.
+    fn written<'s>(
+        &self,
+        writes: impl IntoIterator<Item = &'s Storage>,
+        arguments: &[(Base, Binding)],
+    ) -> Vec<Spot> {
+        let spot = |storage: &Storage| match *storage {
+            Storage::Variable(id) => Some(self.whole(Base::Variable(id))),
+            Storage::Local(local) => places(arguments)
+                .find(|(it, _)| matches!(it, Base::Parameter(_, own) if *own == local))
+                .map(|(_, spot)| spot.clone()),
+        };
+        writes.into_iter().filter_map(spot).collect()
+    }
+}
+
+fn places(arguments: &[(Base, Binding)]) -> impl Iterator<Item = (Base, &Spot)> {
+    arguments.iter().filter_map(
+        |(parameter, it)| if let Binding::Place(spot) = it { Some((*parameter, spot)) } else { None },
+    )
+}
