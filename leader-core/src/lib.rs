@@ -74,6 +74,7 @@ pub use checker::{Checker, UnknownProperty};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
 #[doc(hidden)]
 pub use export::layout_table;
+pub use leader_derive::Packed;
 pub use leader_interface::description;
 #[doc(hidden)]
 pub use leader_interface::kernel;
@@ -83,6 +84,8 @@ pub use leader_interface::value::{Change, Value};
 pub use leader_macros::compile_model;
 #[doc(hidden)]
 pub use model::Compiled;
-pub use model::{Definition, Model, Packed, RuleOptions, Steps, from_fn, revised};
+pub use model::{
+    Definition, Model, Packed, RuleOptions, SerdeState, Steps, from_fn, from_fn_with_serde, revised,
+};
 pub use report::{Entries, Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
 pub use settings::{Deadlock, Progress, Symmetry};

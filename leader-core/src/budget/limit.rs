@@ -23,6 +23,8 @@ pub enum Limit {
     Peer,
     /// A cluster found the model safe, and does not check its liveness properties or formulas.
     Unchecked,
+    /// serde does not give back a [`SerdeState`](crate::SerdeState) as it was. A warning says why.
+    Encoding,
 }
 
 impl Display for Limit {
@@ -36,6 +38,7 @@ impl Display for Limit {
             Limit::Capacity => "the model has more states than the checker can number",
             Limit::Peer => "a process of the cluster was lost",
             Limit::Unchecked => "the model is safe, but a cluster leaves liveness and formulas unchecked",
+            Limit::Encoding => "a state cannot be stored exactly",
         })
     }
 }

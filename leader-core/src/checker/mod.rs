@@ -4,6 +4,7 @@
 mod distributed;
 mod phases;
 mod selection;
+mod storage;
 
 pub use selection::UnknownProperty;
 
@@ -111,10 +112,13 @@ impl<M: Model> Checker<M> {
     }
 
     /// The report of `check` on the model, without the properties that are left out.
-    fn with_selection<E>(&self, check: impl FnOnce(&System) -> Result<Report, E>) -> Result<Report, E> {
-        let mut system = self.model.define().into_system();
+    fn with_selection<E>(
+        &self,
+        system: &mut System,
+        check: impl FnOnce(&System) -> Result<Report, E>,
+    ) -> Result<Report, E> {
         if self.settings.only.is_empty() && self.settings.skip.is_empty() {
-            return check(&system);
+            return check(system);
         } else if let Err(unknown) = selection::validate(&system.description, &self.settings) {
             let (kind, message, trace) =
                 (FailureKind::Runtime, unknown.to_string(), Trace::empty(&system.description));
@@ -124,7 +128,7 @@ impl<M: Model> Checker<M> {
         temporal::validate_references(&system.description);
         let (description, left_out) = selection::apply(&system.description, &self.settings);
         system.description = Arc::new(description);
-        let mut report = check(&system)?;
+        let mut report = check(system)?;
         if !left_out.is_empty() {
             report.remarks.insert(0, format!("left out: {}", left_out.join(", ")));
         }
@@ -137,10 +141,14 @@ impl<M: Model> Checker<M> {
     /// If a model written by hand has an ill-formed temporal property, such as one that names an
     /// atom that does not exist.
     pub fn run(&self) -> Report {
-        let Ok(report) = self.with_selection::<Infallible>(|system| {
-            Ok(phases::run(system, &self.settings, &mut SingleProcess))
-        });
-        report
+        self.in_this_process(|system, settings| phases::run(system, settings, &mut SingleProcess))
+    }
+
+    fn in_this_process(&self, check: impl Fn(&System, &Settings) -> Report) -> Report {
+        storage::with_growing_states(&self.model, &self.settings, |system, settings| {
+            let Ok(report) = self.with_selection::<Infallible>(system, |system| Ok(check(system, settings)));
+            report
+        })
     }
 
     /// Sets the seed for [`Checker::simulate`]. By default, each simulation has a new one.
@@ -156,8 +164,6 @@ impl<M: Model> Checker<M> {
     /// [`max_states`](Checker::max_states) steps. [`max_depth`](Checker::max_depth) sets the length
     /// of every run. The report counts a state each time that a run comes to it.
     pub fn simulate(&self) -> Report {
-        let Ok(report) =
-            self.with_selection::<Infallible>(|system| Ok(simulation::run(system, &self.settings)));
-        report
+        self.in_this_process(simulation::run)
     }
 }

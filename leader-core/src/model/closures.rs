@@ -1,19 +1,21 @@
 //! The kernel of a model that is written as closures.
 
 use std::any::Any;
-use std::fmt::Debug;
-use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{HandWritten, Packed, panic_text};
+use super::encoding::{Encoding, Unstorable};
+use super::{HandWritten, panic_text};
 use crate::Value;
 use crate::description::{Description, FailureKind, Role, Site};
 use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Tasks};
 
 const PANIC_SITE: u32 = 0;
 const ERROR_SITE: u32 = 1;
+
+/// How many successors are all verified. Of the later ones, the first from each batch is.
+const VERIFIED_IN_FULL: u64 = 20_000;
 
 /// The sites that every such model has. Their text is only known when they fault.
 pub fn first_sites() -> Vec<Site> {
@@ -26,7 +28,7 @@ type Holds<'a, S> = Box<dyn Fn(&S, usize) -> bool + Sync + 'a>;
 type Show<'a, S> = Box<dyn Fn(&S) -> Value + Sync + 'a>;
 
 pub struct Closures<'a, S> {
-    pub starts: Vec<Vec<u64>>,
+    pub(super) starts: Vec<Result<Vec<u64>, Unstorable>>,
     pub rules: Vec<ListSteps<'a, S>>,
     pub conditions: Vec<Condition<'a, S>>,
     pub variables: Vec<(String, Show<'a, S>)>,
@@ -50,15 +52,20 @@ impl<S> Default for Closures<'_, S> {
 pub struct Steps<'r, 'j, S> {
     run: &'r mut Run<'j>,
     instances: usize,
-    state: PhantomData<fn(S)>,
+    encoding: &'r Encoding<S>,
 }
 
-impl<S: Packed> Steps<'_, '_, S> {
+impl<S> Steps<'_, '_, S> {
     /// Says that an instance is enabled, and leads to `next`.
     #[track_caller]
     pub fn push(&mut self, instance: usize, next: S) {
         self.attempt(instance);
-        next.pack(self.run.blank());
+        if let Err(unstorable) = (self.encoding.pack)(&next, self.run.blank()) {
+            return self.run.cannot_store(unstorable);
+        }
+        if self.run.to_verify > 0 {
+            self.verify(&next);
+        }
         self.run.step();
     }
 
@@ -67,6 +74,16 @@ impl<S: Packed> Steps<'_, '_, S> {
     pub fn fail(&mut self, instance: usize, text: impl Into<String>) {
         self.attempt(instance);
         self.run.fault(ERROR_SITE, text.into());
+    }
+
+    /// Raises no fault: which successors are verified differs between runs, and faults must not.
+    #[inline(never)]
+    fn verify(&mut self, next: &S) {
+        let run = &mut *self.run;
+        run.to_verify -= 1;
+        let words = &run.job.successors[run.built * run.words..][..run.words];
+        run.unstorable =
+            run.unstorable.take().max(self.encoding.verify.and_then(|verify| verify(next, words).err()));
     }
 
     /// Whether the check was interrupted, so that the other steps are not needed.
@@ -94,6 +111,9 @@ struct Run<'j> {
     fault_text: String,
     /// Whether the sink has the thread, so that a panic is not the model's.
     in_sink: bool,
+    /// How many more successors to unpack and compare.
+    to_verify: u64,
+    unstorable: Option<Unstorable>,
 }
 
 impl Run<'_> {
@@ -146,6 +166,13 @@ impl Run<'_> {
         }
     }
 
+    /// The fault only ends the search. The checker then asks for the reason, and reports no failure.
+    #[cold]
+    fn cannot_store(&mut self, unstorable: Unstorable) {
+        self.unstorable = self.unstorable.take().max(Some(unstorable));
+        self.fault(ERROR_SITE, "a state cannot be stored".to_owned());
+    }
+
     fn panicked(&mut self, payload: Box<dyn Any + Send>) {
         if self.in_sink {
             std::panic::resume_unwind(payload);
@@ -156,24 +183,49 @@ impl Run<'_> {
 
 struct ClosureKernel<'a, S> {
     closures: Closures<'a, S>,
+    encoding: Encoding<S>,
     description: Arc<Description>,
     fault_text: Mutex<String>,
+    verified: AtomicU64,
+    unstorable: Mutex<Option<Unstorable>>,
 }
 
-pub fn into_kernel<'a, S: Packed + Debug + 'static>(
+pub(super) fn into_kernel<'a, S: 'a>(
     closures: Closures<'a, S>,
+    encoding: Encoding<S>,
     description: Arc<Description>,
 ) -> Box<dyn HandWritten + 'a> {
-    Box::new(ClosureKernel { closures, description, fault_text: Mutex::default() })
+    let (fault_text, verified, unstorable) = Default::default();
+    Box::new(ClosureKernel { closures, encoding, description, fault_text, verified, unstorable })
 }
 
-impl<S: Packed> ClosureKernel<'_, S> {
+impl<S> ClosureKernel<'_, S> {
     fn start(&self, run: &mut Run<'_>) {
         for (position, words) in (0..).zip(&self.closures.starts) {
             run.origin = Origin::new(0, position, 0);
-            run.blank().copy_from_slice(words);
+            match words {
+                Ok(words) => run.blank()[..words.len()].copy_from_slice(words),
+                Err(unstorable) => return run.cannot_store(unstorable.clone()),
+            }
             run.keep();
         }
+    }
+
+    fn unpack(&self, run: &mut Run<'_>) -> Option<Vec<S>> {
+        let mut states = Vec::with_capacity(run.job.states.len() / run.words);
+        for words in run.job.states.chunks_exact(run.words) {
+            match (self.encoding.unpack)(words) {
+                Ok(state) => states.push(state),
+                // Start states were verified, so there is a first rule to take the blame.
+                Err(unstorable) => {
+                    run.origin = Origin::new(states.len(), 0, 0);
+                    run.cannot_store(unstorable);
+                    run.outcome.fault = run.outcome.fault.filter(|_| run.job.tasks.has(Tasks::FIRE));
+                    return None;
+                }
+            }
+        }
+        Some(states)
     }
 
     fn inspect(&self, states: &[S], run: &mut Run<'_>) {
@@ -208,40 +260,54 @@ impl<S: Packed> ClosureKernel<'_, S> {
                     return;
                 }
                 run.origin = Origin::new(lane, position, 0);
-                list(state, &mut Steps { run, instances, state: PhantomData });
+                list(state, &mut Steps { run, instances, encoding: &self.encoding });
             }
         }
     }
 }
 
-impl<S: Packed> Kernel for ClosureKernel<'_, S> {
+impl<S> Kernel for ClosureKernel<'_, S> {
     fn run(&self, job: Job<'_>) -> Outcome {
-        let states: Vec<S> = job.states.chunks_exact(S::WORDS).map(S::unpack).collect();
+        let to_verify = match self.encoding.verify {
+            Some(_) => VERIFIED_IN_FULL.saturating_sub(self.verified.load(Relaxed)).max(1),
+            None => 0,
+        };
         let tasks = job.tasks;
         let (origin, outcome, fault_text) = Default::default();
         let mut run = Run {
             job,
-            words: S::WORDS,
+            words: self.description.words,
             built: 0,
             origin,
             in_predicate: false,
             outcome,
             fault_text,
             in_sink: false,
+            to_verify,
+            unstorable: None,
         };
+        let states = self.unpack(&mut run);
         let work = AssertUnwindSafe(|| {
+            let Some(states) = &states else { return };
             if tasks.has(Tasks::START) {
                 self.start(&mut run);
             }
             if tasks.has(Tasks::INSPECT) {
-                self.inspect(&states, &mut run);
+                self.inspect(states, &mut run);
             }
             if tasks.has(Tasks::FIRE) {
-                self.fire(&states, &mut run);
+                self.fire(states, &mut run);
             }
         });
         if let Err(payload) = catch_unwind(work) {
             run.panicked(payload);
+        }
+        if to_verify > 1 {
+            self.verified.fetch_add(to_verify - run.to_verify, Relaxed);
+        }
+        if run.unstorable.is_some() {
+            let mut known = self.unstorable.lock().unwrap_or_else(PoisonError::into_inner);
+            *known = known.take().max(run.unstorable.take());
         }
         match run.outcome.fault {
             None => run.flush(),
@@ -251,16 +317,21 @@ impl<S: Packed> Kernel for ClosureKernel<'_, S> {
     }
 }
 
-impl<S: Packed + Debug> HandWritten for ClosureKernel<'_, S> {
+impl<S> HandWritten for ClosureKernel<'_, S> {
     fn show(&self, state: &[u64]) -> Value {
-        let state = S::unpack(state);
+        let unpacked = (!state.is_empty()).then(|| (self.encoding.unpack)(state));
+        let Some(Ok(state)) = unpacked else { return Value::Record(Vec::new()) };
         Value::Record(match self.closures.variables.as_slice() {
-            [] => vec![("state".to_owned(), Value::Name(format!("{state:?}")))],
+            [] => (self.encoding.show)(&state),
             variables => variables.iter().map(|(name, value)| (name.clone(), value(&state))).collect(),
         })
     }
 
     fn fault_text(&self) -> String {
         self.fault_text.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn unstorable(&self) -> Option<Unstorable> {
+        self.unstorable.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -5,8 +5,9 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::closures::{self, Closures};
+use super::encoding::Encoding;
 use super::link::Link;
-use super::{Code, HandWritten, Packed, Steps, System};
+use super::{Code, Packed, SerdeState, Steps, System};
 use crate::Value;
 use crate::description::{Actor, Description, Fairness, Parameter, Rule, Shape, Type};
 use crate::kernel::Kernel;
@@ -56,7 +57,7 @@ pub struct Definition<'a, S> {
 pub(super) enum Source<'a, S> {
     Generated(Link<'a, S>),
     Compiled(&'a dyn Kernel, Arc<Description>),
-    HandWritten(fn(Closures<'a, S>, Arc<Description>) -> Box<dyn HandWritten + 'a>),
+    HandWritten(Encoding<S>),
 }
 
 /// Further settings for the rule that was just added.
@@ -104,10 +105,14 @@ impl<'a, S: 'a> Definition<'a, S> {
         match self.source {
             Source::Generated(link) => link.into_system(),
             Source::Compiled(kernel, description) => System { description, code: Code::Compiled(kernel) },
-            Source::HandWritten(into_kernel) => {
+            Source::HandWritten(encoding) => {
                 let description = Arc::new(self.description);
                 System {
-                    code: Code::HandWritten(into_kernel(self.closures, description.clone())),
+                    code: Code::HandWritten(closures::into_kernel(
+                        self.closures,
+                        encoding,
+                        description.clone(),
+                    )),
                     description,
                 }
             }
@@ -123,31 +128,64 @@ impl<S: Packed + Debug + 'static> Default for Definition<'_, S> {
 }
 
 impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
-    /// A definition with nothing in it.
+    /// A definition with nothing in it, for states of a fixed size.
     #[track_caller]
     pub fn new() -> Self {
         const { assert!(S::WORDS > 0, "a state needs at least one word") };
+        Definition::empty(Encoding::packed(), S::WORDS)
+    }
+}
+
+impl<'a, S: SerdeState> Definition<'a, S> {
+    /// A definition with nothing in it, for states of any size, such as those with vectors and maps.
+    /// They are stored exactly, through serde, and traces show their fields.
+    #[track_caller]
+    pub fn with_serde() -> Self {
+        Definition::empty(Encoding::serialized(), 1)
+    }
+
+    /// Makes room for states of so many bytes from the start. A search that meets a larger state
+    /// begins again with more room, but one on a cluster cannot.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.widen(bytes.div_ceil(8));
+    }
+}
+
+impl<'a, S: 'static> Definition<'a, S> {
+    #[track_caller]
+    fn empty(encoding: Encoding<S>, words: usize) -> Self {
         let description = Description {
             file: Location::caller().file().to_owned(),
-            words: S::WORDS,
+            words,
             types: vec![Type { name: None, bits: 128, shape: Shape::Integer }],
             sites: closures::first_sites(),
             ..Description::default()
         };
-        Definition {
-            description,
-            closures: Closures::default(),
-            source: Source::HandWritten(closures::into_kernel),
-        }
+        Definition { description, closures: Closures::default(), source: Source::HandWritten(encoding) }
+    }
+
+    /// The description of a model written by hand. What was added to another would be lost.
+    #[track_caller]
+    pub(super) fn hand_written(&mut self) -> &mut Description {
+        assert!(matches!(self.source, Source::HandWritten(_)), "nothing can be added to a compiled model");
+        &mut self.description
+    }
+
+    /// Gives the states of a model written by hand at least so many words.
+    pub(crate) fn widen(&mut self, words: usize) {
+        self.description.words = self.description.words.max(words);
     }
 
     /// Adds a start state.
     #[track_caller]
     pub fn start(&mut self, state: S) {
-        let mut words = vec![0; S::WORDS];
-        state.pack(&mut words);
-        self.closures.starts.push(words);
-        self.description.starts.push(Rule { line: Location::caller().line(), ..Rule::default() });
+        self.hand_written().starts.push(Rule { line: Location::caller().line(), ..Rule::default() });
+        let Source::HandWritten(encoding) = &self.source else { return };
+        let mut words = vec![0; (encoding.words)(&state)];
+        let packed = (encoding.pack)(&state, &mut words)
+            .and_then(|()| encoding.verify.map_or(Ok(()), |verify| verify(&state, &words)));
+        self.widen(words.len());
+        self.closures.starts.push(packed.map(|()| words));
     }
 
     /// Adds a rule, which gives the next state, or `None` where it is not enabled.
@@ -191,8 +229,10 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
         self.add_rule(name, vec![counting(parameter, count)], list)
     }
 
-    /// Shows a named value in traces. With none, a trace shows the state's `Debug` text.
+    /// Shows a named value in traces. With none, a trace shows the `Debug` text of a [`Packed`] state,
+    /// and the fields of a [`SerdeState`].
     pub fn variable<V: Into<Value>>(&mut self, name: &str, value: impl Fn(&S) -> V + Sync + 'a) {
+        self.hand_written();
         self.closures.variables.push((name.to_owned(), Box::new(move |state| value(state).into())));
     }
 
@@ -203,10 +243,10 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
         parameters: Vec<Parameter>,
         list: impl Fn(&S, &mut Steps<'_, '_, S>) + Sync + 'a,
     ) -> RuleOptions<'_> {
-        let (rules, line) = (&mut self.description.rules, Location::caller().line());
+        self.closures.rules.push(Box::new(list));
+        let (rules, line) = (&mut self.hand_written().rules, Location::caller().line());
         let position = rules.len();
         rules.push(Rule { name: Some(name.to_owned()), line, parameters, ..Rule::default() });
-        self.closures.rules.push(Box::new(list));
         RuleOptions { rule: &mut rules[position], position }
     }
 }

@@ -2,23 +2,27 @@
 
 mod closures;
 mod definition;
+mod encoding;
 mod link;
 mod linked;
 mod packed;
 mod panics;
 mod properties;
 mod revised;
+mod serialized;
 
 pub use closures::Steps;
 pub use definition::{Definition, RuleOptions};
+pub(crate) use encoding::Unstorable;
 pub use link::ExternCall;
 pub(crate) use link::Invariant;
 pub use packed::Packed;
 pub(crate) use panics::panic_text;
 pub use revised::revised;
+pub use serialized::SerdeState;
+pub(crate) use serialized::{room_for, unpack as deserialize};
 
 use std::fmt::Debug;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use crate::Value;
@@ -28,7 +32,7 @@ use crate::kernel::{Fault, Kernel};
 /// A state machine with properties. `rules!` implements it; to write one by hand, see
 /// [`Definition`].
 pub trait Model {
-    /// The type of its states, which is [`Packed`] for a model written by hand.
+    /// The type of its states, which for a model written by hand is [`Packed`] or a [`SerdeState`].
     type State: 'static;
 
     /// Its start states, rules and properties.
@@ -79,19 +83,40 @@ where
     S: Packed + Debug + 'static,
     F: Fn(&mut Definition<'_, S>),
 {
-    struct FromFn<S, F>(F, PhantomData<fn() -> S>);
+    FromFn { empty: |()| Definition::new(), define }
+}
 
-    impl<S: Packed + Debug + 'static, F: Fn(&mut Definition<'_, S>)> Model for FromFn<S, F> {
-        type State = S;
+/// Like [`from_fn`], for states with vectors and maps: see [`Definition::with_serde`].
+///
+/// ```
+/// let model = leader_core::from_fn_with_serde(|m| {
+///     m.start(String::new());
+///     m.ruleset("type", "key", 2, |text, key| (text.len() < 3).then(|| format!("{text}{key}")));
+///     m.rule("erase", |_| Some(String::new()));
+/// });
+/// assert_eq!(leader_core::Checker::new(model).run().states(), 15);
+/// ```
+pub fn from_fn_with_serde<S, F>(define: F) -> impl Model<State = S>
+where
+    S: SerdeState,
+    F: Fn(&mut Definition<'_, S>),
+{
+    FromFn { empty: |()| Definition::with_serde(), define }
+}
 
-        fn define(&self) -> Definition<'_, S> {
-            let mut definition = Definition::new();
-            self.0(&mut definition);
-            definition
-        }
+struct FromFn<S: 'static, F> {
+    empty: for<'a> fn(&'a ()) -> Definition<'a, S>,
+    define: F,
+}
+
+impl<S: 'static, F: Fn(&mut Definition<'_, S>)> Model for FromFn<S, F> {
+    type State = S;
+
+    fn define(&self) -> Definition<'_, S> {
+        let mut definition = (self.empty)(&());
+        (self.define)(&mut definition);
+        definition
     }
-
-    FromFn(define, PhantomData)
 }
 
 /// A kernel that can say what its description cannot.
@@ -100,6 +125,9 @@ pub(crate) trait HandWritten: Kernel {
 
     /// The text of the latest fault whose site has none.
     fn fault_text(&self) -> String;
+
+    /// Why some state could not be stored. What a search says of such a kernel means nothing.
+    fn unstorable(&self) -> Option<Unstorable>;
 }
 
 /// A compiled kernel that calls Rust code.

@@ -2,9 +2,26 @@
 
 /// A state that packs into a fixed number of words. Two states are the same if their words are.
 ///
+/// Derive it for a struct or an enum whose fields are all `Packed`. For vectors and maps, see
+/// [`Definition::with_serde`](super::Definition::with_serde).
+///
+/// ```
+/// use leader_core::Packed;
+///
+/// #[derive(Debug, PartialEq, Packed)]
+/// enum Lock {
+///     Free,
+///     Held { by: u8, waiting: [bool; 2] },
+/// }
+///
+/// let (lock, mut words) = (Lock::Held { by: 1, waiting: [true, false] }, [0; Lock::WORDS]);
+/// lock.pack(&mut words);
+/// assert_eq!(Lock::unpack(&words), lock);
+/// ```
+///
 /// Bits that never vary cost almost nothing to store, so there is no need to pack tightly.
 pub trait Packed: Sized {
-    /// The number of words: at least one.
+    /// The number of words. A whole state needs at least one.
     const WORDS: usize;
 
     /// Writes the state to `WORDS` words, which start as zeros.
@@ -47,11 +64,55 @@ impl Packed for bool {
     }
 }
 
+/// Types that are packed as another, with the conversions to it and back.
+macro_rules! converted {
+    ($($type:ty as $other:ty: $to:expr, $from:expr;)*) => {$(
+        impl Packed for $type {
+            const WORDS: usize = <$other>::WORDS;
+
+            #[inline]
+            fn pack(&self, words: &mut [u64]) {
+                <$other>::pack(&$to(*self), words);
+            }
+
+            #[inline]
+            fn unpack(words: &[u64]) -> Self {
+                $from(<$other>::unpack(words))
+            }
+        }
+    )*};
+}
+converted! {
+    () as [u64; 0]: |()| [], |_| ();
+    char as u32: u32::from, |code| char::from_u32(code).expect("the word is a packed character");
+    u128 as (u64, u64): |wide| (wide as u64, (wide >> 64) as u64), |(low, high)| low as u128 | (high as u128) << 64;
+    i128 as u128: |wide| wide as u128, |wide| wide as i128;
+}
+
+impl<T: Packed> Packed for Option<T> {
+    const WORDS: usize = 1 + T::WORDS;
+
+    #[inline]
+    fn pack(&self, words: &mut [u64]) {
+        if let Some(value) = self {
+            words[0] = 1;
+            value.pack(&mut words[1..]);
+        }
+    }
+
+    #[inline]
+    fn unpack(words: &[u64]) -> Self {
+        (words[0] != 0).then(|| T::unpack(&words[1..]))
+    }
+}
+
 impl<T: Packed, const N: usize> Packed for [T; N] {
     const WORDS: usize = T::WORDS * N;
 
     fn pack(&self, words: &mut [u64]) {
-        self.iter().zip(words.chunks_exact_mut(T::WORDS)).for_each(|(item, words)| item.pack(words));
+        for (index, item) in self.iter().enumerate() {
+            item.pack(&mut words[index * T::WORDS..][..T::WORDS]);
+        }
     }
 
     fn unpack(words: &[u64]) -> Self {
@@ -77,3 +138,5 @@ macro_rules! tuple {
 tuple!(A 0, B 1);
 tuple!(A 0, B 1, C 2);
 tuple!(A 0, B 1, C 2, D 3);
+tuple!(A 0, B 1, C 2, D 3, E 4);
+tuple!(A 0, B 1, C 2, D 3, E 4, F 5);

@@ -1,16 +1,15 @@
 //! Properties, written as closures.
 
-use std::fmt::Debug;
 use std::panic::Location;
 
+use super::Definition;
 use super::closures::Condition;
 use super::definition::counting;
-use super::{Definition, Packed};
 use crate::description::{
     Check, Claim, Equation, FailureKind, Formula, Liveness, Parameter, Predicate, Role, Site,
 };
 
-impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
+impl<'a, S: 'static> Definition<'a, S> {
     /// Requires a condition in every reachable state.
     #[track_caller]
     pub fn invariant(&mut self, name: &str, holds: impl Fn(&S) -> bool + Sync + 'a) {
@@ -52,18 +51,18 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
     #[track_caller]
     pub fn liveness(&mut self, name: &str, claim: Claim) {
         let line = Location::caller().line();
-        self.description.liveness.push(Liveness { name: Some(name.to_owned()), line, claim });
+        self.hand_written().liveness.push(Liveness { name: Some(name.to_owned()), line, claim });
     }
 
     /// Counts only the runs in which each instance of an atom holds infinitely often.
     pub fn fairness(&mut self, atom: usize) {
-        self.description.fairness.push(atom);
+        self.hand_written().fairness.push(atom);
     }
 
     /// Adds a mu-calculus equation, and returns its number. Equations, like rules, are numbered
     /// from 0 in the order in which they are added.
     pub fn equation(&mut self, name: &str, greatest: bool, formula: Formula) -> usize {
-        self.description.equations.push(Equation { name: name.to_owned(), greatest, formula });
+        self.hand_written().equations.push(Equation { name: name.to_owned(), greatest, formula });
         self.description.equations.len() - 1
     }
 
@@ -71,7 +70,7 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
     #[track_caller]
     pub fn check(&mut self, name: &str, equation: usize, expected: bool) {
         let line = Location::caller().line();
-        self.description.checks.push(Check { name: Some(name.to_owned()), line, equation, expected });
+        self.hand_written().checks.push(Check { name: Some(name.to_owned()), line, equation, expected });
     }
 
     #[track_caller]
@@ -82,6 +81,7 @@ impl<'a, S: Packed + Debug + 'static> Definition<'a, S> {
         role: fn(usize) -> Role,
         holds: impl Fn(&S, usize) -> bool + Sync + 'a,
     ) -> usize {
+        self.hand_written();
         let description = &mut self.description;
         let (name, line) = (name.to_owned(), Location::caller().line());
         let instances = parameters.first().map_or(1, |parameter| parameter.count);

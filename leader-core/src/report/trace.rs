@@ -6,7 +6,8 @@ use super::Entries;
 use crate::Limit;
 use crate::description::{Content, Description, FailureKind, Purpose, Rule};
 use crate::kernel::Origin;
-use crate::{Change, Packed, Value};
+use crate::model::deserialize;
+use crate::{Change, Packed, SerdeState, Value};
 
 /// Something wrong with a model.
 #[derive(Clone, Debug)]
@@ -98,6 +99,15 @@ impl Step {
     pub fn unpack<S: Packed>(&self) -> S {
         assert_eq!(self.state.len(), S::WORDS, "the words in the model's state and in the type asked for");
         S::unpack(&self.state)
+    }
+
+    /// The state of a model that [`Definition::with_serde`](crate::Definition::with_serde) began.
+    ///
+    /// # Panics
+    /// It may, if `S` is not the type of the model's states.
+    #[track_caller]
+    pub fn deserialize<S: SerdeState>(&self) -> S {
+        deserialize(&self.state).expect("the step's state is of the type asked for")
     }
 }
 
