@@ -66,10 +66,10 @@ fn a_state_reads_as_the_model_wrote_it() {
 }
 
 #[test]
-fn a_union_lists_its_members_in_order() {
+fn a_union_lists_its_members_as_their_types_were_declared() {
     let [first, second, third] = [0, 1, 2].map(|number| Address::Clerk(Clerk(number)));
     let [red, green] = [Colour::Red, Colour::DarkGreen].map(Address::Colour);
-    assert_eq!(Vec::from_iter(Address::all()), [Address::Home, first, second, third, red, green]);
+    assert_eq!(Vec::from_iter(Address::all()), [red, green, first, second, third, Address::Home]);
 }
 
 #[test]
