@@ -10,6 +10,7 @@ use leader_core::{Checker, Compiled, Progress, Report};
 
 use crate::args::{Check, Model, Run, Simulate};
 use crate::files::GraphFile;
+use crate::native::stop::{Stop, Stopped};
 use crate::native::{Native, rustc};
 use crate::output::{self, Exit};
 use crate::problem::Problem;
@@ -18,7 +19,7 @@ use crate::{cluster, files, interrupt, model};
 
 pub fn check(args: &Check) -> Result<Exit, Problem> {
     let graph = args.graph.as_ref();
-    let job = Job::begin(&args.run, graph)?;
+    let mut job = Job::begin(&args.run, graph, args.max_time)?;
     let (native, cluster) = match cluster::membership(&args.cluster, &job.source, &args.run.model.constants)?
     {
         Some(membership) => {
@@ -26,11 +27,10 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
         }
         None => (job.load()?, None),
     };
-    let stop = Arc::clone(&job.stop);
+    let (stop, max_time) = (Arc::clone(&job.stop.flag), job.stop.time_left());
     let mut checker = job.checker(&native, Status::searching)?;
     checker = checker.symmetry(args.symmetry.into()).keep_graph(graph.is_some());
     checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
-    checker = set(checker, Checker::max_time, args.max_time);
     checker = set(checker, Checker::max_depth, args.max_depth);
     checker = set(checker, Checker::max_states, args.max_states);
     let report = match cluster {
@@ -42,27 +42,26 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
     if args.cluster.process.is_some_and(|process| process > 0) {
         return Ok(cluster::follow(&report));
     }
-    Ok(in_time(&report, &stop, args.max_time, || {
+    Ok(in_time(&report, &stop, max_time, || {
         let exit = publish(&args.run, &report);
         graph.map_or(exit, |graph| graph.write(&report, exit))
     }))
 }
 
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
-    let job = Job::begin(&args.run, None)?;
+    let job = Job::begin(&args.run, None, args.max_time)?;
     let native = job.load()?;
-    let stop = Arc::clone(&job.stop);
+    let (stop, max_time) = (Arc::clone(&job.stop.flag), job.stop.time_left());
     let mut checker = job.checker(&native, Status::simulating)?;
     checker = set(checker, Checker::seed, args.seed);
-    checker = set(checker, Checker::max_time, args.max_time);
     checker = set(checker, Checker::max_depth, args.max_depth);
     let report = set(checker, Checker::max_states, args.max_steps).simulate();
-    Ok(in_time(&report, &stop, args.max_time, || publish(&args.run, &report)))
+    Ok(in_time(&report, &stop, max_time, || publish(&args.run, &report)))
 }
 
 pub fn layout(args: &Model) -> Result<Exit, Problem> {
     let generated = model::generate(&model::read(&args.path)?, &args.constants)?;
-    Ok(output::print(leader_core::layout_table(&model::describe(&generated)), Exit::Success))
+    Ok(output::print(leader_core::layout_table(&model::describe(&generated.description)), Exit::Success))
 }
 
 pub fn expand(args: &Model) -> Result<Exit, Problem> {
@@ -75,17 +74,21 @@ pub fn expand(args: &Model) -> Result<Exit, Problem> {
 struct Job<'a> {
     args: &'a Run,
     source: Source,
-    stop: Arc<AtomicBool>,
+    stop: Stop,
     status: Status,
 }
 
 impl<'a> Job<'a> {
-    fn begin(args: &'a Run, graph: Option<&GraphFile>) -> Result<Job<'a>, Problem> {
+    fn begin(
+        args: &'a Run,
+        graph: Option<&GraphFile>,
+        max_time: Option<Duration>,
+    ) -> Result<Job<'a>, Problem> {
         // Reading may wait on a pipe, so until it is done Ctrl-C simply ends the program.
         let source = model::read(&args.model.path)?;
         let traces = [&args.trace_html, &args.trace_itf].into_iter().flatten();
         files::vet(&source, traces.chain(graph.map(|graph| &graph.path)))?;
-        Ok(Job { args, source, stop: interrupt::flag(), status: Status::new() })
+        Ok(Job { args, source, stop: Stop::new(interrupt::flag(), max_time), status: Status::new() })
     }
 
     fn load(&self) -> Result<Native, Problem> {
@@ -93,12 +96,13 @@ impl<'a> Job<'a> {
     }
 
     /// Joins first, so that a slow build is not taken for a process that never came.
-    fn load_in_cluster(&self, membership: Membership) -> Result<(Native, Cluster), Problem> {
+    fn load_in_cluster(&mut self, membership: Membership) -> Result<(Native, Cluster), Problem> {
         self.status.waiting();
-        let cluster = Cluster::join(membership, Arc::clone(&self.stop))?;
+        let cluster = Cluster::join(membership, Arc::clone(&self.stop.flag))?;
+        self.stop.restart();
         match self.load() {
             Ok(native) => Ok((native, cluster)),
-            Err(Problem::Build(own @ rustc::Error::Interrupted)) => {
+            Err(Problem::Build(own @ rustc::Error::Stopped(Stopped::Interrupted))) => {
                 Err(cluster.leave().map_or(own.into(), Problem::Deserted))
             }
             Err(own) => Err(own),
@@ -110,9 +114,9 @@ impl<'a> Job<'a> {
         native: &Native,
         show: fn(&Status, &Progress),
     ) -> Result<Checker<Compiled<'_>>, Problem> {
-        let checker = Checker::new(native.model())
+        let checker = set(Checker::new(native.model()), Checker::max_time, self.stop.time_left())
             .deadlock(self.args.deadlock.into())
-            .cancel(self.stop)
+            .cancel(self.stop.flag)
             .progress(move |progress| show(&self.status, progress));
         let checker = self.args.only.iter().fold(checker, |checker, name| checker.only(name));
         let checker = self.args.skip.iter().fold(checker, |checker, name| checker.skip(name));

@@ -18,6 +18,6 @@ pub fn generate(source: &Source, constants: &[Override]) -> Result<Generated, Pr
         .map_err(|diagnostics| Problem::Rejected { model: source.clone(), diagnostics })
 }
 
-pub fn describe(generated: &Generated) -> Description {
-    Description::from_json(&generated.description).expect("the compiler writes what the checker reads")
+pub fn describe(json: &str) -> Description {
+    Description::from_json(json).expect("the compiler writes what the checker reads")
 }

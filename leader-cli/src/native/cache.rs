@@ -26,7 +26,8 @@ pub enum Error {
     Unusable { folder: PathBuf, cause: io::Error },
 }
 
-/// A folder that only this user can write to.
+/// A folder that is this user's own. On Unix no other user may write to it, but the folders above it
+/// are taken on trust, as its permissions are elsewhere.
 pub struct Cache {
     folder: PathBuf,
 }
@@ -81,8 +82,11 @@ impl Cache {
                 tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
             file.write_all(contents)?;
             file.write_all(&key.and(contents).0)?;
-            file.persist(self.path(key))?;
-            Ok(())
+            match file.persist(self.path(key)) {
+                // Windows does not replace a library that is loaded. Another run has then made this entry.
+                Err(refused) if self.get(key).is_none() => Err(refused.error),
+                _ => Ok(()),
+            }
         };
         write().map_err(|cause| Error::Unusable { folder: self.folder.clone(), cause })
     }

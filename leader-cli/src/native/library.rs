@@ -16,7 +16,7 @@ impl Library {
     /// Loads a kernel.
     ///
     /// # Safety
-    /// The file must be what rustc made of a [`library_source`](leader_interface::abi::library_source), for this processor.
+    /// The file must be what rustc made of some [`Crates`](super::crates::Crates), for this processor.
     pub unsafe fn load(path: &Path) -> Result<Library, libloading::Error> {
         // SAFETY: such a library does nothing when it is loaded, and its symbol is a `Table`.
         unsafe {

@@ -1,27 +1,36 @@
 //! From a model's source to native code in this process.
 //!
 //! The cache has two kinds of entry. A library's key is its Rust source, so a new comment in the
-//! model costs no build. A recipe's key is the text of the model's files, and it holds the library's key and
-//! the description, so an unchanged model is not even parsed.
+//! model costs no build. A recipe's key is the text of the model's files, and it holds the library's
+//! key and the description, so an unchanged model is not even parsed.
 
 pub mod cache;
+mod crates;
 mod key;
 mod library;
 pub mod rustc;
+pub mod stop;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::{panic, thread};
 
+use leader_compiler::codegen::partition;
 use leader_compiler::{Override, Source};
 use leader_core::Compiled;
 use leader_core::description::Description;
-use leader_interface::abi::library_source;
 
 use self::cache::Cache;
+use self::crates::Crates;
 use self::key::Key;
 use self::library::Library;
+use self::stop::Stop;
 use crate::problem::Problem;
 use crate::status::Status;
+
+/// The most runs of rustc at one time. Each takes memory, and builds its own copy of small routines.
+const MOST_PARTS: usize = 8;
+/// The stack that the compiler needs for the deepest model, with room to spare.
+const COMPILER_STACK: usize = 16 << 20;
 
 /// A model that is ready to run.
 pub struct Native {
@@ -30,11 +39,11 @@ pub struct Native {
 }
 
 impl Native {
-    /// Finds a model in the cache, or compiles it. Setting `stop` ends a build.
+    /// Finds a model in the cache, or compiles it.
     pub fn load(
         source: &Source,
         constants: &[Override],
-        stop: &AtomicBool,
+        stop: &Stop,
         status: &Status,
     ) -> Result<Native, Problem> {
         let machine = Key::of_machine().map_err(Problem::NoIdentity)?;
@@ -47,19 +56,19 @@ impl Native {
         }
 
         status.compiling();
-        let generated = crate::model::generate(source, constants)?;
-        let rust = library_source(&generated.kernel.to_string());
-        let (cache, key) = (cache?, machine.and(&rust));
+        let (crates, json) = generate(source, constants, stop)?;
+        let sources = crates.stages.iter().flatten().map(|it| &it.source);
+        let (cache, key) = (cache?, sources.fold(machine.and(&crates.root), Key::and));
         let library = match open(&cache, key) {
             Some(library) => library,
             None => {
-                cache.put(key, &rustc::build(&rust, stop)?)?;
-                // SAFETY: the entry has just been made from a `library_source`.
+                cache.put(key, &rustc::build(&crates, stop)?)?;
+                // SAFETY: the entry has just been made from `Crates`, in a folder that is trusted.
                 unsafe { Library::load(&cache.path(key)) }?
             }
         };
-        cache.put(inputs, &[&key.0, generated.description.as_bytes()].concat())?;
-        Ok(Native { library, description: Arc::new(crate::model::describe(&generated)) })
+        cache.put(inputs, &[&key.0, json.as_bytes()].concat())?;
+        Ok(Native { library, description: Arc::new(crate::model::describe(&json)) })
     }
 
     fn recall(cache: &Cache, inputs: Key) -> Option<Native> {
@@ -75,8 +84,24 @@ impl Native {
     }
 }
 
+/// A model's crates and its description. The compiler cannot be stopped, so it runs on a thread that
+/// the program need not wait for.
+fn generate(source: &Source, constants: &[Override], stop: &Stop) -> Result<(Crates, String), Problem> {
+    let (source, constants) = (source.clone(), constants.to_vec());
+    let work = move || {
+        let generated = crate::model::generate(&source, &constants)?;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        Ok((Crates::new(&partition(generated.kernel, cores.min(MOST_PARTS))), generated.description))
+    };
+    let compiler =
+        thread::Builder::new().stack_size(COMPILER_STACK).spawn(work).map_err(rustc::Error::NoThread)?;
+    stop.wait(|| compiler.is_finished().then_some(())).map_err(rustc::Error::Stopped)?;
+    compiler.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+}
+
 fn open(cache: &Cache, library: Key) -> Option<Library> {
     cache.get(library)?;
-    // SAFETY: the entry is whole, only this user can write it, and its key covers the processor.
+    // SAFETY: the entry is whole and its key covers the processor. Its hash shows damage, not forgery:
+    // whoever can write the cache, or replace a folder above it, is trusted as this user is.
     unsafe { Library::load(&cache.path(library)) }.ok()
 }

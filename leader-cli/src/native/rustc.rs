@@ -1,12 +1,13 @@
-//! The one call of rustc that turns a model's source into a shared library.
+//! The calls of rustc that turn a model's source into a shared library.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::{self, MAIN_SEPARATOR_STR, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
-use std::{env, io, thread};
+use std::path::{self, MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::{env, io};
+
+use super::crates::{Crate, Crates};
+use super::stop::{Stop, Stopped};
 
 /// The oldest rustc that builds a model.
 const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -14,8 +15,8 @@ const OLDEST: &str = env!("CARGO_PKG_RUST_VERSION");
 /// Every flag that decides what rustc makes.
 pub const FLAGS: &[&str] = &[
     "--edition=2024",
-    "--crate-name=model",
-    "--crate-type=cdylib",
+    // rustc's own default may be another, as under an emulator or with a 32-bit program.
+    concat!("--target=", env!("LEADER_TARGET")),
     "--cap-lints=allow",
     // Level 3 builds more slowly, and searches no faster.
     "-Copt-level=2",
@@ -25,13 +26,26 @@ pub const FLAGS: &[&str] = &[
     "-Cstrip=symbols",
     #[cfg(target_arch = "x86_64")]
     "-Ctarget-cpu=native",
+    // musl links statically by default, and rustc then makes no shared library.
+    #[cfg(target_env = "musl")]
+    "-Ctarget-feature=-crt-static",
+];
+
+/// What rustc, LLVM, a linker or the system says when memory runs out, in lower case.
+const LACK_OF_MEMORY: &[&str] = &[
+    "memory allocation of",
+    "out of memory",
+    "cannot allocate memory",
+    "memory exhausted",
+    "bad_alloc",
+    "failed to map segment",
 ];
 
 /// Why there is no library.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("interrupted while the model was being compiled")]
-    Interrupted,
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
     #[error(
         "cannot run `{}`: {cause}\nleader compiles each model with rustc {OLDEST} or later. \
          Install Rust from https://rustup.rs, or set RUSTC to the compiler's path.",
@@ -47,52 +61,105 @@ pub enum Error {
     NoLinker(String),
     #[error("rustc cannot build even an empty library here\nIt said:\n{0}")]
     Broken(String),
-    #[error("rustc was stopped ({0}), perhaps for lack of memory")]
-    Killed(ExitStatus),
+    #[error("rustc ran out of memory\nIt needs its own, which `--memory` does not bound. It said:\n{0}")]
+    OutOfMemory(String),
+    #[error("rustc failed ({status}), perhaps for lack of memory or disk space\n{said}")]
+    Failed { status: ExitStatus, said: String },
+    #[error("rustc made no library\nIt said:\n{0}")]
+    NoOutput(String),
     #[error(
         "rustc rejected the code generated for this model\nThis is a bug in leader, not in the model. \
          Please report it with the model and this text:\n{0}"
     )]
     OurBug(String),
+    #[error("cannot start a thread to compile the model: {0}")]
+    NoThread(io::Error),
     #[error("cannot build in the temporary folder: {0}")]
     Scratch(#[from] io::Error),
 }
 
-/// The bytes of the library that `source` defines. Setting `stop` ends the build.
-pub fn build(source: &str, stop: &AtomicBool) -> Result<Vec<u8>, Error> {
-    match attempt(source, stop) {
-        Err(Error::OurBug(complaint)) => Err(toolchain_fault(stop).unwrap_or(Error::OurBug(complaint))),
-        result => result,
-    }
-}
-
-/// What is wrong with the toolchain itself. Asking takes time, so it waits for a failure.
-fn toolchain_fault(stop: &AtomicBool) -> Option<Error> {
-    if let Some(version) = version().filter(|version| release(version) < release(OLDEST)) {
-        return Some(Error::TooOld(version));
-    }
-    Some(match attempt("", stop).err()? {
-        Error::OurBug(said) if said.contains("linker `") && said.contains("` not found") => {
-            Error::NoLinker(said)
-        }
-        Error::OurBug(said) => Error::Broken(said),
-        other => other,
+/// The bytes of the library that some crates make.
+pub fn build(crates: &Crates, stop: &Stop) -> Result<Vec<u8>, Error> {
+    attempt(crates, stop).map_err(|error| match error {
+        Error::OurBug(_) | Error::Failed { .. } => toolchain_fault(stop).unwrap_or(error),
+        _ => error,
     })
 }
 
-fn attempt(source: &str, stop: &AtomicBool) -> Result<Vec<u8>, Error> {
-    let scratch = tempfile::Builder::new().prefix("leader-").tempdir()?;
-    let [input, library, log] = ["model.rs", "model.out", "rustc.log"].map(|name| scratch.path().join(name));
-    fs::write(&input, source)?;
+/// What is wrong with the toolchain itself. Asking takes time, so it waits for a failure.
+fn toolchain_fault(stop: &Stop) -> Option<Error> {
+    if let Some(version) = version().filter(|version| release(version) < release(OLDEST)) {
+        return Some(Error::TooOld(version));
+    }
+    match attempt(&Crates::default(), stop).err()? {
+        Error::Failed { said, .. } if said.contains("linker `") && said.contains("` not found") => {
+            Some(Error::NoLinker(said))
+        }
+        Error::Failed { status, .. } if status.code() != Some(1) => None,
+        Error::OurBug(said) | Error::Failed { said, .. } => Some(Error::Broken(said)),
+        other => Some(other),
+    }
+}
 
-    let mut rustc = command();
-    rustc.args(FLAGS).arg("-o").arg(&library).arg("-");
-    rustc.stdin(File::open(input)?).stdout(Stdio::null()).stderr(File::create(&log)?);
-    let status = run(rustc, stop)?;
-    match status.code() {
-        Some(0) => Ok(fs::read(library)?),
-        Some(_) => Err(Error::OurBug(excerpt(&String::from_utf8_lossy(&fs::read(log)?)))),
-        None => Err(Error::Killed(status)),
+fn attempt(Crates { stages, root }: &Crates, stop: &Stop) -> Result<Vec<u8>, Error> {
+    let scratch = tempfile::Builder::new().prefix("leader-").tempdir()?;
+    let mut earlier = vec![OsString::from("-L"), scratch.path().into()];
+    for stage in stages {
+        let start = |it: &Crate| Run::start(scratch.path(), &it.name, "rlib", &it.source, &earlier);
+        for mut run in stage.iter().map(start).collect::<Result<Vec<_>, _>>()? {
+            run.finish(stop)?;
+        }
+        earlier.extend(stage.iter().map(|it| format!("--extern={}", it.name).into()));
+    }
+    let mut run = Run::start(scratch.path(), "model", "cdylib", root, &earlier)?;
+    Ok(fs::read(run.finish(stop)?)?)
+}
+
+/// A running rustc, which ends when this is dropped.
+struct Run {
+    child: Child,
+    output: PathBuf,
+    log: PathBuf,
+}
+
+impl Run {
+    fn start(folder: &Path, name: &str, kind: &str, source: &str, crates: &[OsString]) -> Result<Run, Error> {
+        let [input, output, log] =
+            ["rs", kind, "log"].map(|extension| folder.join(format!("lib{name}.{extension}")));
+        fs::write(&input, source)?;
+        let mut rustc = command();
+        rustc.args(FLAGS).args(["--crate-name", name, "--crate-type", kind]).args(crates);
+        rustc.arg("-o").arg(&output).arg("-");
+        rustc.stdin(File::open(input)?).stdout(Stdio::null()).stderr(File::create(&log)?);
+        let child =
+            rustc.spawn().map_err(|cause| Error::Missing { program: rustc.get_program().into(), cause })?;
+        Ok(Run { child, output, log })
+    }
+
+    /// Waits for the file that it makes.
+    fn finish(&mut self, stop: &Stop) -> Result<&Path, Error> {
+        let status = stop.wait(|| self.child.try_wait().transpose())??;
+        if status.success() && self.output.exists() {
+            return Ok(&self.output);
+        }
+        let log = String::from_utf8_lossy(&fs::read(&self.log)?).into_owned();
+        let (said, lower) = (excerpt(&log), log.to_lowercase());
+        // A complaint about the source has a code or a position.
+        let blames_source =
+            status.code() == Some(1) && (log.contains("error[E") || log.contains("--> <anon>"));
+        Err(match status.success() {
+            true => Error::NoOutput(said),
+            false if LACK_OF_MEMORY.iter().any(|words| lower.contains(words)) => Error::OutOfMemory(said),
+            false if blames_source => Error::OurBug(said),
+            false => Error::Failed { status, said },
+        })
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        // Neither fails but for a process that is gone already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }
 
@@ -103,24 +170,6 @@ fn command() -> Command {
     // rustup obeys a `rust-toolchain` file in any folder above the one that rustc runs in.
     command.current_dir(MAIN_SEPARATOR_STR);
     command
-}
-
-fn run(mut command: Command, stop: &AtomicBool) -> Result<ExitStatus, Error> {
-    let missing = |program: &std::ffi::OsStr, cause| Error::Missing { program: program.into(), cause };
-    let mut child = command.spawn().map_err(|cause| missing(command.get_program(), cause))?;
-    loop {
-        // Ctrl-C reaches rustc too, so its exit means nothing until `stop` has been read.
-        let exit = child.try_wait()?;
-        if stop.load(Ordering::Relaxed) {
-            child.kill()?;
-            child.wait()?;
-            return Err(Error::Interrupted);
-        }
-        match exit {
-            Some(status) => return Ok(status),
-            None => thread::sleep(Duration::from_millis(2)),
-        }
-    }
 }
 
 /// The second word of `rustc 1.88.0 (6b00bc388 2025-06-23)`.

@@ -37,6 +37,34 @@ fn an_error_in_generated_code_is_our_bug() {
 }
 
 #[test]
+fn a_rustc_that_fails_for_its_own_reasons_is_quoted_and_not_our_bug() {
+    for (rustc, start, quoted) in [
+        ("starved", "error: rustc ran out of memory", "LLVM ERROR"),
+        ("crashing", "error: rustc failed", "failed to spawn"),
+        ("idle", "error: rustc made no library", "dropping unsupported crate type"),
+    ] {
+        let complaint = complaint(rustc);
+        assert!(complaint.starts_with(start) && complaint.contains(quoted), "{complaint}");
+        assert!(!complaint.contains("bug in leader"), "{complaint}");
+    }
+}
+
+#[test]
+fn a_model_is_built_for_the_program_s_own_target() {
+    run(Desk::with(COUNTER).leader("check model.m").env("RUSTC", fake_rustc("foreign"))).exits(0);
+}
+
+#[test]
+fn the_time_limit_ends_a_build() {
+    let desk = Desk::with(COUNTER);
+    for command in ["check", "simulate"] {
+        let mut leader = desk.leader(&format!("{command} model.m --max-time 10ms"));
+        let ran = run(leader.env("RUSTC", fake_rustc("slow")).env("STARTED", desk.path("pid"))).exits(3);
+        assert!(ran.stderr.contains("time limit was reached while the model was being compiled"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_toolchain_file_beside_the_model_has_no_say() {
     let desk = Desk::with(COUNTER);
     desk.write("rust-toolchain.toml", "[toolchain]\npath = \"/nowhere\"\n");

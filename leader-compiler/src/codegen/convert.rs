@@ -42,17 +42,19 @@ impl Emitter<'_> {
                     Bits::Known(code) => {
                         return self.unpack(Operand::Defined(Int::constant(low + i128::from(code)), ty));
                     }
-                    Bits::Code(code) if at.alone && at.memory.owner == Owner::Fixed => code,
+                    Bits::Code(code) if at.is_fixed_word() => code,
                     Bits::Code(code) => self.bind_code(code),
                 };
-                let undefined = if bits <= WORD_BITS {
-                    quote!((#code == #ones))
+                let undefined = if self.defined.contains(&at.memory.name) {
+                    Condition::Known(false)
+                } else if bits <= WORD_BITS {
+                    Condition::Code(quote!((#code == #ones)))
                 } else {
                     let flag = self.bind(self.load_bits(&at.part(WORD_BITS, ty), WORD_BITS));
-                    quote!((#flag != 0u64))
+                    Condition::Code(quote!((#flag != 0u64)))
                 };
                 let width = Width::of(codes);
-                (Int::new(quote!((#code as #width)), width, codes).plus(low), Condition::Code(undefined))
+                (Int::new(quote!((#code as #width)), width, codes).plus(low), undefined)
             }
         };
         Simple { value, undefined, ty }

@@ -33,6 +33,8 @@ pub struct Emitter<'a> {
     pub exits: usize,
     /// Whether no path leads to the current point.
     pub unreachable: bool,
+    /// The unchanging words that every path to the current point has found defined.
+    pub defined: Vec<Ident>,
     /// Whether every loop uses fuel.
     pub heavy: bool,
     /// The words of local memory.
@@ -69,6 +71,7 @@ impl<'a> Emitter<'a> {
             catch: None,
             exits: 0,
             unreachable: false,
+            defined: Vec::new(),
             heavy: work > LIGHT_WORK,
             frame_words: 0,
             size: 0,
@@ -105,21 +108,24 @@ impl<'a> Emitter<'a> {
     /// The code that `write` emits, kept out of the current block. It is taken to be code that may
     /// not run to its end.
     pub fn capture<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (TokenStream, T) {
-        let outer = (self.replace_code(TokenStream::new()), self.unreachable);
+        let (unreachable, defined) = (self.unreachable, self.defined.len());
+        let captured = self.nested(write);
+        self.unreachable = unreachable;
+        self.defined.truncate(defined);
+        captured
+    }
+
+    fn nested<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> (TokenStream, T) {
+        let outer = self.replace_code(TokenStream::new());
         self.unit.nesting += 1;
         let result = write(self);
         self.unit.nesting -= 1;
-        self.unreachable = outer.1;
-        (self.replace_code(outer.0), result)
+        (self.replace_code(outer), result)
     }
 
     /// Emits code in a block of its own, so that long sequences do not nest scopes.
     pub fn scoped(&mut self, write: impl FnOnce(&mut Self)) {
-        let (code, unreachable) = self.capture(|this| {
-            write(this);
-            this.unreachable
-        });
-        self.unreachable = unreachable;
+        let (code, ()) = self.nested(write);
         self.emit_scoped(code);
     }
 

@@ -35,7 +35,16 @@ pub trait Evaluate<'a>: Sized {
     /// The value of an expression of a simple type, which must be defined.
     fn integer(&mut self, expression: &Expr) -> Int {
         let operand = self.operand(expression);
-        self.emitter().defined(operand, expression.span)
+        let out = self.emitter();
+        let value = out.defined(operand.clone(), expression.span);
+        // A bit-sliced guard, which is all attempts, does not keep track of its paths.
+        if let (ExprKind::Read(_), Operand::Packed(at), None) = (&expression.kind, operand, &out.escape)
+            && at.is_fixed_word()
+            && !out.defined.contains(&at.memory.name)
+        {
+            out.defined.push(at.memory.name);
+        }
+        value
     }
 
     /// The value in a `return` or a `switch`, of which only some types may be undefined.
@@ -179,11 +188,12 @@ pub trait Evaluate<'a>: Sized {
         let (value, once) = (out.name(), from.known().is_some() && from.known() == to.known());
         let range = Interval::of_counter([from.range, to.range, by.range]);
         let width = from.width.max(to.width).max(by.width);
-        let (outer, unreachable) = (out.replace_code(quote!()), out.unreachable);
+        let (outer, unreachable, defined) = (out.replace_code(quote!()), out.unreachable, out.defined.len());
         body(self, &if once { from.clone() } else { Int::new(&value, width, range) });
         let out = self.emitter();
         let code = out.replace_code(outer);
         out.unreachable = unreachable;
+        out.defined.truncate(defined);
         if once { out.emit_scoped(code) } else { out.counting_loop(&value, width, [from, to, by], code) }
     }
 

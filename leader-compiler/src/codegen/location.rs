@@ -138,6 +138,11 @@ impl Location {
         matches!(self.memory.owner, Owner::State(_))
     }
 
+    /// Whether it is all of a `u64` that does not change.
+    pub fn is_fixed_word(&self) -> bool {
+        self.alone && self.memory.form == Form::Word && self.memory.owner == Owner::Fixed
+    }
+
     pub fn is_traced(&self) -> bool {
         self.memory.form == Form::Traced
     }

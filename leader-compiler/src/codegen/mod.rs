@@ -20,6 +20,7 @@ mod location;
 mod loops;
 mod multiset;
 mod note;
+mod partition;
 mod pieces;
 mod routine;
 mod rule;
@@ -32,6 +33,7 @@ mod watch;
 
 use proc_macro2::TokenStream;
 
+pub use self::partition::partition;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Model;
 use crate::limits;
