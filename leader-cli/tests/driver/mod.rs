@@ -47,6 +47,8 @@ pub fn facts(report: &Value) -> Facts {
         ("transitions", text(&report["transitions"])),
         ("depth", text(&report["depth"])),
         ("reduced", text(&report["reduced"])),
+        ("remarks", text(&report["remarks"])),
+        ("warnings", text(&report["warnings"])),
         ("name", text(&failure["name"])),
         ("params", text(&failure["params"])),
         ("message", text(&failure["message"])),

@@ -1,5 +1,6 @@
 //! Expressions. Temporal formulas are written with the same operators, so they are expressions too.
 
+use super::data::DataExpr;
 use super::{Binding, Name, Type};
 use crate::ir::{Comparison, Operator};
 use crate::span::Span;
@@ -30,6 +31,7 @@ pub(crate) enum ExprKind {
     IsUndefined(Box<Expr>),
     IsMember(Box<Expr>, Box<Type>),
     MultisetCount(Box<SlotTest>),
+    Data(Box<DataExpr>),
     /// `BOX` if it is about `all` steps, else `DIAM`.
     Modal {
         all: bool,
@@ -105,6 +107,8 @@ pub(crate) enum Infix {
 pub(crate) struct Quantifier {
     pub name: Name,
     pub domain: Domain,
+    /// The condition after `where`.
+    pub filter: Option<Expr>,
     pub span: Span,
 }
 
@@ -112,6 +116,17 @@ pub(crate) struct Quantifier {
 pub(crate) enum Domain {
     Type(Type),
     Steps(Box<Steps>),
+    /// `in` a collection.
+    Members(Expr),
+    /// `subset` of a set.
+    Subsets(Expr),
+}
+
+impl Quantifier {
+    /// Whether it is as plain Murphi has it: a type or some integers, with no `where`.
+    pub fn is_plain(&self) -> bool {
+        self.filter.is_none() && matches!(self.domain, Domain::Type(_) | Domain::Steps(_))
+    }
 }
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! A model as it was written. Parts with a syntax error are kept as `Invalid`, so that the rest can
 //! still be checked.
 
+pub(crate) mod data;
 mod expr;
 mod process;
 mod statement;
@@ -51,6 +52,8 @@ pub(crate) enum ItemKind {
     Property(Box<Property>),
     Equation(Box<Equation>),
     Check(Check),
+    /// A `let` inside a ruleset.
+    Let(Box<data::Let>),
 }
 
 /// Names, and what they all stand for.
@@ -84,6 +87,7 @@ pub(crate) enum TypeKind {
     Array { index: Box<Type>, element: Box<Type> },
     Multiset { capacity: Box<Expr>, element: Box<Type> },
     Port(Vec<Type>),
+    Data(Box<data::DataType>),
     Invalid,
 }
 

@@ -1,5 +1,6 @@
 //! Statements.
 
+use super::data::DataStatement;
 use super::{Binding, Expr, Name, ProcessStatement, Quantifier, SlotTest};
 use crate::span::Span;
 
@@ -30,5 +31,6 @@ pub(crate) enum StatementKind {
     MultisetAdd(Expr, Expr),
     MultisetRemove(Expr, Expr),
     MultisetRemoveWhere(Box<SlotTest>),
+    Data(Box<DataStatement>),
     Process(Box<ProcessStatement>),
 }

@@ -5,26 +5,22 @@ use super::scope::{Access, Symbol};
 use crate::ast::{self, Binding, Domain};
 use crate::diagnostic::Outcome;
 use crate::ir::fold::{number, value_of};
-use crate::ir::{Alias, Expr, LocalId, Place, Quantifier, SlotTest, Steps, TypeKind, Types};
+use crate::ir::{Alias, Expr, ExprKind, LocalId, Place, Quantifier, SlotTest, Steps, TypeKind, Types};
 use crate::limits;
 
 impl<'a> Checker<'a> {
-    /// Checks some quantifiers, and then what they govern.
-    pub(super) fn under<T>(
-        &mut self,
-        quantifiers: &'a [ast::Quantifier],
-        check: impl FnOnce(&mut Self) -> T,
-    ) -> (Outcome<Vec<Quantifier>>, T) {
-        self.scoped(|this| (this.each(quantifiers, Self::quantifier), check(this)))
-    }
-
     pub(super) fn quantifier(&mut self, quantifier: &'a ast::Quantifier) -> Outcome<Quantifier> {
         let (ty, steps) = match &quantifier.domain {
             Domain::Type(ty) => (self.simple_type(ty, "a quantifier"), None),
             Domain::Steps(steps) => (Ok(Types::INTEGER), Some(self.steps(steps))),
+            Domain::Members(_) | Domain::Subsets(_) => {
+                (self.fail(quantifier.span, "this name needs a type, such as `i: 1 .. 3`"), None)
+            }
         };
         let local = self.declare_local(&quantifier.name, ty, Access::Quantified);
-        Ok(Quantifier { local: local?, steps: steps.transpose()? })
+        let quantifier = Quantifier { local: local?, steps: steps.transpose()? };
+        self.note_counter(&quantifier);
+        Ok(quantifier)
     }
 
     fn steps(&mut self, steps: &'a ast::Steps) -> Outcome<Steps> {
@@ -56,8 +52,13 @@ impl<'a> Checker<'a> {
             self.declare(name, Symbol::Constant(value.ty, constant));
             return Ok(None);
         }
+        let value = if self.access(written) == Access::Copy { self.copy_of(value) } else { self.lent(value) };
         let local = self.new_local(name, value.ty);
-        self.declare(name, Symbol::Local(local, self.access(written), chain));
+        let access = match self.access(written) {
+            Access::Writable if !matches!(value.kind, ExprKind::Read(_)) => Access::Copy,
+            access => access,
+        };
+        self.declare(name, Symbol::Local(local, access, chain));
         Ok(Some(Alias { local, value }))
     }
 

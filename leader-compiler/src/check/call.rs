@@ -1,6 +1,7 @@
 //! Calls of procedures and functions.
 
 use super::Checker;
+use super::data::Hint;
 use super::scope::Symbol;
 use crate::ast::{self, Name};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
@@ -13,8 +14,15 @@ impl<'a> Checker<'a> {
         &mut self,
         name: &'a Name,
         arguments: &'a [ast::Expr],
+        hint: Hint,
         span: Span,
     ) -> Outcome<Expr> {
+        if self.is_option_word(name, "Some") {
+            return self.some(name, arguments, hint, span);
+        }
+        if let Some(Symbol::Variant(..)) = self.scopes.get(&name.text) {
+            return self.variant_literal(name, arguments, span);
+        }
         if let Some(answer) = self.process_query(name, arguments, span) {
             return answer;
         }
@@ -61,9 +69,17 @@ impl<'a> Checker<'a> {
     fn argument(&mut self, argument: &'a ast::Expr, parameter: Parameter) -> Outcome<Expr> {
         let wanted = self.model.locals[parameter.local].ty;
         if !parameter.writable {
-            return self.value_for(argument, Ok(wanted));
+            return self.value_for(argument, Ok(wanted)).map(|value| self.lent(value));
         }
-        let place = read(self.target(argument)?);
+        let place = self.target(argument)?;
+        if self.is_within_data(&place) {
+            let mistake =
+                Diagnostic::at(place.span, "a part of a sequence cannot be passed as a `var` parameter");
+            return Err(
+                self.report(mistake.note("pass the sequence and the index, or change a copy and assign it"))
+            );
+        }
+        let place = read(place);
         if self.model.types.identical(place.ty, wanted) {
             Ok(place)
         } else {

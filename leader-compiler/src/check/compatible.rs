@@ -26,6 +26,7 @@ impl Checker<'_> {
         let types = &self.model.types;
         match (&types[left], &types[right]) {
             _ if left == right => true,
+            _ if !types.same_form(left, right) => false,
             (Record(left), Record(right)) => {
                 let matches = |(a, b): (&Field, &Field)| a.name == b.name && self.compatible(a.ty, b.ty);
                 left.len() == right.len() && left.iter().zip(right).all(matches)
@@ -46,8 +47,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn require_compatible(&mut self, value: Expr, wanted: TypeId) -> Outcome<Expr> {
-        if self.compatible(value.ty, wanted) {
-            return Ok(value);
+        if self.convertible(value.ty, wanted) {
+            return self.converted(value, wanted);
         }
         let message = self.mismatch(value.ty, wanted);
         Err(self.report(self.explain_mismatch(Diagnostic::at(value.span, message), value.ty, wanted)))
@@ -62,6 +63,11 @@ impl Checker<'_> {
         if [(left, right), (right, left)].iter().any(|&(a, b)| is_scalarset(a) && self.is_integer(b)) {
             diagnostic
                 .note("a scalarset's values are not numbers; get one from a ruleset, a loop or a quantifier")
+        } else if [(left, right), (right, left)]
+            .iter()
+            .any(|&(a, b)| self.optional(a).is_some_and(|a| self.convertible(a, b)))
+        {
+            diagnostic.note("`Some(x)` makes an option of a value, and `is Some(x)` takes it out")
         } else if self.type_name(left) == self.type_name(right) {
             diagnostic
                 .note("these are two types that look alike; declare one, and use its name in both places")
@@ -75,13 +81,16 @@ impl Checker<'_> {
             return Ok(());
         }
         let message = format!("{user} needs a simple type, not `{}`", self.type_name(ty));
-        Err(self.report(Diagnostic::at(span, message).note("records, arrays and multisets are not simple")))
+        Err(self.report(
+            Diagnostic::at(span, message)
+                .note("only booleans, ranges, enums with no fields, scalarsets and unions are simple"),
+        ))
     }
 
     /// The model's name for a type, or else the type as the model would write it.
     pub(super) fn type_name(&self, ty: TypeId) -> String {
-        if let Some(name) = &self.model.types.0[ty].name {
-            return name.clone();
+        if let Some(name) = self.model.types.0[ty].name.clone().or_else(|| self.data_type_name(ty)) {
+            return name;
         }
         match &self.model.types[ty] {
             _ if self.slot_types.contains(&ty) => "multiset slot".to_owned(),

@@ -69,9 +69,13 @@ impl<'a> Checker<'a> {
     /// Checks the code of a routine or a rule, in the scope that is open.
     pub(super) fn body(&mut self, body: &'a ast::Body) -> ir::Body {
         let mut bits = Total::default();
-        let variables =
-            body.declarations.iter().flat_map(|it| self.local_declaration(it, &mut bits)).collect();
-        ir::Body { variables, statements: self.statements(&body.statements) }
+        let (mut statements, (mut variables, rest)) = self.copying(|this| {
+            let declared = body.declarations.iter().flat_map(|it| this.local_declaration(it, &mut bits));
+            (declared.collect::<Vec<_>>(), this.statements(&body.statements))
+        });
+        statements.extend(rest);
+        variables.extend(self.take_temporaries(&mut bits));
+        ir::Body { variables, statements }
     }
 
     /// Declares some local names, and gives the variables among them.

@@ -9,6 +9,7 @@ mod binder;
 mod call;
 mod compatible;
 mod constant;
+mod data;
 mod declaration;
 mod expr;
 mod formula;
@@ -63,12 +64,14 @@ pub(crate) fn check(
         context: Vec::new(),
         result: None,
         processes: process::Processes::default(),
+        data: data::Data::default(),
     };
     checker.items(&program.items);
     if !checker.sizes.is_exhausted() {
         checker.finish_processes();
         checker.formulas();
     }
+    checker.report_impure_calls();
     checker.require_start();
     checker.report_unknown_overrides();
     Checked { model: checker.model, processes: checker.processes.program, sizes: checker.sizes }
@@ -95,6 +98,7 @@ struct Checker<'a> {
     /// The result type of the function that is being checked.
     result: Option<Outcome<ir::TypeId>>,
     processes: process::Processes<'a>,
+    data: data::Data,
 }
 
 impl<'a> Checker<'a> {
@@ -113,6 +117,7 @@ impl<'a> Checker<'a> {
                 // These may name later formulas and rules, so they wait for the end.
                 ItemKind::Equation(equation) => self.declare(&equation.name, Symbol::Formula),
                 ItemKind::Check(_) => {}
+                ItemKind::Let(written) => self.let_item(written),
             }
         }
     }

@@ -1,10 +1,11 @@
 //! Operators, folded where their operands are constant.
 
 use super::Checker;
+use super::data::{Hint, has_binding_test};
 use crate::ast::{self, Chain, Infix, Prefix};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::fold::{arithmetic, compare, junction, not, number};
-use crate::ir::{Comparison, Expr, Operator, Types};
+use crate::ir::{Comparison, Expr, Form, Operator, Types};
 use crate::limits;
 use crate::span::Span;
 
@@ -20,16 +21,27 @@ impl<'a> Checker<'a> {
         Ok(arithmetic(operator, number(left, span), self.integer(operand)?, span))
     }
 
-    pub(super) fn chain(&mut self, chain: &'a Chain, span: Span) -> Outcome<Expr> {
+    /// Checks `whole`, which is `chain`.
+    pub(super) fn chain(&mut self, whole: &'a ast::Expr, chain: &'a Chain, hint: Hint) -> Outcome<Expr> {
+        let span = whole.span;
         match chain.operator() {
             Infix::Until => Err(self.misplaced_temporal(chain.operators[0].1)),
             Infix::Implies => self.implication(chain, span),
-            Infix::Junction { all, bitwise } => self.and_or(all, bitwise, chain, span),
+            Infix::Junction { .. } if has_binding_test(whole) => self.scoped(|this| this.binding_test(whole)),
             Infix::Compare(comparison) => self.comparison(comparison, chain, span),
-            Infix::Arithmetic(_) => {
-                let operands = self.each(&chain.operands, Self::integer)?;
-                self.left_to_right(chain, operands, span)
-            }
+            operator => match (self.operands(chain, hint), operator) {
+                (operands, _) if self.are_collections(&operands) => {
+                    self.collection_chain(chain, operands, hint, span)
+                }
+                (operands, Infix::Junction { all, bitwise }) => {
+                    self.and_or((all, bitwise), chain, operands, span)
+                }
+                (operands, _) => {
+                    let operands =
+                        self.each(operands, |this, it| this.require_compatible(it?, Types::INTEGER))?;
+                    self.left_to_right(chain, operands, span)
+                }
+            },
         }
     }
 
@@ -40,18 +52,18 @@ impl<'a> Checker<'a> {
     }
 
     fn implication(&mut self, chain: &'a Chain, span: Span) -> Outcome<Expr> {
-        let mut operands = self.each(&chain.operands, Self::condition)?;
-        let premise = not(operands.remove(0), chain.operands[0].span);
-        operands.insert(0, premise);
-        Ok(junction(false, operands, span))
+        let (premise, conclusion) = self.given(&chain.operands[0], |this| this.condition(&chain.operands[1]));
+        Ok(junction(false, vec![not(premise?, chain.operands[0].span), conclusion?], span))
     }
 
     /// `&` or `|`, which work on bits if the first operand is an integer.
-    fn and_or(&mut self, all: bool, bitwise: bool, chain: &'a Chain, span: Span) -> Outcome<Expr> {
-        let mut operands = Vec::new();
-        for operand in &chain.operands {
-            operands.push(self.expr(operand));
-        }
+    fn and_or(
+        &mut self,
+        (all, bitwise): (bool, bool),
+        chain: &Chain,
+        operands: Vec<Outcome<Expr>>,
+        span: Span,
+    ) -> Outcome<Expr> {
         let on_bits =
             bitwise && operands.iter().flatten().next().is_some_and(|first| self.is_integer(first.ty));
         let ty = if on_bits { Types::INTEGER } else { Types::BOOLEAN };
@@ -69,13 +81,19 @@ impl<'a> Checker<'a> {
         if on_bits { self.left_to_right(chain, operands, span) } else { Ok(junction(all, operands, span)) }
     }
 
-    /// Joins the checked operands of a chain of operators on integers.
-    fn left_to_right(&mut self, chain: &Chain, mut operands: Vec<Expr>, span: Span) -> Outcome<Expr> {
-        self.sizes.height += chain.operators.len();
+    /// Counts so many more levels of operators in the expression that is open.
+    pub(super) fn heighten(&mut self, levels: usize, span: Span) -> Outcome<()> {
+        self.sizes.height += levels;
         if self.sizes.height > limits::EXPRESSION_HEIGHT {
             self.sizes.height = 0;
             return self.too_high(span);
         }
+        Ok(())
+    }
+
+    /// Joins the checked operands of a chain of operators on integers.
+    fn left_to_right(&mut self, chain: &Chain, mut operands: Vec<Expr>, span: Span) -> Outcome<Expr> {
+        self.heighten(chain.operators.len(), span)?;
         let mut left = operands.remove(0);
         for ((&(operator, _), right), written) in
             chain.operators.iter().zip(operands).zip(&chain.operands[1..])
@@ -91,8 +109,20 @@ impl<'a> Checker<'a> {
     }
 
     fn comparison(&mut self, comparison: Comparison, chain: &'a Chain, span: Span) -> Outcome<Expr> {
-        let (left, right) = self.alike(&chain.operands[0], &chain.operands[1], "compare")?;
+        let written = [&chain.operands[0], &chain.operands[1]];
+        let (left, right) =
+            self.alike(written, None, "compare", |this, at, hint| this.expr_for(written[at], hint))?;
         let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        if is_equality
+            && *self.model.types.form(left.ty) != Form::Plain
+            && !self.model.types.is_simple(left.ty)
+        {
+            let equal = self.equality(left, right, span)?;
+            return Ok(if comparison == Comparison::Equal { equal } else { not(equal, span) });
+        }
+        if let Some(inclusion) = self.set_comparison(comparison, &left, &right, span) {
+            return inclusion;
+        }
         if !is_equality && !self.is_integer(left.ty) {
             let message = format!("the values of `{}` have no order", self.type_name(left.ty));
             let diagnostic = Diagnostic::at(chain.operators[0].1, message);

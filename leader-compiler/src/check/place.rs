@@ -5,7 +5,7 @@ use super::scope::{Access, Symbol};
 use crate::ast::{self, Name};
 use crate::diagnostic::{Diagnostic, Outcome, abridge};
 use crate::ir::fold::read;
-use crate::ir::{Expr, ExprKind, Field, Place, Root, Selector, TypeId, TypeKind};
+use crate::ir::{Expr, ExprKind, Field, Form, Place, Root, Selector, TypeId, TypeKind};
 use crate::span::Span;
 
 /// The name that a chain of fields and indices starts from.
@@ -19,7 +19,7 @@ fn root_name(mut expr: &ast::Expr) -> Option<&Name> {
     }
 }
 
-fn into_place(value: Expr) -> Place {
+pub(super) fn into_place(value: Expr) -> Place {
     match value.kind {
         ExprKind::Read(place) => place,
         _ => Place { ty: value.ty, span: value.span, path: Vec::new(), root: Root::Value(Box::new(value)) },
@@ -37,6 +37,7 @@ impl<'a> Checker<'a> {
         match root_name(expr).and_then(|name| self.scopes.get(&name.text)) {
             Some(Symbol::Variable(_)) => Access::Writable,
             Some(Symbol::Local(_, access, _)) => access,
+            Some(Symbol::Copy(_)) => Access::Copy,
             _ => Access::Value,
         }
     }
@@ -44,8 +45,14 @@ impl<'a> Checker<'a> {
     /// A place to write to.
     pub(super) fn target(&mut self, expr: &'a ast::Expr) -> Outcome<Place> {
         let value = self.expr(expr)?;
+        self.writable(expr, value)
+    }
+
+    /// The place to write to that `expr` was checked as.
+    pub(super) fn writable(&mut self, expr: &ast::Expr, value: Expr) -> Outcome<Place> {
         let (reason, note) = match self.access(expr) {
-            Access::Writable => return Ok(into_place(value)),
+            Access::Writable => return self.require_no_variant_around(into_place(value)),
+            Access::Copy => ("is a copy", Some("change what it was copied from, or declare a `var`")),
             Access::Parameter => {
                 ("belongs to a read-only parameter", Some("declare the parameter with `var`"))
             }
@@ -71,6 +78,13 @@ impl<'a> Checker<'a> {
         let mut place = self.place(base);
         for selector in selectors {
             let whole = place.as_ref().map(|place| (place.ty, place.span)).map_err(|&reported| reported);
+            if let (Ok((ty, _)), ast::Selector::Index(index, brackets)) = (whole, selector)
+                && *self.model.types.form(ty) != Form::Plain
+            {
+                let element = place.and_then(|place| self.data_element(place, index));
+                place = element.map(|element| Place { span: Span { end: brackets.end, ..span }, ..element });
+                continue;
+            }
             let (step, end) = match selector {
                 ast::Selector::Field(name) => (whole.and_then(|(ty, _)| self.field(ty, name)), name.span),
                 ast::Selector::Index(index, brackets) => (self.element(whole, index), *brackets),
@@ -85,13 +99,15 @@ impl<'a> Checker<'a> {
     }
 
     fn fields(&self, record: TypeId) -> &[Field] {
-        match &self.model.types[record] {
-            TypeKind::Record(fields) => fields,
-            _ => &[],
-        }
+        self.model.types.fields(record)
     }
 
     fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
+        if *self.model.types.form(record) != Form::Plain {
+            return self
+                .common_field(record, name)
+                .map(|at| (Selector::Field(at), self.fields(record)[at].ty));
+        }
         if let Some(position) = self.fields(record).iter().position(|field| field.name == name.text) {
             return Ok((Selector::Field(position), self.fields(record)[position].ty));
         }
@@ -136,7 +152,9 @@ impl<'a> Checker<'a> {
     pub(super) fn multiset(&mut self, place: &Outcome<Place>) -> Outcome<(u64, TypeId)> {
         let place = place.as_ref().map_err(|&reported| reported)?;
         match self.model.types[place.ty] {
-            TypeKind::Multiset { capacity, element } => Ok((capacity, element)),
+            TypeKind::Multiset { capacity, element } if *self.model.types.form(place.ty) == Form::Plain => {
+                Ok((capacity, element))
+            }
             _ => self.fail(place.span, format!("expected a multiset, found `{}`", self.type_name(place.ty))),
         }
     }

@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
         condition: Expr,
         span: Span,
     ) -> Outcome<PredicateId> {
+        let condition = self.filtered_condition(role, condition)?;
         let context = self.instantiate(span, role == Role::Atom)?;
         Ok(self.model.predicates.alloc(Predicate { name, role, context, condition: Some(condition), span }))
     }

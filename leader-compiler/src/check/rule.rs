@@ -4,6 +4,7 @@ use super::Checker;
 use super::size::too_many_instances;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::fold::read;
 use crate::ir::{Actor, Binder, Rule};
 use crate::limits;
 use crate::span::Span;
@@ -11,11 +12,13 @@ use crate::span::Span;
 impl<'a> Checker<'a> {
     pub(super) fn group(&mut self, binders: &'a [ast::Binder], items: &'a [ast::Item]) {
         self.within_context(|this| {
-            for binder in binders {
-                let checked = this.binder(binder);
-                this.context.extend(checked.ok().flatten());
-            }
-            this.items(items);
+            this.filtering(|this| {
+                for binder in binders {
+                    let checked = this.binder(binder);
+                    this.context.extend(checked.ok().flatten());
+                }
+                this.items(items);
+            });
         });
     }
 
@@ -26,6 +29,11 @@ impl<'a> Checker<'a> {
         quantifiers: &'a [ast::Quantifier],
         check: impl FnOnce(&mut Self, Vec<u32>) -> Outcome<T>,
     ) -> Outcome<T> {
+        if let Some(quantifier) = quantifiers.iter().find(|quantifier| !quantifier.is_plain()) {
+            let mistake =
+                Diagnostic::at(quantifier.span, "around a temporal formula, a name takes a whole type");
+            return Err(self.report(mistake.note("put its condition in the formula, as in `x in s -> ...`")));
+        }
         self.within_context(|this| {
             let binders = this.each(quantifiers, Self::parameter)?;
             let count =
@@ -54,16 +62,24 @@ impl<'a> Checker<'a> {
         };
         self.sizes.context_bytes += self.source.excerpt(span).len();
         match binder {
-            ast::Binder::Parameter(quantifier) => self.parameter(quantifier).map(Some),
-            ast::Binder::Alias(binding) => Ok(self.alias(binding)?.map(Binder::Alias)),
+            ast::Binder::Parameter(quantifier) => {
+                self.ruleset_parameter(quantifier);
+                Ok(None)
+            }
+            ast::Binder::Alias(binding) => {
+                let alias = self.alias(binding)?;
+                alias.iter().for_each(|alias| self.pass_filters(&alias.value));
+                Ok(alias.map(Binder::Alias))
+            }
             ast::Binder::Choose(binding) => {
                 let multiset = self.place(&binding.value);
+                multiset.iter().for_each(|place| self.pass_filters(&read(place.clone())));
                 self.slot(binding, multiset).map(|(local, multiset)| Some(Binder::Choose { local, multiset }))
             }
         }
     }
 
-    fn parameter(&mut self, written: &'a ast::Quantifier) -> Outcome<Binder> {
+    pub(super) fn parameter(&mut self, written: &'a ast::Quantifier) -> Outcome<Binder> {
         let quantifier = self.quantifier(written)?;
         let local = quantifier.local;
         let (first, last, step) = match &quantifier.steps {
@@ -97,13 +113,15 @@ impl<'a> Checker<'a> {
 
     pub(super) fn add_start(&mut self, start: &'a ast::Rule, span: Span) {
         let _ = self.require_no_choice(span, "a startstate");
-        let start = self.rule(start, span);
+        let start = self.rule(start, span).map(|start| self.filtered_start(start));
         self.model.starts.extend(start);
     }
 
     fn rule(&mut self, rule: &'a ast::Rule, span: Span) -> Outcome<Rule> {
-        let guard = rule.guard.as_ref().map(|guard| self.condition(guard)).transpose();
-        let body = self.scoped(|this| this.body(&rule.body));
+        let (guard, body) = self.scoped(|this| {
+            let guard = rule.guard.as_ref().map(|guard| this.binding_test(guard)).transpose();
+            (guard.map(|guard| this.filtered_guard(guard, span)), this.scoped(|this| this.body(&rule.body)))
+        });
         let actors = self.fairness_group(&rule.group);
         if self.sizes.rules.add_exceeds(1, limits::RULES as u128) {
             return self.fail(span, format!("the model has more than {} rules", limits::RULES));

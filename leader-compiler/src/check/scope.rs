@@ -17,6 +17,10 @@ pub(super) enum Symbol {
     Variable(VariableId),
     /// A local name, and the length of the chain of aliases that it ends.
     Local(LocalId, Access, usize),
+    /// A name from a pattern, or for a member of a collection, by its number among those.
+    Copy(usize),
+    /// The variant at a position in an enum with fields.
+    Variant(TypeId, usize),
     Routine(RoutineId),
     Formula,
     Process(DefinitionId),
@@ -32,6 +36,7 @@ pub(super) enum Access {
     Writable,
     Parameter,
     Quantified,
+    Copy,
     Value,
 }
 
@@ -67,14 +72,19 @@ impl<'a> Scopes<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scopes.order.len();
-        self.scopes.depth += 1;
+        let (outer, depth) = (self.scopes.order.len(), self.scopes.depth);
+        self.shadow();
         let checked = check(self);
-        self.scopes.depth -= 1;
+        self.scopes.depth = depth;
         for name in self.scopes.order.drain(outer..) {
             self.scopes.entries.get_mut(name).and_then(Vec::pop);
         }
         checked
+    }
+
+    /// Lets any name be declared anew, until the end of the scope that is open.
+    pub(super) fn shadow(&mut self) {
+        self.scopes.depth += 1;
     }
 
     /// Checks something in a scope of its own, and also gives what it declared there.
@@ -181,7 +191,8 @@ impl<'a> Checker<'a> {
         let kind = match symbol {
             Symbol::Constant(..) => "a constant",
             Symbol::Type(_) => "a type",
-            Symbol::Variable(_) | Symbol::Local(..) => "a variable",
+            Symbol::Variable(_) | Symbol::Local(..) | Symbol::Copy(_) => "a variable",
+            Symbol::Variant(..) => "a variant",
             Symbol::Routine(routine) if self.model.routines[routine].result.is_some() => "a function",
             Symbol::Routine(_) => "a procedure",
             Symbol::Formula => "a formula",

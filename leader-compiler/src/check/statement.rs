@@ -14,9 +14,12 @@ impl<'a> Checker<'a> {
     /// The statements that have no mistake.
     pub(super) fn statements(&mut self, statements: &'a Block) -> Vec<Statement> {
         let mut checked = Vec::new();
-        for statement in statements {
-            checked.extend(self.statement(statement).map(|kind| Statement { kind, span: statement.span }));
-        }
+        self.scoped(|this| {
+            for statement in statements {
+                checked
+                    .extend(this.statement(statement).map(|kind| Statement { kind, span: statement.span }));
+            }
+        });
         checked
     }
 
@@ -27,7 +30,7 @@ impl<'a> Checker<'a> {
             Assign(target, value) => self.assignment(target, value),
             Call(name, arguments) => self.call(name, arguments, span).map(StatementKind::Call),
             Clear(target) => self.target(target).map(StatementKind::Clear),
-            Undefine(target) => self.target(target).map(StatementKind::Undefine),
+            Undefine(target) => self.target(target).and_then(|place| self.undefine(place)),
             If(arms, otherwise) => self.if_statement(arms, otherwise),
             Switch(subject, arms, otherwise) => self.switch(subject, arms, otherwise),
             For(quantifiers, body) => self.for_loop(quantifiers, body, span),
@@ -50,13 +53,17 @@ impl<'a> Checker<'a> {
             MultisetRemoveWhere(test) => {
                 self.slot_test(test, Self::target).map(StatementKind::MultisetRemoveWhere)
             }
+            Data(statement) => self.data_statement(statement, span),
             Process(_) => self.fail(span, "this can stand only in a process"),
         }
     }
 
     fn assignment(&mut self, target: &'a ast::Expr, value: &'a ast::Expr) -> Outcome<StatementKind> {
         let target = self.target(target);
-        let value = self.value_for(value, target.as_ref().map(|place| place.ty).map_err(|_| Reported));
+        let value = match &target {
+            Ok(place) => self.assigned(value, place),
+            Err(_) => self.value_for(value, Err(Reported)),
+        };
         Ok(StatementKind::Assign(target?, value?))
     }
 
@@ -70,7 +77,7 @@ impl<'a> Checker<'a> {
     }
 
     fn guarded(&mut self, condition: &'a ast::Expr, body: &'a Block) -> Outcome<(Expr, Vec<Statement>)> {
-        let (condition, body) = (self.condition(condition), self.statements(body));
+        let (condition, body) = self.scoped(|this| (this.binding_test(condition), this.copying_block(body)));
         Ok((condition?, body))
     }
 
@@ -104,17 +111,6 @@ impl<'a> Checker<'a> {
     pub(super) fn switch_subject(&mut self, subject: &'a ast::Expr) -> Outcome<Expr> {
         let subject = self.expr(subject)?;
         self.require_simple(subject.ty, subject.span, "`switch`").map(|()| subject)
-    }
-
-    fn for_loop(
-        &mut self,
-        quantifiers: &'a [ast::Quantifier],
-        body: &'a Block,
-        span: Span,
-    ) -> Outcome<StatementKind> {
-        let (quantifiers, body) = self.under(quantifiers, |this| this.statements(body));
-        let wrap = |body, quantifier| vec![Statement { kind: StatementKind::For(quantifier, body), span }];
-        quantifiers?.into_iter().rfold(body, wrap).pop().map(|outermost| outermost.kind).ok_or(Reported)
     }
 
     fn alias_statement(&mut self, aliases: &'a [ast::Binding], body: &'a Block) -> Outcome<StatementKind> {

@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
                 TypeKind::Scalarset(self.size(size, "the size of a scalarset")?)
             }
             ast::TypeKind::Union(members) => return self.union(members, ty.span),
-            ast::TypeKind::Record(fields) => self.record(fields)?,
+            ast::TypeKind::Record(fields) => TypeKind::Record(self.record_fields(fields)?),
             ast::TypeKind::Array { index, element } => {
                 let (index, element) = (self.simple_type(index, "an array's index"), self.ty(element));
                 TypeKind::Array { index: index?, element: element? }
@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
                     (self.size(capacity, "the capacity of a multiset"), self.ty(element));
                 TypeKind::Multiset { capacity: capacity?, element: element? }
             }
+            ast::TypeKind::Data(written) => return self.data_type(written, ty.span),
             ast::TypeKind::Port(_) => return Err(self.misplaced_port(ty.span)),
             ast::TypeKind::Invalid => return Err(Reported),
         };
@@ -67,7 +68,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn size(&mut self, size: &'a ast::Expr, what: &str) -> Outcome<u64> {
+    pub(super) fn size(&mut self, size: &'a ast::Expr, what: &str) -> Outcome<u64> {
         match self.constant_integer(size)? {
             value @ ..1 => self.fail(size.span, format!("{what} must be at least 1, but is {value}")),
             value => u64::try_from(value)
@@ -124,7 +125,7 @@ impl<'a> Checker<'a> {
         Ok(ty)
     }
 
-    fn record(&mut self, groups: &'a [ast::Typed]) -> Outcome<TypeKind> {
+    pub(super) fn record_fields(&mut self, groups: &'a [ast::Typed]) -> Outcome<Vec<Field>> {
         let mut seen = HashMap::new();
         let fields = self.each(groups, |this, group| {
             let ty = this.ty(&group.ty);
@@ -133,6 +134,6 @@ impl<'a> Checker<'a> {
                 None => Ok(Field { name: name.text.clone(), ty: ty? }),
             })
         });
-        Ok(TypeKind::Record(fields?.concat()))
+        Ok(fields?.concat())
     }
 }

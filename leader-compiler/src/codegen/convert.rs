@@ -235,7 +235,7 @@ impl Emitter<'_> {
         same.and(neither).or(left.undefined.and(right.undefined))
     }
 
-    fn equal_parts(&mut self, left: &Location, right: &Location, span: Span) -> Condition {
+    pub fn equal_parts(&mut self, left: &Location, right: &Location, span: Span) -> Condition {
         let has_multiset = self.plan.layout[left.ty].has_multiset;
         if self.plan.model.types.identical(left.ty, right.ty) && !has_multiset {
             return self.same_bits(left, right);

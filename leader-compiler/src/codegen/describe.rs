@@ -215,6 +215,7 @@ fn describe_predicate(plan: &Plan, id: PredicateId, predicate: &ir::Predicate) -
             ir::Role::Invariant => Role::Invariant,
             ir::Role::Assumption => Role::Assumption,
             ir::Role::Cover => Role::Cover(slot),
+            ir::Role::Bound => Role::Bound(slot),
             ir::Role::Final => Role::Final(slot),
             ir::Role::Atom => Role::Atom(slot),
         },

@@ -46,6 +46,13 @@ impl<'a> Evaluate<'a> for Emitter<'a> {
             ExprKind::Conditional(condition, first, second) => {
                 return self.conditional(condition, [first, second], expression.ty);
             }
+            ExprKind::Block(block) => return self.block_value(block),
+            ExprKind::Checked(checked) => return self.checked_value(checked, expression.span),
+            ExprKind::Defined(value) => return self.defined_value(value),
+            ExprKind::Cast(value) => {
+                let value = self.operand(value);
+                return self.cast(value, expression.ty);
+            }
             ExprKind::Arithmetic(..) => self.arithmetic_chain(expression),
             ExprKind::MultisetCount(test) => self.multiset_count(test),
             _ => match self.condition(expression) {

@@ -5,14 +5,27 @@ use quote::{format_ident, quote};
 use super::emitter::Emitter;
 use super::location::{Bits, FEW_WORDS, Location, Memory, Offset, Owner};
 use super::unit::{Plan, Unit};
-use crate::ir::{TypeId, TypeKind};
+use crate::ir::{Form, TypeId, TypeKind, Types};
 use crate::layout::{WORD_BITS, mask};
 
-/// What to fill a value with. Either empties its multisets.
+/// What to fill a value with. Each empties its multisets.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Fill {
     Clear,
     Undefine,
+    /// As an empty slot is filled, in which even the length of a sequence is undefined.
+    Vacate,
+}
+
+impl Fill {
+    /// What to fill a record's field or an array's elements with.
+    fn of_part(self, types: &Types, ty: TypeId, position: usize) -> Fill {
+        match self {
+            Fill::Undefine if *types.form(ty) == Form::Sequence && position == 0 => Fill::Clear,
+            Fill::Clear if !types.clears_part(ty, position) => Fill::Undefine,
+            same => same,
+        }
+    }
 }
 
 /// A function that fills a large value.
@@ -41,23 +54,24 @@ fn draw(plan: &Plan, words: &mut [u64], offset: usize, ty: TypeId, fill: Fill) {
     let packing = &plan.layout[ty];
     match &plan.model.types[ty] {
         TypeKind::Record(fields) if !fields.is_empty() => {
-            for (field, start) in fields.iter().zip(&packing.offsets) {
-                draw(plan, words, offset + start, field.ty, fill);
+            for (position, (field, start)) in fields.iter().zip(&packing.offsets).enumerate() {
+                draw(plan, words, offset + start, field.ty, fill.of_part(&plan.model.types, ty, position));
             }
         }
         &TypeKind::Array { element, .. } => {
+            let fill = fill.of_part(&plan.model.types, ty, 0);
             (0..packing.cells.count)
                 .for_each(|cell| draw(plan, words, offset + packing.cells.offset(cell), element, fill));
         }
         &TypeKind::Multiset { element, .. } => {
             for start in (0..packing.cells.count).map(|slot| offset + packing.cells.offset(slot)) {
-                draw(plan, words, start, element, Fill::Undefine);
+                draw(plan, words, start, element, Fill::Vacate);
                 let flag = start + plan.layout[element].bits;
                 words[flag / WORD_BITS] |= 1 << (flag % WORD_BITS);
             }
         }
         // A record with no fields has one value, whose bit is set like those of an empty slot.
-        kind if fill == Fill::Undefine || matches!(kind, TypeKind::Record(_)) => {
+        kind if fill != Fill::Clear || matches!(kind, TypeKind::Record(_)) => {
             for word in &mut words[offset / WORD_BITS..][..packing.words()] {
                 *word |= mask(packing.bits.min(WORD_BITS)) << (offset % WORD_BITS);
             }
@@ -75,14 +89,16 @@ pub fn filler(plan: &Plan, unit: &mut Unit, number: usize) {
     let (name, words) = (format_ident!("fill_{number}"), plan.layout[ty].words());
     let memory = Memory::reference("memory", words, Owner::Local);
     let whole = Location { memory, word: Offset::default(), shift: Offset::default(), ty, alone: false };
-    let mut emitter = Emitter::new(plan, unit, 0);
+    let (mut emitter, part) =
+        (Emitter::new(plan, unit, 0), |position| fill.of_part(&plan.model.types, ty, position));
     match &plan.model.types[ty] {
         TypeKind::Record(fields) => {
-            (0..fields.len()).for_each(|position| emitter.fill(&emitter.field(&whole, position), fill));
+            (0..fields.len())
+                .for_each(|position| emitter.fill(&emitter.field(&whole, position), part(position)));
         }
         kind => emitter.count_to(plan.layout[ty].cells.count, |this, position| {
             let cell = this.cell(&whole, position);
-            if let TypeKind::Multiset { .. } = kind { this.vacate(&cell) } else { this.fill(&cell, fill) }
+            if let TypeKind::Multiset { .. } = kind { this.vacate(&cell) } else { this.fill(&cell, part(0)) }
         }),
     }
     emitter.finish(quote!(fn #name(memory: &mut [u64; #words])), 1);

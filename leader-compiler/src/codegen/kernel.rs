@@ -89,7 +89,7 @@ fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
         rule::test(plan, unit, &test, predicate, condition);
         let record = match predicate.role {
             Role::Invariant => quote!(Nowhere),
-            Role::Cover | Role::Final => quote!(Together(#slot)),
+            Role::Cover | Role::Bound | Role::Final => quote!(Together(#slot)),
             Role::Atom => quote!(Apart(#slot)),
             Role::Assumption => {
                 admit.extend(watch::assumption(plan, unit, predicate, &test));

@@ -8,13 +8,13 @@
 mod arithmetic;
 mod call;
 mod convert;
+mod data;
 mod describe;
 mod emitter;
 mod evaluate;
 mod expression;
 mod fill;
 mod integer;
-mod interval;
 mod kernel;
 mod location;
 mod loops;
@@ -35,7 +35,7 @@ use proc_macro2::TokenStream;
 
 pub use self::partition::partition;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Model;
+use crate::ir::{Model, interval};
 use crate::limits;
 use crate::span::Span;
 

@@ -11,7 +11,7 @@ use super::fill::Fill;
 use super::integer::{Condition, Int};
 use super::interval::Interval;
 use super::location::{Bits, Location, Memory};
-use crate::ir::{Comparison, Expr, ExprKind, Place, SlotTest, TypeKind, Types};
+use crate::ir::{Comparison, Expr, ExprKind, Form, Place, SlotTest, TypeKind, Types};
 use crate::layout::{Cells, WORD_BITS, mask};
 use crate::span::Span;
 
@@ -31,7 +31,7 @@ impl Emitter<'_> {
         if bits < WORD_BITS {
             return self.store_bits(cell, bits + 1, Bits::Known(mask(bits + 1)));
         }
-        self.fill(cell, Fill::Undefine);
+        self.fill(cell, Fill::Vacate);
         self.store_bits(&self.empty_flag(cell), 1, Bits::Known(1));
     }
 
@@ -58,13 +58,23 @@ impl Emitter<'_> {
     pub fn multiset_add(&mut self, value: &Expr, place: &Place) {
         let operand = self.operand_before(value, place.calls());
         let multiset = self.locate(place);
-        let slot = self.bind(self.bag(quote!(vacancy), &multiset, false));
-        let slot = self.up_to_capacity(slot, &multiset);
+        if *self.plan.model.types.form(multiset.ty) != Form::Set {
+            return self.fill_vacancy(&multiset, (operand, value.span), place);
+        }
+        let item = self.converted(operand, self.plan.element(multiset.ty), value.span);
+        let is_new = self.has_element(&multiset, &item, value.span).not();
+        self.when(is_new, |this| this.fill_vacancy(&multiset, (Operand::Packed(item), value.span), place));
+    }
+
+    fn fill_vacancy(&mut self, multiset: &Location, (value, span): (Operand, Span), place: &Place) {
+        let slot = self.bind(self.bag(quote!(vacancy), multiset, false));
+        let slot = self.up_to_capacity(slot, multiset);
         self.fail_if(slot.compare(Comparison::Equal, &Int::constant(slot.range.high)), |plan| {
-            Site::new(Kind::Runtime, place.span, format!("the multiset {} is full", plan.quote(place.span)))
+            let kind = if *plan.model.types.form(multiset.ty) == Form::Set { "set" } else { "multiset" };
+            Site::new(Kind::Runtime, place.span, format!("the {kind} {} is full", plan.quote(place.span)))
         });
-        let cell = self.cell(&multiset, &slot.within(Interval::new(0, slot.range.high - 1)));
-        self.occupy(&cell, operand, value.span);
+        let cell = self.cell(multiset, &slot.within(Interval::new(0, slot.range.high - 1)));
+        self.occupy(&cell, value, span);
     }
 
     pub fn multiset_remove(&mut self, slot: &Expr, place: &Place, span: Span) {

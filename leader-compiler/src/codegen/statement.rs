@@ -11,19 +11,14 @@ use super::fill::Fill;
 use super::integer::Condition;
 use super::location::Owner;
 use super::sequence::Exits;
-use crate::ir::{Body, Expr, Statement, StatementKind};
+use crate::ir::{Body, Expr, LocalId, Statement, StatementKind};
 
 impl Emitter<'_> {
     /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its
     /// last statement.
     pub fn body(&mut self, body: &Body, at_end: impl FnOnce(&mut Self)) {
         let (code, ()) = self.capture(|this| {
-            for &variable in &body.variables {
-                let at = this.allocate(this.plan.model.locals[variable].ty, Owner::Local);
-                this.meter_value(at.ty);
-                this.fill(&at, Fill::Undefine);
-                this.bindings.insert(variable, Operand::Packed(at));
-            }
+            this.declare(&body.variables);
             this.block(&body.statements);
             if !this.unreachable {
                 at_end(this);
@@ -31,6 +26,15 @@ impl Emitter<'_> {
         });
         let exit = self.exit.clone();
         self.emit(quote!(#exit: { #code }));
+    }
+
+    pub fn declare(&mut self, variables: &[LocalId]) {
+        for &variable in variables {
+            let at = self.allocate(self.plan.model.locals[variable].ty, Owner::Local);
+            self.meter_value(at.ty);
+            self.fill(&at, Fill::Undefine);
+            self.bindings.insert(variable, Operand::Packed(at));
+        }
     }
 
     pub fn block(&mut self, statements: &[Statement]) {

@@ -39,7 +39,7 @@ impl<'a> Plan<'a> {
         for predicate in model.predicates.items() {
             next += match predicate.role {
                 Role::Invariant | Role::Assumption => 0,
-                Role::Cover | Role::Final => 1,
+                Role::Cover | Role::Bound | Role::Final => 1,
                 Role::Atom => plan.instances(&predicate.context) as usize,
             };
             plan.truth_slots.push(next);

@@ -9,6 +9,7 @@ mod code;
 mod effects;
 pub(crate) mod fold;
 mod form;
+pub(crate) mod interval;
 mod property;
 mod rule;
 mod types;

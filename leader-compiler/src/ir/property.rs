@@ -15,7 +15,7 @@ pub struct Predicate {
     pub role: Role,
     /// What stands around it, outermost first.
     pub context: Vec<Binder>,
-    /// The condition; `None` for the goal of a `cover` statement.
+    /// The condition; `None` for the goal of a `cover` statement, and for a bound.
     pub condition: Option<Expr>,
     /// Its source.
     pub span: Span,
@@ -30,6 +30,8 @@ pub enum Role {
     Assumption,
     /// Some instance must hold in some state.
     Cover,
+    /// It is met where a bound holds a step back, which the report then says.
+    Bound,
     /// A state in which an instance holds is an intended end.
     Final,
     /// A maximal state expression of a temporal property, with that property's context.

@@ -1,6 +1,7 @@
 //! Operators, by precedence climbing.
 
 use super::Parser;
+use crate::ast::data::DataExpr;
 use crate::ast::{Chain, Expr, ExprKind, Infix, Prefix};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::{Comparison, Operator};
@@ -60,7 +61,7 @@ pub(super) fn starts_expr(token: Token) -> bool {
     matches!(
         token,
         Name | Integer | OpenParen | Not | Minus | Plus | Tilde | Forall | Exists | IsUndefined | Invalid
-    )
+    ) || matches!(token, OpenBrace | OpenBracket)
 }
 
 impl Parser<'_> {
@@ -86,10 +87,39 @@ impl Parser<'_> {
 
     fn tighter_than(&mut self, floor: Level) -> Outcome<Expr> {
         let mut left = self.prefixed()?;
-        while let Some((_, level)) = self.operator().filter(|&(_, level)| level > floor) {
-            left = self.chain(left, level)?;
+        loop {
+            left = match self.operator() {
+                Some((_, level)) if level > floor => self.chain(left, level)?,
+                None if floor < Level::Compare && self.at_test() => self.data_test(left)?,
+                _ => return Ok(left),
+            };
         }
-        Ok(left)
+    }
+
+    /// Whether an operand starts after the next token.
+    pub(super) fn operand_follows(&self) -> bool {
+        starts_expr(self.peek(1))
+    }
+
+    fn at_test(&self) -> bool {
+        // In a process, a declaration with no `;` may stand before `in(port)`.
+        let is_input =
+            self.process_word().is_some() && self.starts_line() && self.peek(1) == Token::OpenParen;
+        self.at_word("is") || self.at_word("in") && !is_input
+    }
+
+    /// `value is pattern` or `value in collection`, which bind as comparisons do.
+    fn data_test(&mut self, value: Expr) -> Outcome<Expr> {
+        let (start, is_pattern) = (value.span, self.at_word("is"));
+        self.bump();
+        let test = match is_pattern {
+            true => DataExpr::Is(value, self.data_pattern()?),
+            false => DataExpr::In(value, self.tighter_than(Level::Compare)?),
+        };
+        if self.at_test() || self.operator().is_some_and(|(_, level)| level >= Level::Compare) {
+            return Err(self.report(self.unchainable(Level::Compare)));
+        }
+        Ok(Expr { kind: ExprKind::Data(Box::new(test)), span: self.since(start) })
     }
 
     fn chain(&mut self, first: Expr, level: Level) -> Outcome<Expr> {
@@ -116,7 +146,7 @@ impl Parser<'_> {
         }
     }
 
-    fn prefixed(&mut self) -> Outcome<Expr> {
+    pub(super) fn prefixed(&mut self) -> Outcome<Expr> {
         let prefix = match self.token() {
             Token::Not => Prefix::Not,
             Token::Minus => Prefix::Minus,

@@ -90,6 +90,7 @@ impl Parser<'_> {
                 let keyword = if self.at(Token::Function) { "function" } else { "procedure" };
                 Ok(ItemKind::Routine(Box::new(self.routine(keyword)?)))
             }
+            _ if self.at_let() && !self.blocks.is_empty() => Ok(ItemKind::Let(Box::new(self.let_binding()?))),
             _ if self.at_word("process") => self.process(),
             _ if self.at_word("system") => self.system(),
             _ if self.at_word("extern") => {
@@ -208,7 +209,7 @@ impl Parser<'_> {
                 Token::CloseBracket | Token::CloseParen => open = open.saturating_sub(1),
                 _ if open > 0 => {}
                 Token::Dot => {}
-                Token::Name if previous == Token::Dot => {}
+                Token::Name | Token::Clear if previous == Token::Dot => {}
                 Token::Becomes => return true,
                 Token::Semicolon | Token::End if previous == Token::CloseParen => return true,
                 _ => break,

@@ -1,11 +1,14 @@
 //! Builds the AST by recursive descent, and carries on after a syntax error.
 
 mod cursor;
+mod data;
+mod data_type;
 mod declaration;
 mod expr;
 mod include;
 mod item;
 mod operand;
+mod pattern;
 mod process;
 mod property;
 mod recovery;

@@ -1,8 +1,11 @@
 //! What stands between operators, and the lists that bind names.
 
 use super::{BRACKETS, PARENS, Parser};
-use crate::ast::{Binding, Domain, Expr, ExprKind, Quantifier, Selector, SlotTest, Steps};
-use crate::diagnostic::Outcome;
+use crate::ast::data::{DataExpr, Method};
+use crate::ast::{
+    Binding, Domain, Expr, ExprKind, Name, Quantifier, Selector, SlotTest, Steps, Type, TypeKind,
+};
+use crate::diagnostic::{Diagnostic, Outcome};
 use crate::lexer::{Token, literal};
 
 /// What ends the list of a loop, a ruleset or an alias. CMurphi takes a colon too.
@@ -20,19 +23,48 @@ impl Parser<'_> {
         let mut selectors = Vec::new();
         loop {
             let start = self.span();
-            if self.eat(Token::Dot) {
+            if self.at(Token::Dot) && self.peek(2) == Token::OpenParen {
+                let receiver = self.selected(base, selectors);
+                return self.nested(|parser| parser.method(receiver));
+            } else if self.eat(Token::Dot) {
                 selectors.push(Selector::Field(self.name()?));
             } else if self.at(Token::OpenBracket) {
                 let index = self.nested(|parser| parser.between(BRACKETS, Self::expr))?;
                 selectors.push(Selector::Index(index, self.since(start)));
             } else {
-                let span = self.since(base.span);
-                return Ok(Expr { kind: ExprKind::Select(Box::new(base), selectors), span });
+                return Ok(self.selected(base, selectors));
             }
         }
     }
 
+    fn selected(&self, base: Expr, selectors: Vec<Selector>) -> Expr {
+        let span = self.since(base.span);
+        if selectors.is_empty() {
+            base
+        } else {
+            Expr { kind: ExprKind::Select(Box::new(base), selectors), span }
+        }
+    }
+
+    /// The call of a method, with whatever is selected from its result.
+    fn method(&mut self, receiver: Expr) -> Outcome<Expr> {
+        let start = receiver.span;
+        self.bump();
+        let name = match self.token() {
+            Token::Clear => Name { text: self.text().to_owned(), span: self.bump() },
+            _ => self.name()?,
+        };
+        let method = Method { receiver, name, arguments: self.list_in_parens(Self::expr)? };
+        self.selection(Expr {
+            kind: ExprKind::Data(Box::new(DataExpr::Method(method))),
+            span: self.since(start),
+        })
+    }
+
     fn primary(&mut self) -> Outcome<ExprKind> {
+        if let Some(data) = self.data_operand() {
+            return data;
+        }
         match self.token() {
             Token::Integer => {
                 let value = literal::integer(self.text());
@@ -128,7 +160,55 @@ impl Parser<'_> {
     }
 
     pub(super) fn quantifiers(&mut self) -> Outcome<Vec<Quantifier>> {
-        self.binders(Self::quantifier)
+        Ok(self.binders(Self::quantifier_group)?.into_iter().flatten().collect())
+    }
+
+    /// Whether a quantifier starts here.
+    pub(super) fn at_quantifier(&mut self) -> bool {
+        if !self.at(Token::Name) {
+            return false;
+        }
+        self.position += 1;
+        let follows = matches!(self.token(), Token::Colon | Token::Becomes)
+            || self.at_word("in")
+            || self.at_word("subset");
+        self.position -= 1;
+        follows
+    }
+
+    /// `a, b: T`, which is short for `a: T; b: T` if `T` is a name, or else one quantifier.
+    fn quantifier_group(&mut self) -> Outcome<Vec<Quantifier>> {
+        let mut names = self.commas(Self::name)?;
+        let (Some(last), true) = (names.pop(), names.is_empty() || self.at(Token::Colon)) else {
+            return Err(self.expected("`:`"));
+        };
+        let last = self.quantifier(last)?;
+        let ty = match &last.domain {
+            _ if names.is_empty() => return Ok(vec![last]),
+            Domain::Type(Type { kind: TypeKind::Named(ty), .. }) => ty,
+            _ => return Err(self.report(Diagnostic::at(last.span, "several names need the name of a type"))),
+        };
+        self.declare(&names);
+        let domain = || Domain::Type(Type { kind: TypeKind::Named(ty.clone()), span: ty.span });
+        let quantifier = |name: Name| Quantifier { span: name.span, name, domain: domain(), filter: None };
+        let mut group: Vec<_> = names.into_iter().map(quantifier).collect();
+        group.push(last);
+        Ok(group)
+    }
+
+    /// The condition after `where`, if that comes next.
+    pub(super) fn filter(&mut self) -> Outcome<Option<Expr>> {
+        self.eat_word("where").then(|| self.expr()).transpose()
+    }
+
+    /// What follows `in` or `subset`.
+    fn source(&mut self) -> Outcome<Expr> {
+        let source = self.expr()?;
+        if self.at(Token::DotDot) {
+            let mistake = Diagnostic::at(self.span(), "a range is not a collection");
+            return Err(self.report(mistake.note("count with `i := first to last`, which takes both ends")));
+        }
+        Ok(source)
     }
 
     /// Parses one or more things that each declare a name, with `;` or `,` between.
@@ -144,8 +224,7 @@ impl Parser<'_> {
         }
     }
 
-    fn quantifier(&mut self) -> Outcome<Quantifier> {
-        let name = self.name()?;
+    fn quantifier(&mut self, name: Name) -> Outcome<Quantifier> {
         let domain = if self.eat(Token::Becomes) {
             let from = self.expr()?;
             self.expect(Token::To)?;
@@ -154,11 +233,16 @@ impl Parser<'_> {
             Domain::Steps(Box::new(Steps { from, to, by }))
         } else if self.eat(Token::Colon) {
             Domain::Type(self.ty()?)
+        } else if self.eat_word("in") {
+            Domain::Members(self.source()?)
+        } else if self.eat_word("subset") {
+            Domain::Subsets(self.source()?)
         } else {
-            return Err(self.expected("`:` or `:=`"));
+            return Err(self.expected("`:`, `:=` or `in`"));
         };
         self.declare([&name]);
-        Ok(Quantifier { span: self.since(name.span), name, domain })
+        let filter = self.filter()?;
+        Ok(Quantifier { span: self.since(name.span), name, domain, filter })
     }
 
     /// The list of an `alias`, which Rumur lets be empty.

@@ -23,7 +23,7 @@ impl Parser<'_> {
             _ => return None,
         };
         self.bump();
-        Some(self.claim(kind).and_then(|property| self.require_end(property)))
+        Some(self.scoped(|parser| parser.claim(kind)).and_then(|property| self.require_end(property)))
     }
 
     fn claim(&mut self, mut kind: PropertyKind) -> Outcome<ItemKind> {

@@ -3,6 +3,7 @@
 use super::Parser;
 use super::expr::starts_expr;
 use super::operand::DO;
+use crate::ast::data::{DataExpr, DataStatement};
 use crate::ast::{Expr, ExprKind, Statement, StatementKind};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::lexer::{KEYWORDS, Token, literal};
@@ -12,12 +13,15 @@ const WORDS: &[&str] = &["assume", "cover", "multisetadd", "multisetremove", "mu
 
 impl Parser<'_> {
     pub(super) fn at_statement_word(&self) -> bool {
-        WORDS.iter().any(|word| self.at_word(word)) || self.process_word().is_some()
+        WORDS.iter().any(|word| self.at_word(word))
+            || self.process_word().is_some()
+            || self.at_data_statement()
     }
 
     fn at_end_of_statements(&self) -> bool {
         self.at_landmark()
             || self.at_end_of_branch()
+            || self.at_match_closer()
             || matches!(self.token(), Token::End | Token::Else | Token::Elsif | Token::Case)
     }
 
@@ -72,7 +76,8 @@ impl Parser<'_> {
                 let aliases = parser.header(DO, Self::aliases).unwrap_or_default();
                 Ok(StatementKind::Alias(aliases, parser.statements()))
             }),
-            Token::Name => self.process_statement().unwrap_or_else(|| self.named_statement()),
+            Token::Name => (self.process_statement().or_else(|| self.data_statement()))
+                .unwrap_or_else(|| self.named_statement()),
             _ => self.simple_statement(),
         }
     }
@@ -136,6 +141,12 @@ impl Parser<'_> {
         }
         let mistake = match target.kind {
             ExprKind::Call(name, arguments) => return self.call_statement(name, arguments),
+            ExprKind::Data(data) => match *data {
+                DataExpr::Method(method) => {
+                    return Ok(StatementKind::Data(Box::new(DataStatement::Method(method))));
+                }
+                _ => self.unexpected("`:=`"),
+            },
             ExprKind::Name(name) if !self.names.in_scope(&name.text) => {
                 // If it is a misspelt `if` or `for`, its `end` is still to come.
                 self.unbalanced = true;

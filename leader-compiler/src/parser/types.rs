@@ -17,6 +17,9 @@ impl Parser<'_> {
             return Err(reported);
         }
         let start = self.span();
+        if let Some(kind) = self.data_type() {
+            return Ok(Type { kind: kind?, span: self.since(start) });
+        }
         let kind = match self.token() {
             Token::Enum => self.enumeration()?,
             Token::Record => self.nested(Self::record)?,
@@ -43,13 +46,6 @@ impl Parser<'_> {
                 Ok(TypeKind::Range(Box::new(low), Box::new(self.expr()?)))
             }
         }
-    }
-
-    fn enumeration(&mut self) -> Outcome<TypeKind> {
-        self.bump();
-        let members = self.between(BRACES, |parser| parser.commas(Self::name))?;
-        self.declare(&members);
-        Ok(TypeKind::Enum(members))
     }
 
     fn union(&mut self) -> Outcome<TypeKind> {
@@ -91,7 +87,7 @@ impl Parser<'_> {
         Ok(TypeKind::Multiset { capacity, element: self.element()? })
     }
 
-    fn element(&mut self) -> Outcome<Box<Type>> {
+    pub(super) fn element(&mut self) -> Outcome<Box<Type>> {
         self.expect(Token::Of)?;
         self.ty().map(Box::new)
     }

@@ -3,7 +3,8 @@
 //! Such a word is a keyword only where no such name is in scope and no `:` or `,` follows. So the
 //! parser follows scopes, though it knows nothing else about a name.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::Parser;
 use crate::ast::Name;
@@ -16,6 +17,8 @@ pub(super) struct Names {
     stack: Vec<String>,
     /// For each name that was ever declared, how often it is on the stack.
     counts: HashMap<String, usize>,
+    /// Those of processes and formulas, which can be used before they are declared.
+    ahead: OnceCell<HashSet<String>>,
 }
 
 impl Names {
@@ -54,6 +57,17 @@ impl Parser<'_> {
     /// Whether the next token is this word, as a keyword.
     pub(super) fn at_word(&self, word: &str) -> bool {
         self.at_builtin(word) && !self.at_binding() && !matches!(self.peek(1), Token::Becomes)
+    }
+
+    /// Whether the next token is this word, as a keyword that stands where a process or a formula could.
+    pub(super) fn at_data_word(&self, word: &str) -> bool {
+        let find = || {
+            let text = |at: usize| self.source.excerpt(self.lexemes[at].span);
+            let declares =
+                |&at: &usize| ["process", "formula"].iter().any(|it| it.eq_ignore_ascii_case(text(at - 1)));
+            (1..self.lexemes.len()).filter(declares).map(|at| text(at).to_owned()).collect()
+        };
+        self.at_word(word) && !self.names.ahead.get_or_init(find).contains(self.text())
     }
 
     pub(super) fn eat_word(&mut self, word: &str) -> bool {

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 
 use super::names::{Case, Namespace};
 use super::optional::{Holder, Optional};
-use crate::ir::{Binder, Model, TypeId, TypeKind};
+use crate::ir::{Binder, Form, Model, TypeId, TypeKind, Types};
 
 /// The items that every module may have.
 const RESERVED: &[&str] = &["Model", "State", "Rule", "Start", "Externs"];
@@ -49,6 +49,15 @@ impl<'a> Catalogue<'a> {
     /// A type that needs no declaration.
     pub fn spelt_out(&self, ty: TypeId) -> TokenStream {
         let types = &self.model.types;
+        if let Some(content) = content(types, ty) {
+            let content = self.ty(content);
+            return match types.form(ty) {
+                Form::Option => quote!(::core::option::Option<#content>),
+                Form::Set => quote!(::std::collections::BTreeSet<#content>),
+                Form::Sequence => quote!(::std::vec::Vec<#content>),
+                _ => content,
+            };
+        }
         match types[ty] {
             TypeKind::Boolean => quote!(bool),
             TypeKind::Array { index, element } => {
@@ -69,8 +78,20 @@ impl<'a> Catalogue<'a> {
     pub fn is_copy(&self, ty: TypeId) -> bool {
         match &self.model.types[ty] {
             TypeKind::Record(fields) => fields.iter().all(|field| self.is_copy(field.ty)),
-            _ => self.model.types.is_simple(ty),
+            _ => self.model.types.is_simple(ty) && content(&self.model.types, ty).is_none(),
         }
+    }
+}
+
+/// What an option, a set or a sequence holds, or the set whose subsets a parameter takes.
+fn content(types: &Types, ty: TypeId) -> Option<TypeId> {
+    match (types.form(ty), &types[ty]) {
+        (Form::Plain | Form::Variants(_), _) => None,
+        (Form::Option, _) => Some(types.fields(ty)[0].ty),
+        (Form::Sequence, _) => Some(types.element(types.fields(ty)[1].ty)),
+        (Form::Set, &TypeKind::Array { index, .. }) => Some(index),
+        (Form::Set, _) => Some(types.element(ty)),
+        (&Form::Positions(set), _) => Some(TypeId::new(set)),
     }
 }
 
@@ -94,8 +115,13 @@ fn titles(model: &Model) -> Vec<(TypeId, String)> {
     let mut items = Vec::new();
     for (id, ty) in model.types.0.iter().rev() {
         let Some(title) = ty.name.clone().or(titles.remove(&id)) else { continue };
+        let content = content(&model.types, id);
         let parts = match &ty.kind {
-            TypeKind::Record(fields) => fields.iter().map(|field| (field.ty, &*field.name)).collect(),
+            _ if content.is_some() => Vec::from_iter(content.map(|content| (content, ""))),
+            TypeKind::Record(fields) => {
+                let tags = usize::from(ty.form != Form::Plain);
+                fields[tags..].iter().map(|field| (field.ty, &*field.name)).collect()
+            }
             TypeKind::Union(members) => members.iter().map(|&member| (member, "member")).collect(),
             &TypeKind::Array { index, element } => vec![(index, "index"), (element, "")],
             &TypeKind::Multiset { element, .. } => vec![(element, "")],
@@ -106,7 +132,9 @@ fn titles(model: &Model) -> Vec<(TypeId, String)> {
             titles.entry(part).or_insert_with(|| format!("{title} {role}"));
         }
         use TypeKind::{Enum, Record, Scalarset, Union};
-        if ty.name.is_some() || matches!(ty.kind, Enum(_) | Scalarset(_) | Union(_) | Record(_)) {
+        if ty.name.is_some()
+            || content.is_none() && matches!(ty.kind, Enum(_) | Scalarset(_) | Union(_) | Record(_))
+        {
             items.push((id, title));
         }
     }

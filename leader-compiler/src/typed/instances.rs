@@ -14,7 +14,15 @@ struct Parameter<'a> {
     title: &'a str,
     ty: TokenStream,
     is_copy: bool,
-    is_chosen: bool,
+    source: Source,
+}
+
+/// Where a step has the value of a parameter.
+#[derive(Clone, Copy)]
+enum Source {
+    Number,
+    Subset,
+    Item,
 }
 
 impl Catalogue<'_> {
@@ -56,13 +64,15 @@ impl Catalogue<'_> {
         match binder {
             Binder::Parameter { local, .. } => {
                 let local = &self.model.locals[*local];
-                Some(Parameter { title: &local.name, ty: self.ty(local.ty), is_copy: true, is_chosen: false })
+                let is_copy = self.is_copy(local.ty);
+                let source = if is_copy { Source::Number } else { Source::Subset };
+                Some(Parameter { title: &local.name, ty: self.ty(local.ty), is_copy, source })
             }
             Binder::Choose { local, multiset } => {
                 let TypeKind::Multiset { element, .. } = self.model.types[multiset.ty] else { return None };
                 let (title, ty) =
                     (&self.model.locals[*local].name, self.held(Holder::Element(multiset.ty), element));
-                Some(Parameter { title, ty, is_copy: self.is_copy(element), is_chosen: true })
+                Some(Parameter { title, ty, is_copy: self.is_copy(element), source: Source::Item })
             }
             Binder::Alias(_) => None,
         }
@@ -73,12 +83,11 @@ impl Catalogue<'_> {
 fn fields(parameters: &[Parameter]) -> (TokenStream, TokenStream) {
     let names = distinct(parameters.iter().map(|parameter| parameter.title), Case::Field, "parameter");
     let (mut declarations, mut values) = (quote!(), quote!());
-    for (position, (Parameter { title, ty, is_chosen, .. }, name)) in
-        parameters.iter().zip(&names).enumerate()
-    {
-        let (subject, value) = match is_chosen {
-            true => ("The item in the slot", quote!(from.item(#position)?)),
-            false => ("The parameter", quote!(from.value(#position))),
+    for (position, (Parameter { title, ty, source, .. }, name)) in parameters.iter().zip(&names).enumerate() {
+        let (subject, value) = match source {
+            Source::Item => ("The item in the slot", quote!(from.item(#position)?)),
+            Source::Subset => ("The subset", quote!(from.subset(#position)?)),
+            Source::Number => ("The parameter", quote!(from.value(#position))),
         };
         declarations.extend([doc(subject, title), quote!(#name: #ty,)]);
         values.extend(quote!(#name: #value,));

@@ -10,6 +10,7 @@ mod names;
 mod optional;
 mod simple;
 mod types;
+mod variants;
 
 use proc_macro2::TokenStream;
 use quote::quote;

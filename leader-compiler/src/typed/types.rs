@@ -7,7 +7,7 @@ use super::catalogue::{Catalogue, integer};
 use super::names::{Case, distinct};
 use super::optional::Holder;
 use super::{derives, doc};
-use crate::ir::{Constant, Field, TypeId, TypeKind};
+use crate::ir::{Constant, Field, Form, TypeId, TypeKind};
 
 impl Catalogue<'_> {
     pub fn types(&self) -> TokenStream {
@@ -20,7 +20,12 @@ impl Catalogue<'_> {
             None => quote!(#[doc = "A type with no name in the model."]),
         };
         item.extend(match &self.model.types[ty] {
-            TypeKind::Record(fields) => self.record(ty, name, fields),
+            _ if !self.model.types.variants(ty).is_empty() => {
+                self.variants_enum(ty, name, self.model.types.variants(ty))
+            }
+            TypeKind::Record(fields) if *self.model.types.form(ty) == Form::Plain => {
+                self.record(ty, name, fields)
+            }
             TypeKind::Enum(_) | TypeKind::Union(_) => self.enumeration(ty, name),
             &TypeKind::Scalarset(size) => self.scalarset(name, size),
             _ => {

@@ -57,6 +57,7 @@ fn check(mut engine: impl Engine, context: &Context, report: &mut Report) -> Res
         return Ok(());
     }
     report.warn_of_idle_rules();
+    report.remark_on_bounds(&counts.ever_true);
     report.failure = missed_cover(description, &counts);
     let has_properties = !(description.liveness.is_empty() && description.equations.is_empty());
     let has_more = context.settings.keep_graph || report.failure.is_none() && has_properties;

@@ -41,7 +41,7 @@ fn noun(role: Role) -> Option<&'static str> {
     match role {
         Role::Invariant => Some("invariant"),
         Role::Cover(_) => Some("cover"),
-        Role::Assumption | Role::Final(_) | Role::Atom(_) | Role::Skipped => None,
+        Role::Assumption | Role::Bound(_) | Role::Final(_) | Role::Atom(_) | Role::Skipped => None,
     }
 }
 

@@ -77,12 +77,31 @@ fn expression(value: &Value, place: Place) -> Json {
         Value::Array(entries) => {
             map(entries.iter().map(|(index, element)| (index, expression(element, place))))
         }
+        Value::Set(members) => json!({"#set": list(members, Place::Key)}),
+        Value::Sequence(elements) => list(elements, place),
+        Value::Option(None) => variant("None", &[], place),
+        Value::Option(Some(value)) => json!({"tag": "Some", "value": expression(value, place)}),
+        Value::Variant(name, fields) => variant(name, fields, place),
         Value::Multiset(items) => {
             let mut counts = BTreeMap::new();
             items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
             map(counts.into_iter().map(|(item, count)| (item, expression(&Value::Integer(count), place))))
         }
     }
+}
+
+fn list<'a>(values: impl IntoIterator<Item = &'a Value>, place: Place) -> Json {
+    values.into_iter().map(|value| expression(value, place)).collect()
+}
+
+/// A variant holds one value: its only field, or else a record or a tuple of them.
+fn variant(name: &str, fields: &[(String, Value)], place: Place) -> Json {
+    let value = match Value::positional(fields) {
+        Some(values) if values.len() == 1 => expression(values[0], place),
+        Some(values) => json!({"#tup": list(values, place)}),
+        None => record(field_names(fields), fields, place).into(),
+    };
+    json!({"tag": name, "value": value})
 }
 
 fn record(names: Vec<String>, fields: &[(String, Value)], place: Place) -> Map<String, Json> {

@@ -1,6 +1,6 @@
 //! A table of where the bits of a state go.
 
-use crate::description::{Description, Field, Shape};
+use crate::description::{Description, Field, Form, Shape};
 use crate::report::{counted, grouped};
 
 /// A variable, or a part that occurs `count` times in one.
@@ -53,6 +53,7 @@ fn add(description: &Description, row: Row, rows: &mut Vec<Row>) {
     rows.push(Row { path: row.path.clone(), ..row });
     match &description.types[row.ty].shape {
         _ if description.types[row.ty].bits == 0 => {}
+        Shape::Array { .. } if *description.form(row.ty) == Form::Set => {}
         Shape::Record(fields) => add_fields(description, fields, Some(&row), rows),
         &(Shape::Array { element, cells, .. } | Shape::Multiset { element, cells, .. }) => {
             let count = row.count * cells.count as u64;
@@ -66,6 +67,10 @@ fn add(description: &Description, row: Row, rows: &mut Vec<Row>) {
 fn spell(description: &Description, ty: usize) -> String {
     match (&description.types[ty].name, &description.types[ty].shape) {
         (Some(name), _) => name.clone(),
+        _ if *description.form(ty) == Form::Option => "option".to_owned(),
+        _ if *description.form(ty) == Form::Set => "set".to_owned(),
+        _ if *description.form(ty) == Form::Sequence => "sequence".to_owned(),
+        _ if matches!(description.form(ty), Form::Variants(_)) => "enum with fields".to_owned(),
         (_, Shape::Boolean) => "boolean".to_owned(),
         (_, Shape::Integer) => "integer".to_owned(),
         (_, Shape::Range { low, high }) => format!("{low} .. {high}"),

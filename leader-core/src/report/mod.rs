@@ -1,5 +1,6 @@
 //! What a check found.
 
+mod bounds;
 mod compact;
 mod entries;
 mod json;

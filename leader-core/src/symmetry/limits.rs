@@ -27,7 +27,14 @@ pub fn obstacle(description: &Description, settings: &Settings, position: usize)
 /// A temporal property that follows one member along a run, which the orbits cannot show. Any
 /// other has the same value on the orbits, since a state is bisimilar to its permutations.
 fn tracked(description: &Description, ty: usize) -> Option<(u32, &'static str)> {
-    let varies = |one: &Parameter| one.chosen || one.ty == ty || unites(&description.types[one.ty], ty);
+    let varies = |one: &Parameter| {
+        // A subset varies as the members that it may have do.
+        let own = match description.subsets(one.ty).map(|set| &description.types[set].shape) {
+            Some(&Shape::Array { index, .. }) => index,
+            _ => one.ty,
+        };
+        one.chosen || own == ty || unites(&description.types[own], ty)
+    };
     let mut atoms = description.predicates.iter().filter(|predicate| matches!(predicate.role, Role::Atom(_)));
     if let Some(atom) = atoms.find(|atom| atom.parameters.iter().any(varies)) {
         return Some((atom.line, "a temporal property is stated for each member"));

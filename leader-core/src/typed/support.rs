@@ -19,20 +19,28 @@ pub trait Instance: Clone + Debug + PartialEq {
 pub struct Arguments<'a> {
     description: &'a Description,
     step: &'a Step,
+    parameters: &'a [Parameter],
     numbers: Vec<i128>,
 }
 
 /// The instance that took a step, of one of `rules`.
 pub(super) fn instance<I: Instance>(description: &Description, rules: &[Rule], step: &Step) -> Option<I> {
     let position = step.origin.rule();
-    let numbers = Parameter::numbers(&rules[position as usize].parameters, step.origin.instance());
-    I::read(position, &Arguments { description, step, numbers })
+    let parameters = &rules[position as usize].parameters;
+    let numbers = Parameter::numbers(parameters, step.origin.instance());
+    I::read(position, &Arguments { description, step, parameters, numbers })
 }
 
 impl Arguments<'_> {
     /// A ruleset's parameter.
     pub fn value<T: Simple>(&self, position: usize) -> T {
         T::from_number(self.numbers[position])
+    }
+
+    /// The subset that a ruleset's parameter numbers.
+    pub fn subset<T: Data>(&self, position: usize) -> Option<T> {
+        let set = self.description.subsets(self.parameters[position].ty)?;
+        Some(T::read(self.description.read(set, &[self.numbers[position] as u64], 0)))
     }
 
     /// The item that a `choose` bound.

@@ -39,4 +39,10 @@ impl super::Description {
     pub fn form(&self, ty: usize) -> &Form {
         self.forms.get(ty).unwrap_or(&Form::Plain)
     }
+
+    /// The set of flags whose subsets a type numbers, if it does that.
+    pub fn subsets(&self, ty: usize) -> Option<usize> {
+        let &Form::Positions(of) = self.form(ty) else { return None };
+        matches!(self.types[of].shape, super::Shape::Array { .. }).then_some(of)
+    }
 }

@@ -29,6 +29,9 @@ pub enum Role {
     Assumption,
     /// It must hold somewhere. This truth slot tells where some instance does.
     Cover(usize),
+    /// It is a limit that the model sets itself, and its name says which. This truth slot tells where
+    /// it held back a step whose guard was true.
+    Bound(usize),
     /// It marks an intended end. This truth slot tells where some instance holds.
     Final(usize),
     /// A temporal property asks about it. Its instances have the truth slots from this one on.

@@ -1,5 +1,6 @@
 //! Packed values as the Rust types that `rules!` generates. Those know positions, and no layout.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use super::{Fields, Reader, Writer};
@@ -47,16 +48,37 @@ impl<T: Simple> Data for T {
     }
 }
 
-impl<T: Simple> Data for Option<T> {
+/// An option of the model's, or a value that may be undefined.
+impl<T: Data> Data for Option<T> {
     fn read(from: Reader<'_>) -> Option<T> {
-        from.number().map(T::from_number)
+        from.optional().map(T::read)
     }
 
     fn write(&self, to: Writer<'_>) -> Option<()> {
         match self {
-            Some(value) => value.write(to),
+            Some(value) => to.some(value),
             None => to.undefined(),
         }
+    }
+}
+
+impl<T: Data> Data for Vec<T> {
+    fn read(from: Reader<'_>) -> Vec<T> {
+        from.members(T::read)
+    }
+
+    fn write(&self, to: Writer<'_>) -> Option<()> {
+        to.sequence(self)
+    }
+}
+
+impl<T: Data + Ord> Data for BTreeSet<T> {
+    fn read(from: Reader<'_>) -> BTreeSet<T> {
+        from.members(T::read).into_iter().collect()
+    }
+
+    fn write(&self, to: Writer<'_>) -> Option<()> {
+        to.set_of(self)
     }
 }
 

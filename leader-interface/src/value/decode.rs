@@ -1,7 +1,7 @@
 //! Packed values as [`Value`] trees.
 
 use super::{Fields, Reader, Value};
-use crate::description::{Description, Parameter, Shape};
+use crate::description::{Description, Form, Parameter, Shape};
 
 impl Description {
     /// A packed state, as a record of its variables.
@@ -24,6 +24,9 @@ impl Description {
 
     /// The value of a simple type that `number` stands for: an integer itself, else an ordinal.
     pub fn simple(&self, ty: usize, number: i128) -> Value {
+        if let Some(set) = self.subsets(ty) {
+            return self.value(set, &[number as u64], 0);
+        }
         match self.types[ty].shape {
             Shape::Integer | Shape::Range { .. } => Value::Integer(number),
             _ => self.nth(ty, number as u128),
@@ -31,6 +34,26 @@ impl Description {
     }
 
     fn tree(&self, from: Reader<'_>) -> Value {
+        let members = || from.members(|member| self.tree(member));
+        match from.place.form() {
+            Form::Plain | Form::Positions(_) => self.plain_tree(from),
+            Form::Set => Value::Set(members()),
+            Form::Sequence => Value::Sequence(members()),
+            Form::Option => Value::Option(from.optional().map(|value| Box::new(self.tree(value)))),
+            Form::Variants(variants) => {
+                match from.fields().at(0).number().and_then(|tag| variants.get(tag as usize)) {
+                    Some(variant) => {
+                        let field =
+                            |(name, at): &(String, usize)| (name.clone(), self.tree(from.fields().at(*at)));
+                        Value::Variant(variant.name.clone(), variant.fields.iter().map(field).collect())
+                    }
+                    None => Value::Undefined,
+                }
+            }
+        }
+    }
+
+    fn plain_tree(&self, from: Reader<'_>) -> Value {
         let elements = from.elements().map(|element| self.tree(element));
         match *from.place.shape() {
             Shape::Record(_) => self.record(from.fields()),

@@ -7,8 +7,8 @@ use super::Value;
 /// The largest magnitude up to which a reader that has only doubles, as JavaScript does, is exact.
 const LARGEST_EXACT: u128 = 1 << 53;
 
-/// Undefined is `null`, an array is an object keyed by index, and a multiset is a list. An integer
-/// past 2^53 is a string.
+/// Undefined is `null`, an array is an object keyed by index, and a collection is a list. An integer
+/// past 2^53 is a string. Options and variants are as serde writes Rust's.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -19,7 +19,16 @@ impl Serialize for Value {
             Value::Name(name) => serializer.serialize_str(name),
             Value::Record(fields) => serializer.collect_map(fields.iter().map(|(name, value)| (name, value))),
             Value::Array(entries) => serializer.collect_map(entries.iter().map(|(k, v)| (k.to_string(), v))),
-            Value::Multiset(items) => serializer.collect_seq(items),
+            Value::Multiset(items) | Value::Set(items) | Value::Sequence(items) => {
+                serializer.collect_seq(items)
+            }
+            Value::Option(value) => value.serialize(serializer),
+            Value::Variant(name, fields) => match Value::positional(fields).as_deref() {
+                Some([]) => serializer.serialize_str(name),
+                Some([only]) => serializer.collect_map([(name, only)]),
+                Some(values) => serializer.collect_map([(name, values)]),
+                None => serializer.collect_map([(name, Value::Record(fields.clone()))]),
+            },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finding values in packed words, for both [`Value`](super::Value) trees and typed states.
 
-use crate::description::{Cells, Description, Field, Shape};
+use crate::description::{Cells, Description, Field, Form, Shape};
 
 /// Where a value lies, and its type.
 #[derive(Clone, Copy)]
@@ -41,6 +41,16 @@ impl Description {
 impl<'a> Place<'a> {
     pub fn shape(self) -> &'a Shape {
         &self.description.types[self.ty].shape
+    }
+
+    pub fn form(self) -> &'a Form {
+        self.description.form(self.ty)
+    }
+
+    /// The field at a position in a record.
+    pub fn field(self, position: usize) -> Place<'a> {
+        let field = &self.fields()[position];
+        self.part(field.ty, field.offset)
     }
 
     pub fn bits(self) -> usize {
@@ -94,6 +104,32 @@ impl<'a> Reader<'a> {
         self.place.cells().filter(is_there).map(move |place| Reader { place, ..self })
     }
 
+    /// What `read` makes of each member of a set, a multiset or a sequence.
+    pub fn members<T>(self, read: impl Fn(Reader<'_>) -> T) -> Vec<T> {
+        match (self.place.form(), self.place.shape()) {
+            (Form::Sequence, _) => {
+                let length = self.fields().at(0).number().unwrap_or(0);
+                self.fields().at(1).elements().take(length as usize).map(read).collect()
+            }
+            (Form::Set, &Shape::Array { index, .. }) => {
+                let members = (0..).zip(self.elements()).filter(|(_, flag)| !flag.is_undefined());
+                members.map(|(ordinal, _)| read(self.place.description.read(index, &[ordinal], 0))).collect()
+            }
+            _ => self.elements().map(read).collect(),
+        }
+    }
+
+    /// What an option holds, or any other value if it is not undefined.
+    pub fn optional(self) -> Option<Reader<'a>> {
+        match self.place.form() {
+            Form::Option => {
+                let marker = self.fields().at(self.place.fields().len() - 1);
+                (!marker.is_undefined()).then(|| self.fields().at(0))
+            }
+            _ => (!self.is_undefined()).then_some(self),
+        }
+    }
+
     /// A simple value, unless it is undefined: an integer itself, else an ordinal.
     pub fn number(self) -> Option<i128> {
         let stored = self.bits(self.place.offset, self.place.bits());
@@ -104,9 +140,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether it is a simple value, and undefined.
+    /// Whether it is a simple value or a variant, and undefined.
     pub fn is_undefined(self) -> bool {
-        self.place.description.size(self.place.ty) > 0 && self.number().is_none()
+        match self.place.form() {
+            Form::Variants(_) => self.fields().at(0).is_undefined(),
+            _ => self.place.description.size(self.place.ty) > 0 && self.number().is_none(),
+        }
     }
 
     /// Bits that lie within one word or fill two.

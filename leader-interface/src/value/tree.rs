@@ -19,6 +19,15 @@ pub enum Value {
     Array(Vec<(Value, Value)>),
     /// Items in no order that matters.
     Multiset(Vec<Value>),
+    /// Distinct members, in no order that matters.
+    Set(Vec<Value>),
+    /// Elements in order.
+    Sequence(Vec<Value>),
+    /// An option.
+    Option(Option<Box<Value>>),
+    /// A variant of an enum with fields, and its own fields. Those that were declared in round
+    /// brackets are named `0`, `1` and so on.
+    Variant(String, Vec<(String, Value)>),
 }
 
 /// A variable, field or element to which a step gave a new value.
@@ -26,15 +35,23 @@ pub enum Value {
 pub struct Change {
     /// Where it is, such as `nodes[2].phase`.
     pub path: String,
-    /// The new value. A multiset is one value.
+    /// The new value. A collection, an option or a variant is one value.
     pub value: Value,
 }
 
 impl Value {
-    /// A record's field, or a state's variable.
+    /// A record's or a variant's field, or a state's variable.
     pub fn field(&self, name: &str) -> Option<&Value> {
-        let Value::Record(fields) = self else { return None };
+        let (Value::Record(fields) | Value::Variant(_, fields)) = self else { return None };
         fields.iter().find(|(field, _)| field == name).map(|(_, value)| value)
+    }
+
+    /// The values of a variant's fields, unless those have names of their own.
+    pub fn positional(fields: &[(String, Value)]) -> Option<Vec<&Value>> {
+        fields
+            .first()
+            .is_none_or(|(name, _)| name == "0")
+            .then(|| fields.iter().map(|(_, value)| value).collect())
     }
 
     /// The leaves that differ from those of `before`, or else all the leaves.
@@ -95,7 +112,19 @@ impl Display for Value {
             Value::Array(entries) => {
                 write!(f, "[{}]", list(&mut entries.iter().map(|(k, v)| format!("{k}: {v}"))))
             }
-            Value::Multiset(items) => write!(f, "{{{}}}", list(&mut items.iter().map(Value::to_string))),
+            Value::Multiset(items) | Value::Set(items) => {
+                write!(f, "{{{}}}", list(&mut items.iter().map(Value::to_string)))
+            }
+            Value::Sequence(items) => write!(f, "[{}]", list(&mut items.iter().map(Value::to_string))),
+            Value::Option(None) => f.write_str("None"),
+            Value::Option(Some(value)) => write!(f, "Some({value})"),
+            Value::Variant(name, fields) if fields.is_empty() => f.write_str(name),
+            Value::Variant(name, fields) => match Value::positional(fields) {
+                Some(values) => write!(f, "{name}({})", list(&mut values.into_iter().map(Value::to_string))),
+                None => {
+                    write!(f, "{name} {{{}}}", list(&mut fields.iter().map(|(k, v)| format!("{k}: {v}"))))
+                }
+            },
         }
     }
 }

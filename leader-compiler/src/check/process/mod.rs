@@ -123,7 +123,8 @@ impl<'a> Checker<'a> {
         }
         let private = self.process_declarations(&written.body.declarations);
         let body = self.terms(&written.body.statements);
-        let variables = std::mem::take(&mut self.processes.variables);
+        let mut variables = std::mem::take(&mut self.processes.variables);
+        variables.extend(self.take_temporaries(&mut Default::default()));
         let (mut body, definition) = (body?, &mut self.processes.program.definitions[id?]);
         if !private.is_empty() {
             body = vec![Term { kind: TermKind::Restrict(private, body), span: written.name.span }];

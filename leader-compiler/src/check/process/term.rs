@@ -1,11 +1,13 @@
 //! The statements of a process. One with no step, test or call of a process in it stays a statement.
 
+use crate::ast::data::{DataStatement, Match};
 use crate::ast::{self, Branches, Domain, ProcessStatement};
 use crate::check::Checker;
+use crate::check::data::{Cases, Clause, Walk};
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::fold::{compare, junction};
-use crate::ir::{Comparison, Expr, LocalId, Statement, StatementKind, Storage};
+use crate::ir::fold::{compare, junction, truth};
+use crate::ir::{Comparison, Expr, Form, LocalId, Statement, StatementKind, Storage};
 use crate::process::term::{Step, Term, TermKind};
 use crate::span::Span;
 
@@ -40,6 +42,14 @@ impl<'a> Checker<'a> {
             }),
             For(quantifiers, block) => self.for_term(quantifiers, block, span),
             Alias(aliases, block) => self.alias_term(aliases, block, span),
+            Data(data) => match &**data {
+                DataStatement::Match(written) => self.match_term(written, span),
+                DataStatement::Bound(condition, name) => {
+                    let test = self.pure_condition(condition)?;
+                    Ok(TermKind::Compute(self.named_bound(test, name.as_deref(), span)))
+                }
+                _ => self.simple_term(statement),
+            },
             _ => self.simple_term(statement),
         }
     }
@@ -110,8 +120,36 @@ impl<'a> Checker<'a> {
     }
 
     fn guarded_terms(&mut self, condition: &'a ast::Expr, block: &'a Block) -> Outcome<(Expr, Vec<Term>)> {
-        let (condition, block) = (self.pure_condition(condition), self.terms(block));
+        let (condition, block) =
+            self.scoped(|this| (this.pure(|this| this.binding_test(condition)), this.copying_terms(block)));
         Ok((condition?, block?))
+    }
+
+    /// Checks a block, which begins by copying the names around it that it uses.
+    fn copying_terms(&mut self, block: &'a Block) -> Outcome<Vec<Term>> {
+        let (copies, terms) = self.copying(|this| this.terms(block));
+        Ok(computed(copies).chain(terms?).collect())
+    }
+
+    fn match_term(&mut self, written: &'a Match<Vec<ast::Statement>>, span: Span) -> Outcome<TermKind> {
+        let Cases { first, arms, otherwise } = self.match_statement(written, Self::copying_terms)?;
+        self.each(arms.iter().map(|(test, _)| test), Self::require_pure)?;
+        let choice = Term { kind: conditional(arms, otherwise.unwrap_or_default(), span), span };
+        self.preceded(first, vec![choice], span)
+    }
+
+    /// Some terms as one, after statements that store values for them.
+    fn preceded(&mut self, first: Vec<Statement>, terms: Vec<Term>, span: Span) -> Outcome<TermKind> {
+        for statement in &first {
+            if let StatementKind::Assign(_, value) = &statement.kind {
+                self.require_pure(value)?;
+            }
+        }
+        let mut terms: Vec<_> = computed(first).chain(terms).collect();
+        Ok(match terms.len() {
+            1 => terms.remove(0).kind,
+            _ => conditional(vec![(truth(true, span), terms)], Vec::new(), span),
+        })
     }
 
     fn switch_term(
@@ -145,17 +183,37 @@ impl<'a> Checker<'a> {
         block: &'a Block,
         span: Span,
     ) -> Outcome<TermKind> {
-        let (quantifiers, block) = self.under(quantifiers, |this| this.terms(block));
-        let quantifiers = quantifiers?;
-        self.each(quantifiers.iter().flat_map(|it| it.operands()), Self::require_pure)?;
-        let wrap = |block: Vec<Term>, quantifier| {
-            let kind = match is_plain(&block) {
-                true => compute(StatementKind::For(quantifier, plain(block)), span),
-                false => TermKind::For(quantifier, block),
-            };
-            vec![Term { kind, span }]
+        let (clauses, block) = self.under(quantifiers, Walk::Statements, |this| this.copying_terms(block));
+        let wrap = |block, clause| Ok(vec![Term { kind: self.clause_term(clause, block, span)?, span }]);
+        clauses?.into_iter().try_rfold(block?, wrap)?.pop().map(|outermost| outermost.kind).ok_or(Reported)
+    }
+
+    /// One level of a loop, around a block.
+    fn clause_term(&mut self, clause: Clause, block: Vec<Term>, span: Span) -> Outcome<TermKind> {
+        let quantifier = match clause {
+            Clause::Each(quantifier) => quantifier,
+            Clause::Prepare(body) => {
+                let first = self.inline(body);
+                return self.preceded(first, block, span);
+            }
+            Clause::Where(filter) => {
+                return self
+                    .require_pure(&filter)
+                    .map(|()| conditional(vec![(filter, block)], Vec::new(), span));
+            }
+            Clause::Slots(..) => unreachable!("only a test goes through slots"),
         };
-        quantifiers.into_iter().rfold(block?, wrap).pop().map(|outermost| outermost.kind).ok_or(Reported)
+        self.each(quantifier.operands(), Self::require_pure)?;
+        if is_plain(&block) {
+            return Ok(compute(StatementKind::For(quantifier, plain(block)), span));
+        }
+        if let Form::Positions(_) = self.model.types.form(self.model.locals[quantifier.local].ty) {
+            let message = "a loop over subsets, a multiset or a set with a capacity cannot take a step";
+            return Err(self.report(
+                Diagnostic::at(span, message).note("it would stop at a place in an order that they lack"),
+            ));
+        }
+        Ok(TermKind::For(quantifier, block))
     }
 
     fn alias_term(&mut self, aliases: &'a [ast::Binding], block: &'a Block, span: Span) -> Outcome<TermKind> {
@@ -179,8 +237,12 @@ impl<'a> Checker<'a> {
         &mut self,
         Branches { indices, blocks }: &'a Branches,
     ) -> Outcome<(Vec<LocalId>, Vec<Vec<Term>>)> {
-        let (checked, blocks) =
-            self.under(indices, |this| this.each(blocks, |this, block| this.terms(block)));
+        let (checked, blocks) = self.scoped(|this| {
+            (this.each(indices, Self::quantifier), this.each(blocks, |this, block| this.terms(block)))
+        });
+        if let Some(filter) = indices.iter().find_map(|index| index.filter.as_ref()) {
+            return self.fail(filter.span, "an index of branches takes no `where`; begin each with `await`");
+        }
         if let Some(counter) = indices.iter().find(|index| matches!(index.domain, Domain::Steps(_))) {
             return self.fail(counter.span, "this index needs a type, such as `i: 1 .. 3`");
         }
@@ -190,6 +252,10 @@ impl<'a> Checker<'a> {
 
 fn compute(kind: StatementKind, span: Span) -> TermKind {
     TermKind::Compute(Statement { kind, span })
+}
+
+fn computed(statements: Vec<Statement>) -> impl Iterator<Item = Term> {
+    statements.into_iter().map(|statement| Term { span: statement.span, kind: TermKind::Compute(statement) })
 }
 
 fn is_plain(block: &[Term]) -> bool {

@@ -10,10 +10,10 @@ use crate::codegen::describe::Site;
 use crate::codegen::emitter::{Emitter, Label};
 use crate::codegen::evaluate::Evaluate;
 use crate::codegen::expression::Operand;
-use crate::codegen::integer::Int;
+use crate::codegen::integer::{Condition, Int};
 use crate::codegen::location::{Location, fixed_word};
 use crate::codegen::unit::Plan;
-use crate::ir::{Expr, ExprKind, SlotTest, Types};
+use crate::ir::{Expr, ExprKind, Form, SlotTest, TypeId, TypeKind, Types};
 
 /// The widest leaf that splits lanes. More groups would cost more than the lanes by themselves.
 const WIDEST_SPLIT: usize = 6;
@@ -37,7 +37,7 @@ impl<'a> Evaluate<'a> for Slicer<'a> {
     fn operand(&mut self, expression: &Expr) -> Operand {
         let ty = expression.ty;
         let operand = match &expression.kind {
-            _ if !self.admit(1) || !self.is_plain(ty) => None,
+            _ if !self.admit(1) || !(self.is_plain(ty) || self.is_small_set(ty)) => None,
             &ExprKind::Constant(value) => Some(Operand::Defined(Int::constant(value), ty)),
             ExprKind::Undefined => Some(Operand::Undefined(ty)),
             ExprKind::Arithmetic(..) => Some(Operand::Defined(self.arithmetic_chain(expression), ty)),
@@ -50,6 +50,17 @@ impl<'a> Evaluate<'a> for Slicer<'a> {
             },
             ExprKind::MultisetCount(test) => self.multiset_count(test),
             ExprKind::Call(call) => self.expand(call, ty),
+            ExprKind::Defined(value) => Some(Operand::Defined(self.integer(value), ty)),
+            ExprKind::Cast(value) => {
+                let value = self.operand(value);
+                Some(self.out.cast(value, ty))
+            }
+            ExprKind::Checked(checked) => {
+                let holds = self.test(&checked.condition);
+                self.out.emit(quote!(let live = #holds.yes;));
+                self.out.when(Condition::Code(quote!(live == 0u64)), Emitter::give_up);
+                Some(self.operand(&checked.value))
+            }
             _ => None,
         };
         operand.unwrap_or_else(|| {
@@ -65,6 +76,12 @@ impl<'a> Evaluate<'a> for Slicer<'a> {
 }
 
 impl Slicer<'_> {
+    /// Whether a type is a set of flags that lies in one word.
+    fn is_small_set(&self, ty: TypeId) -> bool {
+        let (types, is_narrow) = (&self.out.plan.model.types, self.out.plan.layout[ty].is_narrow());
+        is_narrow && matches!((types.form(ty), &types[ty]), (Form::Set, TypeKind::Array { .. }))
+    }
+
     /// An expression that runs `decide`, which may give up, on each group that it splits into.
     pub(super) fn attempt(&mut self, decide: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
         let (label, outer_splits) = (self.out.label(), self.splits.len());

@@ -1,7 +1,7 @@
 //! Range analysis: what is known of an integer before the model runs. It picks machine types, and
 //! shows which checks cannot fail.
 
-use crate::ir::{Comparison, Operator};
+use super::{Comparison, Operator};
 
 /// The integers from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
