@@ -122,8 +122,9 @@ fn random_description(rng: &mut Rng, starts: usize) -> Description {
         let chosen = rng.u8(..4) == 0;
         let actors = if has_actors { rng.usize(..3) } else { 0 };
         let actor = |_| {
-            // Items and numbers never name the same actors.
-            let (family, indexed) = (rng.u32(..2) + 2 * u32::from(chosen), rng.bool());
+            let (family, indexed) = (rng.u32(..2), rng.bool());
+            // The members of one family are all known by items, or all by numbers.
+            let family = family + 2 * u32::from(chosen && indexed);
             let listed = if indexed && !chosen && rng.bool() { INSTANCES } else { 0 };
             let members = (0..listed).map(|_| rng.u32(..INSTANCES)).collect();
             Actor { family, parameters: if indexed { vec![0] } else { vec![] }, members }
