@@ -36,13 +36,11 @@ pub fn compile_module(source: &Source, overrides: &[Override]) -> Result<Module,
 }
 
 fn generate(model: &ir::Model, source: &Source) -> Result<Generated, Diagnostics> {
-    codegen::generate(model, &source.files[0].path, &|span| source.excerpt(span).to_owned()).map_err(
-        |excess| {
-            let mut diagnostics = Diagnostics::default();
-            diagnostics.report(excess);
-            diagnostics
-        },
-    )
+    codegen::generate(model, source).map_err(|excess| {
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.report(excess);
+        diagnostics
+    })
 }
 
 /// Parses, checks and lowers a model, or reports every independent mistake in it.

@@ -71,5 +71,5 @@ pub(crate) fn no_state(description: &Arc<Description>) -> Failure {
         None => ("the model has no start state", 0),
     };
     let (message, trace) = (format!("{cause}, so nothing was checked"), Trace::empty(description));
-    Failure { kind: FailureKind::Runtime, name: None, params: Vec::new(), message, line, trace }
+    Failure { message, ..Failure::at(FailureKind::Runtime, line, trace) }
 }

@@ -127,14 +127,7 @@ impl<'a> Replay<'a> {
                     Deadlock::Stuck => "no rule is enabled".to_owned(),
                     _ => "no rule leads to a different state".to_owned(),
                 };
-                Failure {
-                    kind: FailureKind::Deadlock,
-                    name: None,
-                    params: Vec::new(),
-                    message,
-                    line: 0,
-                    trace: self.trace,
-                }
+                Failure { message, ..Failure::at(FailureKind::Deadlock, 0, self.trace) }
             }
         }
     }
@@ -193,6 +186,6 @@ impl<'a> Replay<'a> {
             message = if is_error { "the rule reported an error" } else { "the model panicked" }.to_owned();
         }
         let line = if site.line > 0 { site.line } else { line };
-        Failure { kind: site.kind, name, params, message, line, trace: self.trace }
+        Failure { name, params, message, ..Failure::at(site.kind, line, self.trace) }
     }
 }

@@ -184,3 +184,19 @@ fn a_failure_names_its_line_in_the_rust_file() {
 fn mistakes_are_compile_errors_at_their_tokens() {
     trybuild::TestCases::new().compile_fail("tests/macros/rejected/*.rs");
 }
+
+rules! {
+    mod vacant(Last = [0, 1]);
+    const Last: 0;
+    var lit: boolean;
+    startstate lit := false end;
+    rule lit := !lit end;
+    ruleset i := 1 to Last do invariant "safe" i = 1; liveness "live" always eventually lit; end;
+}
+
+#[test]
+fn a_property_in_an_empty_ruleset_gets_a_warning() {
+    let [empty, filled] = vacant::sizes().map(|(_, model)| Checker::new(model).run().warnings().to_vec());
+    let warning = |title| format!("{title} has no instance, since its ruleset is empty");
+    assert_eq!((empty, filled), (vec![warning("invariant \"safe\""), warning("liveness \"live\"")], vec![]));
+}

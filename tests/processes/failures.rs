@@ -150,3 +150,15 @@ fn an_assertion_fails_though_the_step_after_it_is_blocked() {
     assert_eq!(failures, [(FailureKind::Assertion, 1); 8]);
     assert_eq!(runs(after_a_test::Model), ["tau"]);
 }
+
+#[test]
+fn leaving_properties_out_keeps_the_assertions_of_processes() {
+    rules! {
+        mod model;
+        var n: 0 .. 1;
+        startstate n := 0; end;
+        system var never: port(); begin assert n = 1 "set"; in(never); end;
+        invariant "any" n <= 1;
+    }
+    Checker::new(model::Model).deadlock(Deadlock::Off).only("any").run().assert_fails("set");
+}

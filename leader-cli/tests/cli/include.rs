@@ -30,3 +30,17 @@ fn a_mistake_names_its_file() {
 fn no_output_replaces_an_included_file() {
     desk().run("check model.m --trace-itf counter.inc").exits(2);
 }
+
+#[test]
+fn a_failure_and_its_trace_name_their_files() {
+    let desk = desk();
+    desk.write("counter.inc", COUNTER.replace(" % 3", " * 4"));
+    let failure = &desk.run("check model.m --json").exits(1).json()["failure"];
+    assert_eq!((&failure["file"], &failure["line"]), (&"counter.inc".into(), &3.into()));
+    let text = desk.run("check model.m").exits(1).stdout;
+    assert!(text.contains("1. rule at counter.inc:3") && text.contains("  at counter.inc:3"), "{text}");
+
+    desk.write("counter.inc", COUNTER.replace("% 3", "% 4"));
+    let failure = &desk.run("check model.m --json").exits(1).json()["failure"];
+    assert_eq!((&failure["file"], &failure["line"]), (&"model.m".into(), &2.into()));
+}

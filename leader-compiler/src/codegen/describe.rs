@@ -1,7 +1,7 @@
 //! Puts together a model's description.
 
 use leader_interface::description::{
-    self, Check, Claim, Description, Equation, Extern, Field, Fingerprinter, Formula, Liveness, Ltl,
+    self, Check, Claim, Description, Equation, Extern, Field, Fingerprinter, Formula, Include, Liveness, Ltl,
     Obstacle, Parameter, Predicate, Role, Rule, Scalarset, Shape, Type,
 };
 pub use leader_interface::description::{Content, FailureKind as Kind, Note, Purpose};
@@ -10,6 +10,7 @@ use proc_macro2::{TokenStream, TokenTree};
 
 use super::unit::{Plan, Unit};
 use crate::ir::{self, Binder, Id, PredicateId, TypeId, TypeKind};
+use crate::source::File;
 use crate::span::Span;
 
 /// A place where generated code can fault.
@@ -19,21 +20,43 @@ pub struct Site {
     pub name: Option<String>,
     pub message: String,
     pub value_type: Option<TypeId>,
-    pub line: u32,
     /// It keeps sites apart, so that their numbers do not depend on where lines break.
     pub span: Span,
 }
 
 impl Site {
     pub fn new(kind: Kind, span: Span, message: String) -> Site {
-        Site { kind, name: None, message, value_type: None, line: span.line, span }
+        Site { kind, name: None, message, value_type: None, span }
     }
 }
 
-pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, file: &str) -> Description {
+/// For each file, the lines in those before it. A description numbers lines through all the files.
+struct Lines(Vec<u32>);
+
+impl Lines {
+    fn new(files: &[File]) -> Lines {
+        let last_line = |file: &File| file.first_line + file.text.matches('\n').count() as u32;
+        Lines(
+            files
+                .iter()
+                .scan(0, |before, file| Some(std::mem::replace(before, *before + last_line(file))))
+                .collect(),
+        )
+    }
+
+    fn of(&self, span: Span) -> u32 {
+        self.0[span.file as usize] + span.line
+    }
+}
+
+pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) -> Description {
     let (model, words) = (plan.model, plan.layout.state.words());
+    let lines = &Lines::new(files);
     let mut description = Description {
-        file: file.to_owned(),
+        file: files[0].path.clone(),
+        includes: (files[1..].iter().zip(&lines.0[1..]))
+            .map(|(file, &lines_before)| Include { path: file.path.clone(), lines_before })
+            .collect(),
         words,
         scratch_words: SCRATCH_PER_WORD * words,
         stack_bytes: unit.stack_bytes,
@@ -42,23 +65,23 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, file: &str) -> D
         variables: (model.variables.iter())
             .map(|(id, variable)| field(&variable.name, variable.ty, plan.layout.offset(id)))
             .collect(),
-        starts: model.starts.iter().map(|start| describe_rule(plan, start)).collect(),
-        rules: model.rules.iter().map(|rule| describe_rule(plan, rule)).collect(),
+        starts: model.starts.iter().map(|start| describe_rule(lines, plan, start)).collect(),
+        rules: model.rules.iter().map(|rule| describe_rule(lines, plan, rule)).collect(),
         predicates: model
             .predicates
             .iter()
-            .map(|(id, predicate)| describe_predicate(plan, id, predicate))
+            .map(|(id, predicate)| describe_predicate(lines, plan, id, predicate))
             .collect(),
         truth_slots: plan.truth_slots[model.predicates.items().len()],
-        sites: unit.sites.items.iter().map(describe_site).collect(),
+        sites: unit.sites.items.iter().map(|it| describe_site(lines, it)).collect(),
         notes: unit.notes.items.clone(),
-        liveness: model.liveness.iter().map(describe_liveness).collect(),
+        liveness: model.liveness.iter().map(|it| describe_liveness(lines, it)).collect(),
         fairness: positions(&model.fairness),
         premises: positions(&model.premises),
         equations: model.equations.items().iter().map(describe_equation).collect(),
-        checks: model.checks.iter().map(describe_check).collect(),
-        scalarsets: describe_scalarsets(plan, unit),
-        externs: model.externs().map(|(_, function)| describe_extern(model, function)).collect(),
+        checks: model.checks.iter().map(|it| describe_check(lines, it)).collect(),
+        scalarsets: describe_scalarsets(lines, plan, unit),
+        externs: model.externs().map(|(_, function)| describe_extern(lines, model, function)).collect(),
         digest: 0,
     };
     let mut code = Fingerprinter::default();
@@ -90,17 +113,17 @@ fn field(name: &str, ty: TypeId, offset: usize) -> Field {
     Field { name: name.to_owned(), ty: ty.index(), offset }
 }
 
-fn describe_site(site: &Site) -> description::Site {
-    let Site { kind, name, message, value_type, line, .. } = site.clone();
-    description::Site { kind, name, message, value_type: value_type.map(Id::index), line }
+fn describe_site(lines: &Lines, site: &Site) -> description::Site {
+    let Site { kind, name, message, value_type, span } = site.clone();
+    description::Site { kind, name, message, value_type: value_type.map(Id::index), line: lines.of(span) }
 }
 
-fn describe_liveness(property: &ir::Liveness) -> Liveness {
+fn describe_liveness(lines: &Lines, property: &ir::Liveness) -> Liveness {
     let claim = match &property.claim {
         ir::Claim::CanGetTo { from, to } => Claim::CanGetTo { from: from.map(Id::index), to: to.index() },
         ir::Claim::Ltl(formula) => Claim::Ltl(describe_ltl(formula)),
     };
-    Liveness { name: property.name.clone(), line: property.span.line, claim }
+    Liveness { name: property.name.clone(), line: lines.of(property.span), claim }
 }
 
 fn describe_ltl(formula: &ir::Ltl) -> Ltl {
@@ -134,21 +157,21 @@ fn describe_formula(formula: &ir::Formula) -> Formula {
     }
 }
 
-fn describe_check(check: &ir::Check) -> Check {
+fn describe_check(lines: &Lines, check: &ir::Check) -> Check {
     let (name, equation) = (check.name.clone(), check.equation.index());
-    Check { name, line: check.span.line, equation, expected: check.expected }
+    Check { name, line: lines.of(check.span), equation, expected: check.expected }
 }
 
-fn describe_extern(model: &ir::Model, function: &ir::Routine) -> Extern {
+fn describe_extern(lines: &Lines, model: &ir::Model, function: &ir::Routine) -> Extern {
     Extern {
         name: function.name.clone(),
-        line: function.span.line,
+        line: lines.of(function.span),
         parameters: function.parameters.iter().map(|one| model.locals[one.local].ty.index()).collect(),
         result: function.result.expect("only a function can be `EXTERN`").index(),
     }
 }
 
-fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
+fn describe_scalarsets(lines: &Lines, plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
     let sites =
         |ty| unit.order_dependences.iter().filter(move |&(_, sets)| sets & plan.order.involved(ty) != 0);
     (plan.order.scalarsets.iter())
@@ -156,7 +179,7 @@ fn describe_scalarsets(plan: &Plan, unit: &Unit) -> Vec<Scalarset> {
             ty: set.ty.index(),
             obstacles: (set.obstacles.iter())
                 .map(|it| Obstacle {
-                    line: it.span.line,
+                    line: lines.of(it.span),
                     reason: it.reason.to_owned(),
                     predicate: it.predicate,
                 })
@@ -192,10 +215,10 @@ fn describe_type(plan: &Plan, id: TypeId, ty: &ir::Type) -> Type {
     Type { name: ty.name.clone(), bits: packing.bits, shape }
 }
 
-fn describe_rule(plan: &Plan, rule: &ir::Rule) -> Rule {
+fn describe_rule(lines: &Lines, plan: &Plan, rule: &ir::Rule) -> Rule {
     Rule {
         name: rule.name.clone(),
-        line: rule.span.line,
+        line: lines.of(rule.span),
         source: (plan.text)(rule.span),
         parameters: parameters(plan, &rule.context),
         fairness: rule.fairness,
@@ -204,11 +227,11 @@ fn describe_rule(plan: &Plan, rule: &ir::Rule) -> Rule {
     }
 }
 
-fn describe_predicate(plan: &Plan, id: PredicateId, predicate: &ir::Predicate) -> Predicate {
+fn describe_predicate(lines: &Lines, plan: &Plan, id: PredicateId, predicate: &ir::Predicate) -> Predicate {
     let slot = plan.truth_slots[id.index()];
     Predicate {
         name: predicate.name.clone(),
-        line: predicate.span.line,
+        line: lines.of(predicate.span),
         source: (plan.text)(predicate.span),
         parameters: parameters(plan, &predicate.context),
         role: match predicate.role {

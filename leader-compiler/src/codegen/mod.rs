@@ -37,6 +37,7 @@ pub use self::partition::partition;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Model, interval};
 use crate::limits;
+use crate::source::Source;
 use crate::span::Span;
 
 /// The loop iterations and calls that one firing may make. Short fixed loops and short calls are
@@ -56,8 +57,9 @@ pub struct Generated {
     pub description: String,
 }
 
-/// Compiles a model. `text` gives the source of a span, for messages.
-pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Result<Generated, Diagnostic> {
+/// Compiles a model.
+pub fn generate(model: &Model, source: &Source) -> Result<Generated, Diagnostic> {
+    let text = &|span| source.excerpt(span).to_owned();
     let plan = unit::Plan::new(model, text);
     let mut unit = unit::Unit::default();
     let kernel = kernel::kernel(&plan, &mut unit);
@@ -67,7 +69,7 @@ pub fn generate(model: &Model, file: &str, text: &dyn Fn(Span) -> String) -> Res
                     local variables, and a record is converted or compared field by field at each use";
         return Err(Diagnostic::at(span, message).note(note));
     }
-    Ok(Generated { description: describe::describe(&plan, &unit, &kernel, file).to_json(), kernel })
+    Ok(Generated { description: describe::describe(&plan, &unit, &kernel, source.files()).to_json(), kernel })
 }
 
 /// The traced form of a model that [`generate`] accepts. Its items are like those of [`Generated::kernel`].

@@ -4,6 +4,8 @@
 //! `error` or the process's end also becomes a function, which an invariant calls in every state. The
 //! invariant is always true, and fails only as that code fails.
 
+use leader_interface::description::PROCESS_ASSERTIONS;
+
 use super::Lowering;
 use super::build::{copy_of, local, new_local, quantified, rulesets};
 use super::family::Family;
@@ -36,7 +38,7 @@ pub(super) fn add_assertion_checks(lowering: &mut Lowering, family: &Family) {
             checks.push(junction(false, vec![not(family.is_at(&indices, path.first()), span), run], span));
         }
         let invariant = Predicate {
-            name: Some(format!("the code before a step of `{}`", family.name)),
+            name: Some(PROCESS_ASSERTIONS.to_owned()),
             role: Role::Invariant,
             context: rulesets(lowering.model, &family.indices),
             condition: Some(junction(true, checks, span)),

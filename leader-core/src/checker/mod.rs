@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cluster")]
 mod distributed;
+mod empty_rulesets;
 mod phases;
 mod selection;
 mod storage;
@@ -122,7 +123,7 @@ impl<M: Model> Checker<M> {
         } else if let Err(unknown) = selection::validate(&system.description, &self.settings) {
             let (kind, message, trace) =
                 (FailureKind::Runtime, unknown.to_string(), Trace::empty(&system.description));
-            let failure = Failure { kind, name: None, params: Vec::new(), message, line: 0, trace };
+            let failure = Failure { message, ..Failure::at(kind, 0, trace) };
             return Ok(Report { failure: Some(failure), ..Report::new(&system.description) });
         }
         temporal::validate_references(&system.description);

@@ -57,6 +57,7 @@ fn check(mut engine: impl Engine, context: &Context, report: &mut Report) -> Res
         return Ok(());
     }
     report.warn_of_idle_rules();
+    report.warnings.extend(super::empty_rulesets::warnings(description));
     report.remark_on_bounds(&counts.ever_true);
     report.failure = missed_cover(description, &counts);
     let has_properties = !(description.liveness.is_empty() && description.equations.is_empty());
@@ -75,11 +76,8 @@ fn missed_cover(description: &Arc<Description>, counts: &Counts) -> Option<Failu
         .iter()
         .find(|cover| matches!(cover.role, Role::Cover(slot) if !counts.ever_true[slot]))?;
     Some(Failure {
-        kind: FailureKind::Cover,
         name: cover.name.clone(),
-        params: Vec::new(),
         message: "the cover was never true".to_owned(),
-        line: cover.line,
-        trace: Trace::empty(description),
+        ..Failure::at(FailureKind::Cover, cover.line, Trace::empty(description))
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
-use crate::description::{Check, Description, Formula, Role};
+use crate::description::{Check, Description, Formula, PROCESS_ASSERTIONS, Predicate, Role};
 use crate::report::title;
 use crate::settings::Settings;
 use crate::temporal::has_ltl;
@@ -37,8 +37,9 @@ impl Display for UnknownProperty {
 impl std::error::Error for UnknownProperty {}
 
 /// The word for a predicate that is a property by itself.
-fn noun(role: Role) -> Option<&'static str> {
-    match role {
+fn noun(predicate: &Predicate) -> Option<&'static str> {
+    match predicate.role {
+        _ if predicate.name.as_deref() == Some(PROCESS_ASSERTIONS) => None,
         Role::Invariant => Some("invariant"),
         Role::Cover(_) => Some("cover"),
         Role::Assumption | Role::Bound(_) | Role::Final(_) | Role::Atom(_) | Role::Skipped => None,
@@ -51,7 +52,7 @@ fn name_of<'d>(check: &'d Check, description: &'d Description) -> Option<&'d str
 }
 
 pub(super) fn validate(description: &Description, settings: &Settings) -> Result<(), UnknownProperty> {
-    let predicates = description.predicates.iter().filter(|predicate| noun(predicate.role).is_some());
+    let predicates = description.predicates.iter().filter(|predicate| noun(predicate).is_some());
     let known: BTreeSet<&str> = (predicates.map(|predicate| predicate.name.as_deref()))
         .chain(description.liveness.iter().map(|property| property.name.as_deref()))
         .chain(description.checks.iter().map(|check| name_of(check, description)))
@@ -71,11 +72,11 @@ pub(super) fn apply(whole: &Description, settings: &Settings) -> (Description, V
     let mut keeps = |noun, name: Option<&str>, line| {
         let is_in = |names: &BTreeSet<String>| name.is_some_and(|name| names.contains(name));
         let is_kept = (settings.only.is_empty() || is_in(&settings.only)) && !is_in(&settings.skip);
-        left_out.extend((!is_kept).then(|| title(noun, name, line)));
+        left_out.extend((!is_kept).then(|| title(whole, noun, name, line)));
         is_kept
     };
     for predicate in &mut description.predicates {
-        if noun(predicate.role).is_some_and(|noun| !keeps(noun, predicate.name.as_deref(), predicate.line)) {
+        if noun(predicate).is_some_and(|noun| !keeps(noun, predicate.name.as_deref(), predicate.line)) {
             predicate.role = Role::Skipped;
         }
     }

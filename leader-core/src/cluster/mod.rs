@@ -167,7 +167,8 @@ fn refuse_differences(session: &mut Session, own: &Terms, all: &[Terms]) -> Resu
 }
 
 fn unchecked(description: &Description) -> impl Iterator<Item = String> {
-    let liveness = description.liveness.iter().map(|one| title("liveness", one.name.as_deref(), one.line));
-    let formulas = description.equations.iter().map(|one| title("formula", Some(&one.name), 0));
+    let liveness =
+        description.liveness.iter().map(|one| title(description, "liveness", one.name.as_deref(), one.line));
+    let formulas = description.equations.iter().map(|one| title(description, "formula", Some(&one.name), 0));
     liveness.chain(formulas).map(|property| format!("{property} was not checked"))
 }

@@ -17,8 +17,11 @@ impl Report {
         }
         for (name, mut lines) in bounds {
             lines.dedup();
-            let places: Vec<_> =
-                lines.iter().map(|line| format!("{}:{line}", self.description.file)).collect();
+            let places: Vec<_> = lines
+                .iter()
+                .map(|&line| self.description.locate(line))
+                .map(|(file, line)| format!("{file}:{line}"))
+                .collect();
             self.remarks.push(format!("{name} held a step back ({})", places.join(", ")));
         }
     }

@@ -52,6 +52,7 @@ impl Serialize for Failure {
         object.serialize_entry("name", &self.name)?;
         object.serialize_entry("params", &Object(&self.params))?;
         object.serialize_entry("message", &self.message)?;
+        object.serialize_entry("file", &(self.line > 0).then_some(&self.file))?;
         object.serialize_entry("line", &(self.line > 0).then_some(self.line))?;
         object.serialize_entry("trace", &self.trace)?;
         object.serialize_entry("loop_start", &self.trace.loop_start)?;

@@ -35,7 +35,7 @@ pub enum Verdict {
 pub struct Firings<'r> {
     /// The rule's declared name.
     pub rule: Option<&'r str>,
-    /// Its line, from 1; 0 if there is none.
+    /// Its line in its own file, from 1; 0 if there is none.
     pub line: u32,
     /// Its enabled instances, over all the states explored.
     pub count: u64,
@@ -151,7 +151,11 @@ impl Report {
     /// How often each rule fired, in the model's order.
     pub fn firings(&self) -> impl Iterator<Item = Firings<'_>> {
         let counted = self.description.rules.iter().zip(&self.firings);
-        counted.map(|(rule, &count)| Firings { rule: rule.name.as_deref(), line: rule.line, count })
+        counted.map(|(rule, &count)| Firings {
+            rule: rule.name.as_deref(),
+            line: self.description.locate(rule.line).1,
+            count,
+        })
     }
 
     /// Signs that the model may not say what was meant, such as a rule that never fired.
@@ -203,7 +207,8 @@ impl Report {
 
     /// Warns of what a complete search never met.
     pub(crate) fn warn_of_idle_rules(&mut self) {
-        let warnings: Vec<String> = self.idle_rules().map(idle_warning).collect();
+        let warnings: Vec<String> =
+            self.idle_rules().map(|rule| idle_warning(&self.description, rule)).collect();
         self.warnings.extend(warnings);
     }
 
@@ -222,6 +227,6 @@ impl Report {
     }
 }
 
-fn idle_warning(rule: &Rule) -> String {
-    format!("{} never fired", title("rule", rule.name.as_deref(), rule.line))
+fn idle_warning(description: &Description, rule: &Rule) -> String {
+    format!("{} never fired", title(description, "rule", rule.name.as_deref(), rule.line))
 }

@@ -21,10 +21,28 @@ pub struct Failure {
     pub params: Vec<(String, Value)>,
     /// What went wrong, as a sentence with no full stop.
     pub message: String,
+    /// The file that `line` is in: the model's own, or one that it includes.
+    pub file: String,
     /// The source line, from 1; 0 if there is none.
     pub line: u32,
     /// A run that shows it. It is empty if no one run can, or if a limit left no room or time for it.
     pub trace: Trace,
+}
+
+impl Failure {
+    /// A failure with no name, parameters or message, at a line as the model's description counts them.
+    pub(crate) fn at(kind: FailureKind, line: u32, trace: Trace) -> Failure {
+        let (file, line) = trace.description.locate(line);
+        Failure {
+            kind,
+            name: None,
+            params: Vec::new(),
+            message: String::new(),
+            file: file.to_owned(),
+            line,
+            trace,
+        }
+    }
 }
 
 /// A run of a model.

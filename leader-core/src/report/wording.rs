@@ -3,13 +3,15 @@
 use super::compact::compact;
 use super::{Failure, Step, Trace};
 use crate::Value;
+use crate::description::Description;
 
 /// How to refer to a rule or a property: by its name, or else by its line.
-pub fn title(noun: &str, name: Option<&str>, line: u32) -> String {
-    match (name, line) {
+pub fn title(description: &Description, noun: &str, name: Option<&str>, line: u32) -> String {
+    match (name, description.locate(line)) {
         (Some(name), _) => format!("{noun} \"{name}\""),
-        (None, 0) => noun.to_owned(),
-        (None, line) => format!("{noun} at line {line}"),
+        (None, (_, 0)) => noun.to_owned(),
+        (None, (file, line)) if file == description.file => format!("{noun} at line {line}"),
+        (None, (file, line)) => format!("{noun} at {file}:{line}"),
     }
 }
 
@@ -36,10 +38,13 @@ impl Trace {
     /// What the entry at `index` did, on one line.
     pub(crate) fn heading(&self, index: usize, step: &Step) -> String {
         let title = match index {
-            0 => title("start", step.rule.as_deref(), 0),
-            _ => {
-                title("rule", step.rule.as_deref(), self.description.rules[step.origin.rule() as usize].line)
-            }
+            0 => title(&self.description, "start", step.rule.as_deref(), 0),
+            _ => title(
+                &self.description,
+                "rule",
+                step.rule.as_deref(),
+                self.description.rules[step.origin.rule() as usize].line,
+            ),
         };
         let label = step.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
         format!("{title}{}{label}", enclosed(&step.params, compact))
@@ -49,7 +54,7 @@ impl Trace {
 impl Failure {
     /// What failed, without saying how.
     pub(crate) fn title(&self) -> String {
-        title(self.kind.as_str(), self.name.as_deref(), 0)
+        title(&self.trace.description, self.kind.as_str(), self.name.as_deref(), 0)
     }
 
     /// What failed and how, on one line.

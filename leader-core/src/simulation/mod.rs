@@ -89,9 +89,10 @@ fn state_coverage(report: &mut Report, ever_true: &[bool]) {
         if ever_true[slot] {
             met += 1;
         } else {
-            report
-                .warnings
-                .push(format!("{} was never met", title("cover", cover.name.as_deref(), cover.line)));
+            report.warnings.push(format!(
+                "{} was never met",
+                title(&report.description, "cover", cover.name.as_deref(), cover.line)
+            ));
         }
     }
     if covers > 0 {

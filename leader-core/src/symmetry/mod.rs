@@ -106,8 +106,9 @@ impl<'a> Choice<'a> {
                 report.reduced.push(scalarset);
                 continue;
             };
+            let (file, line) = self.description.locate(line);
             let line = (line > 0).then_some(line);
-            let at = line.map_or(String::new(), |line| format!(" ({}:{line})", self.description.file));
+            let at = line.map_or(String::new(), |line| format!(" ({file}:{line})"));
             report.remarks.push(format!("not reduced by the symmetry of {scalarset}: {reason}{at}"));
             report.unreduced.push(Unreduced { scalarset, line, reason });
         }

@@ -52,8 +52,8 @@ pub(crate) fn atom_uses(claim: &Claim) -> Vec<(usize, Vec<u32>)> {
 }
 
 /// How a message refers to a property.
-pub(crate) fn title(property: &Liveness) -> String {
-    report::title("liveness", property.name.as_deref(), property.line)
+pub(crate) fn title(description: &Description, property: &Liveness) -> String {
+    report::title(description, "liveness", property.name.as_deref(), property.line)
 }
 
 /// The truth slots of the conditions that a fair run meets infinitely often.

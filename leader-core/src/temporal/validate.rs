@@ -27,7 +27,8 @@ pub(crate) fn validate_references(description: &Description) {
 
 fn find_fault(description: &Description) -> Result<(), String> {
     for property in &description.liveness {
-        validate_liveness(description, property).map_err(|fault| format!("{} {fault}", title(property)))?;
+        validate_liveness(description, property)
+            .map_err(|fault| format!("{} {fault}", title(description, property)))?;
     }
     for &atom in &description.fairness {
         validate_atom(description, atom).map_err(|fault| format!("a fairness condition {fault}"))?;

@@ -41,7 +41,7 @@ pub(crate) fn no_fair_run(description: &Arc<Description>, property: &Liveness) -
 
 fn liveness_failure(property: &Liveness, trace: Trace) -> Failure {
     let (name, line) = (property.name.clone(), property.line);
-    Failure { kind: FailureKind::Liveness, name, params: Vec::new(), message: String::new(), line, trace }
+    Failure { name, ..Failure::at(FailureKind::Liveness, line, trace) }
 }
 
 /// Why a lasso has no step in its loop, though a rule is enabled there.
@@ -50,18 +50,21 @@ fn reason_to_stand_still(context: &Context, trace: &Trace) -> Option<String> {
     let mut runner = context.runner().stopped_by(context.budget.late_stop());
     runner.try_run(Tasks::FIRE, &last, &mut |_, _| {}).ok()?;
     // The run owes no step here, so a fair rule that fired has had its step dropped.
-    let fired = context.system.description.rules.iter().zip(&runner.firings).filter(|(_, count)| **count > 0);
+    let description = &context.system.description;
+    let fired = description.rules.iter().zip(&runner.firings).filter(|(_, count)| **count > 0);
     let (dropped, unfair): (Vec<&Rule>, Vec<&Rule>) =
         fired.map(|(rule, _)| rule).partition(|rule| is_owed(rule));
     match (&dropped[..], &unfair[..]) {
         ([], []) => None,
-        ([], _) => Some(format!("because only unfair rules are enabled there: {}", listed(unfair))),
-        _ => Some(format!("only because `assume` dropped the step of {}", listed(dropped))),
+        ([], _) => {
+            Some(format!("because only unfair rules are enabled there: {}", listed(description, unfair)))
+        }
+        _ => Some(format!("only because `assume` dropped the step of {}", listed(description, dropped))),
     }
 }
 
-fn listed<'r>(rules: impl IntoIterator<Item = &'r Rule>) -> String {
-    let titles = rules.into_iter().map(|rule| title("rule", rule.name.as_deref(), rule.line));
+fn listed<'r>(description: &Description, rules: impl IntoIterator<Item = &'r Rule>) -> String {
+    let titles = rules.into_iter().map(|rule| title(description, "rule", rule.name.as_deref(), rule.line));
     Vec::from_iter(titles).join(", ")
 }
 
@@ -73,12 +76,9 @@ pub(crate) fn broken_check(description: &Arc<Description>, check: &Check, trace:
     };
     let formula = &description.equations[check.equation].name;
     Failure {
-        kind: FailureKind::Formula,
         name: Some(check.name.as_ref().unwrap_or(formula).clone()),
-        params: Vec::new(),
         message: format!("{formula} is {} at a start state, {reason}", !check.expected),
-        line: check.line,
-        trace: trace.unwrap_or_else(|| Trace::empty(description)),
+        ..Failure::at(FailureKind::Formula, check.line, trace.unwrap_or_else(|| Trace::empty(description)))
     }
 }
 
@@ -101,7 +101,7 @@ pub(crate) fn vacuous_property(
         1 => String::new(),
         count => format!(", here and in {} more of its {} instances", count - 1, instances(parameters)),
     };
-    Some(format!("{}{instance} has a premise that never held{others}", schema::title(property)))
+    Some(format!("{}{instance} has a premise that never held{others}", schema::title(description, property)))
 }
 
 /// Warns of each of the description's premises with an instance that held in no state.
@@ -112,7 +112,9 @@ pub(crate) fn warn_of_idle_premises(report: &mut Report, ever_true: &[bool]) {
         let is_idle = |&instance: &u32| !ever_true[slot(description, atom, instance)];
         if let Some(first) = (0..instances(parameters)).find(is_idle) {
             let instance = arguments(&description.arguments(parameters, first));
-            report.warnings.push(format!("the premise at line {line}{instance} never held"));
+            report
+                .warnings
+                .push(format!("{}{instance} never held", title(description, "the premise", None, *line)));
         }
     }
 }
@@ -136,7 +138,7 @@ fn assumed_fairness(description: &Description) -> String {
     let exceptions = [(Fairness::Strong, "strong fairness"), (Fairness::Unfair, "none")]
         .into_iter()
         .filter_map(|(kind, words)| {
-            let names = listed(rules.iter().filter(|rule| rule.fairness == kind));
+            let names = listed(description, rules.iter().filter(|rule| rule.fairness == kind));
             (!names.is_empty()).then(|| format!("{words} for {names}"))
         });
     for (joint, exception) in [", but ", ", and "].into_iter().zip(exceptions) {
@@ -148,13 +150,16 @@ fn assumed_fairness(description: &Description) -> String {
             (0..).zip(&rule.parameters).filter(|(position, _)| !group.parameters.contains(position));
         let names = Vec::from_iter(grouped.map(|(_, parameter)| parameter.name.as_str())).join(", ");
         if !names.is_empty() {
-            text += &format!("; instances of {} that differ only in {names} count as one", listed([rule]));
+            text += &format!(
+                "; instances of {} that differ only in {names} count as one",
+                listed(description, [rule])
+            );
         }
     }
     for condition in description.fairness.iter().map(|&atom| &description.predicates[atom]) {
         text += &format!(
             "; {} holds infinitely often",
-            title("fairness", condition.name.as_deref(), condition.line)
+            title(description, "fairness", condition.name.as_deref(), condition.line)
         );
     }
     text

@@ -27,10 +27,10 @@ impl Fingerprinter {
 }
 
 impl Description {
-    /// A hash of all but the name of the model's file. Through `digest`, it covers compiled code.
+    /// A hash of all but the paths of the model's files. Through `digest`, it covers compiled code.
     pub fn fingerprint(&self) -> u64 {
         let mut hash = Fingerprinter::default();
-        hash.add(&Description { file: String::new(), ..self.clone() }.to_json());
+        hash.add(&Description { file: String::new(), includes: Vec::new(), ..self.clone() }.to_json());
         hash.finish()
     }
 }

@@ -24,8 +24,12 @@ use serde::{Deserialize, Serialize};
 /// Everything about a model but its code.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Description {
-    /// The file that line numbers refer to.
+    /// The model's own file.
     pub file: String,
+    /// The files that it includes. Every `line` in a description counts on through these, as if the files
+    /// stood end to end, so a line is shown only after [`Description::locate`].
+    #[serde(default)]
+    pub includes: Vec<Include>,
     /// The `u64` words in a state: at least one.
     pub words: usize,
     /// The words of scratch space that the kernel needs.
@@ -65,11 +69,32 @@ pub struct Description {
     pub scalarsets: Vec<Scalarset>,
     /// The functions that are written in Rust.
     pub externs: Vec<Extern>,
-    /// A hash of the kernel's code and of this description as the compiler wrote it, but for `file`.
+    /// A hash of the kernel's code and of this description as the compiler wrote it, but for paths.
     /// It is 0 for a model written by hand.
     #[serde(default)]
     pub digest: u64,
 }
+
+impl Description {
+    /// The file that a line is in, and its number there.
+    pub fn locate(&self, line: u32) -> (&str, u32) {
+        let include = self.includes.iter().rfind(|include| include.lines_before < line);
+        include.map_or((&self.file, line), |include| (&include.path, line - include.lines_before))
+    }
+}
+
+/// A file that a model includes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Include {
+    /// The path that messages show.
+    pub path: String,
+    /// The lines in the model's own file and in the includes before this one.
+    pub lines_before: u32,
+}
+
+/// The name of the invariants through which processes make their assertions. They are no properties of
+/// their own, and cannot be left out.
+pub const PROCESS_ASSERTIONS: &str = "the code before a step of a process";
 
 /// An `EXTERN` function.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -36,17 +36,22 @@ impl Failure {
         let steps: Vec<_> = steps.collect();
         let rules = description.starts.iter().chain(&description.rules);
         let property = description.predicates.iter().find(|predicate| {
-            let lines = predicate.line..predicate.line + predicate.source.lines().count() as u32;
-            predicate.line > 0 && predicate.name == self.name && lines.contains(&self.line)
+            let (file, line) = description.locate(predicate.line);
+            let lines = line..line + predicate.source.lines().count() as u32;
+            line > 0 && predicate.name == self.name && file == self.file && lines.contains(&self.line)
         });
+        let listing = |line, source: &str| {
+            let (file, line) = description.locate(line);
+            json!({"file": file, "line": line, "source": source})
+        };
         json!({
-            "property": property.map(|property| json!({"line": property.line, "source": property.source})),
+            "property": property.map(|property| listing(property.line, &property.source)),
             "headline": self.headline(),
-            "file": description.file,
+            "file": self.file,
             "line": self.line,
             "loop_start": trace.loop_start,
             "nodes": tree.outline(),
-            "rules": rules.map(|rule| json!({"line": rule.line, "source": rule.source})).collect::<Vec<_>>(),
+            "rules": rules.map(|rule| listing(rule.line, &rule.source)).collect::<Vec<_>>(),
             "steps": steps,
         })
     }

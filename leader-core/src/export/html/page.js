@@ -161,14 +161,15 @@ function stepRow(index) {
 }
 
 // Source starts at its keyword, so the later lines lose the indent that they all share.
-function listing({ line, source }) {
+function listing({ file, line, source }) {
   const [first, ...rest] = source.split("\n");
   const indent = rest.reduce((least, text) => (text.trim() ? Math.min(least, text.search(/\S/)) : least), Infinity);
   const block = element("div", "listing");
   (source ? [first, ...rest.map((text) => text.slice(indent))] : []).forEach((text, offset) => {
-    const culprit = current === last && line > 0 && line + offset === trace.line;
+    const culprit = current === last && file === trace.file && line > 0 && line + offset === trace.line;
     block.append(element("div", culprit ? "culprit" : "", element("span", "number", line ? line + offset : ""), text));
   });
+  if (file !== trace.file && source) block.prepend(element("div", "", element("span", "number", ""), `-- ${file}`));
   return block;
 }
 

@@ -62,13 +62,13 @@ impl Failure {
     }
 
     pub(super) fn write_cause(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (headline, description) = (self.headline(), self.trace.description());
+        let headline = self.headline();
         let (first, rest) = headline.split_once(' ').unwrap_or((&headline, ""));
         for line in wrapped(first, rest, 4) {
             writeln!(f, "{}", styled(f, RED, Plain(line)))?;
         }
         if self.line > 0 {
-            writeln!(f, "  at {}:{}", Plain(&description.file), self.line)?;
+            writeln!(f, "  at {}:{}", Plain(&self.file), self.line)?;
         }
         if let Some(limit) = self.trace.omitted {
             writeln!(f, "  there is no trace: {limit}")?;

@@ -29,8 +29,8 @@ impl Report {
     /// A table of how often each rule fired, one line for each.
     pub fn firing_table(&self) -> String {
         let width = self.firings().map(|firings| grouped(firings.count).len()).max().unwrap_or(0);
-        let rows = self.firings().map(|firings| {
-            let title = title("rule", firings.rule, firings.line);
+        let rows = self.firings().zip(&self.description.rules).map(|(firings, rule)| {
+            let title = title(&self.description, "rule", firings.rule, rule.line);
             format!("  {:>width$}  {}\n", grouped(firings.count), Plain(title))
         });
         format!("firings:\n{}", rows.collect::<String>())
@@ -40,12 +40,18 @@ impl Report {
     fn write_warnings(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let label = styled(f, YELLOW, "warning");
         let warned: HashSet<&String> = self.warnings.iter().collect();
-        let idle: Vec<_> = self.idle_rules().filter(|rule| warned.contains(&idle_warning(rule))).collect();
+        let idle: Vec<_> = self
+            .idle_rules()
+            .filter(|rule| warned.contains(&idle_warning(&self.description, rule)))
+            .collect();
         let mut summed_up = HashSet::new();
         if idle.len() > 1 {
-            summed_up.extend(idle.iter().map(|rule| idle_warning(rule)));
+            summed_up.extend(idle.iter().map(|rule| idle_warning(&self.description, rule)));
             let mut names: Vec<String> = (idle.iter().take(MOST_IDLE_RULES))
-                .map(|rule| title("rule", rule.name.as_deref(), rule.line).replacen("rule \"", "\"", 1))
+                .map(|rule| {
+                    title(&self.description, "rule", rule.name.as_deref(), rule.line)
+                        .replacen("rule \"", "\"", 1)
+                })
                 .collect();
             names
                 .extend((idle.len() > names.len()).then(|| format!("and {} more", idle.len() - names.len())));
