@@ -44,6 +44,12 @@ impl Implementation<model::Model> for Network {
         }
     }
 
+    /// The model schedules the nodes, and a node does nothing unless it is scheduled. For a system
+    /// that must refuse requests, see the example `acceptor`.
+    fn can_arise(&self, _: &Rule) -> bool {
+        false
+    }
+
     fn compare(&self, state: &State) -> Result<(), String> {
         for (p, station) in state.station.entries() {
             let role = match station.phase {

@@ -54,6 +54,8 @@ impl Implementation<maze::Model> for Walker<'_> {
         };
     }
 
+    fn offer(&mut self, _: Rule) {}
+
     fn compare(&self, state: &maze::State) -> Result<(), String> {
         if self.room == state.room { Ok(()) } else { Err("lost".to_owned()) }
     }

@@ -8,9 +8,11 @@ mod conformance;
 mod externs;
 #[path = "../../examples/ring/harness.rs"]
 mod harness;
+mod logs;
 mod names;
 #[path = "../../examples/ring/node.rs"]
 mod node;
+mod refusals;
 mod stepping;
 mod types;
 mod undefined;

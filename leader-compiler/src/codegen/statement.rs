@@ -86,7 +86,10 @@ impl Emitter<'_> {
             }),
             StatementKind::Assume(condition) => {
                 let broken = self.condition(condition).not();
-                self.when(broken, |this| this.leave(quote!(rt::DISABLED)));
+                self.when(broken, |this| {
+                    this.emit(quote!(cx.abandoned = true;));
+                    this.leave(quote!(rt::DISABLED));
+                });
             }
             StatementKind::Cover(condition, goal) => {
                 let (met, slot) = (self.condition(condition), self.plan.truth_slots[goal.index()]);

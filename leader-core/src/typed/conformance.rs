@@ -1,23 +1,15 @@
 //! Model-based testing: runs of the model, applied to real code.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::collections::HashSet;
 
 use super::coverage::{Route, ShortestPaths};
-use super::{Divergence, Mismatch, Run, StepError, Tested, Typed};
-use crate::model::panic_text;
+use super::script::Script;
+use super::{Divergence, Implementation, Mismatch, Run, StepError, Tested, Typed};
 use crate::simulation::random::{Odds, Random, draw};
-use crate::{Checker, Deadlock, Limit, Symmetry, Trace};
-
-/// Real code that should do what the model `M` does. A panic in either method is a divergence.
-pub trait Implementation<M: Typed> {
-    /// Does what the rule stands for.
-    fn apply(&mut self, rule: M::Rule);
-
-    /// Says how the system differs from the model's state, if it does.
-    fn compare(&self, state: &M::State) -> Result<(), String>;
-}
+use crate::{Checker, Deadlock, Limit, Step, Symmetry, Trace};
 
 /// Applies runs of a model to an [`Implementation`], and compares the two after every step.
+/// It also offers the instances whose guards are false, and the system must stay as it was.
 ///
 /// ```
 /// use leader_core::typed::{Conformance, Implementation};
@@ -51,16 +43,23 @@ pub trait Implementation<M: Typed> {
 pub struct Conformance<M, F> {
     model: M,
     build: F,
+    offers_disabled: bool,
 }
 
 impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
     /// Each run begins with the system that `build` makes for its start state.
     pub fn new(model: M, build: F) -> Self {
-        Conformance { model, build }
+        Conformance { model, build, offers_disabled: true }
+    }
+
+    /// Offers no instance that the model disables. A guard that the system lacks then goes unnoticed.
+    #[must_use]
+    pub fn enabled_only(self) -> Self {
+        Conformance { offers_disabled: false, ..self }
     }
 
     /// Applies one run, such as a counterexample, and gives the system as it then is. A last step
-    /// that failed in the model is not applied.
+    /// that failed in the model is not applied, and no disabled instance is offered.
     ///
     /// # Panics
     /// If the trace is of another model.
@@ -69,7 +68,8 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
         if trace.steps.first().is_none_or(|start| start.failed) {
             return Err(StepError::NoStart.into());
         }
-        Ok(self.test(trace)?)
+        trace.description_of(&self.model);
+        Ok(Script { trace, offers: Vec::new() }.play(&self.build)?.0)
     }
 
     /// Applies `runs` random runs of up to `steps` steps, which follow from `seed` alone. A
@@ -78,20 +78,20 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
         let starts = Run::starts(&self.model)?;
         let (mut tested, mut shortest) = (Tested::default(), None::<Divergence>);
         for number in 0..runs {
-            let Some(most) = shortest.as_ref().map_or(Some(steps), |it| it.trace.len().checked_sub(1)) else {
+            let Some(most) = shortest.as_ref().map_or(Some(steps), |it| it.len().checked_sub(1)) else {
                 break;
             };
             let run = wander(&starts, draw(seed, number), most)?;
-            tested.count(run.trace());
-            if let Err(divergence) = self.test(run.trace()) {
-                shortest = Some(self.shorten(&starts, divergence));
+            if let Some(divergence) = tested.count(&run, self.test(&run, |_, _| true)?) {
+                let divergence = self.shorten(&starts, divergence)?;
+                shortest = shortest.into_iter().chain([divergence]).min_by_key(Divergence::len);
             }
         }
         shortest.map_or(Ok(tested), |divergence| Err(divergence.into()))
     }
 
     /// Applies a set of runs that takes every transition of the model, which must have no safety
-    /// failure. Where a divergence depends only on its transition, none is shorter than the one
+    /// failure, and offers each state's disabled instances once. Where a divergence depends only on its transition, none is shorter than the one
     /// reported.
     pub fn every_transition(&self) -> Result<Tested, Mismatch> {
         let report =
@@ -110,60 +110,70 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             }
             Ok::<_, StepError>(run)
         };
-        let (paths, mut tested) = (ShortestPaths::new(graph), Tested::default());
+        let (paths, mut tested, mut visited) = (ShortestPaths::new(graph), Tested::default(), HashSet::new());
         for tour in paths.tours() {
             let run = follow(tour)?;
-            tested.count(run.trace());
-            let Err(divergence) = self.test(run.trace()) else { continue };
-            for route in
-                paths.direct_routes().take_while(|route| route.choices.len() < divergence.trace.len())
-            {
-                self.test(follow(route)?.trace())?;
+            let outcome = self.test(&run, |_, state| visited.insert(state.to_vec()))?;
+            let Some(mut shortest) = tested.count(&run, outcome) else { continue };
+            visited.clear();
+            for route in paths.direct_routes() {
+                if route.choices.len() >= shortest.len() {
+                    break;
+                }
+                let (run, last) = (follow(route)?, shortest.len() - 1);
+                let is_new_end = |at, state: &[u64]| {
+                    at == run.trace().len() && at < last && visited.insert(state.to_vec())
+                };
+                shortest = self.test(&run, is_new_end)?.err().unwrap_or(shortest);
             }
-            return Err(self.shorten(&starts, divergence).into());
+            return Err(self.shorten(&starts, shortest)?.into());
         }
         Ok(tested)
     }
 
-    #[track_caller]
-    fn test(&self, trace: &Trace) -> Result<I, Divergence> {
-        let (rules, states) = (trace.rules(&self.model), trace.states(&self.model));
-        let steps = trace.steps.iter().skip(1).take_while(|step| !step.failed).count();
-        let mut reached = 0;
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            let mut system = (self.build)(&states[0]);
-            system.compare(&states[0])?;
-            for rule in rules.into_iter().take(steps) {
-                reached += 1;
-                system.apply(rule);
-                system.compare(&states[reached])?;
-            }
-            Ok(system)
-        }));
-        let outcome =
-            outcome.unwrap_or_else(|payload| Err(format!("it panicked: {}", panic_text(&*payload))));
-        outcome.map_err(|message| {
-            let steps = trace.steps[..=reached].to_vec();
-            Divergence { trace: Trace::of(&trace.description, steps), message }
-        })
+    /// Plays a run, offers disabled instances at the positions and states that are `wanted`, and
+    /// counts those that were refused.
+    fn test(
+        &self,
+        run: &Run<'_, M>,
+        mut wanted: impl FnMut(usize, &[u64]) -> bool,
+    ) -> Result<Result<u64, Divergence>, StepError> {
+        let offers = run.trace().steps.iter().enumerate().map(|(position, Step { state, .. })| {
+            if self.offers_disabled && wanted(position, state) { run.refused(state) } else { Ok(Vec::new()) }
+        });
+        let script = Script { trace: run.trace(), offers: offers.collect::<Result<_, _>>()? };
+        Ok(script.play(&self.build).map(|(_, refusals)| refusals).map_err(|divergence| {
+            if script.offers.iter().all(Vec::is_empty) { divergence } else { self.isolate(divergence) }
+        }))
+    }
+
+    /// The same divergence with no offer but its last, unless it needs the others.
+    fn isolate(&self, divergence: Divergence) -> Divergence {
+        let mut offers = vec![Vec::new(); divergence.trace.len()];
+        offers.push(divergence.offered.iter().map(|offered| offered.0.clone()).collect());
+        let alone = Script { trace: &divergence.trace, offers }.play(&self.build).err();
+        alone.unwrap_or(Divergence { needs_earlier_offers: true, ..divergence })
     }
 
     /// Leaves out each step in turn, with the later ones that need it, while the run still diverges.
-    fn shorten(&self, starts: &[Run<'_, M>], mut divergence: Divergence) -> Divergence {
-        for left_out in (1..divergence.trace.len()).rev() {
-            let run = without(starts, &divergence.trace, left_out);
-            if let Some(shorter) = run.and_then(|run| self.test(run.trace()).err()) {
-                divergence = shorter;
-            }
+    fn shorten(&self, starts: &[Run<'_, M>], mut divergence: Divergence) -> Result<Divergence, StepError> {
+        for left_out in (1..divergence.len()).rev() {
+            let Some(run) = without(starts, &divergence.trace, left_out) else { continue };
+            let is_needed = |at| {
+                divergence.needs_earlier_offers || divergence.offered.is_some() && at == run.trace().len()
+            };
+            divergence = self.test(&run, |at, _| is_needed(at))?.err().unwrap_or(divergence);
         }
-        divergence
+        Ok(divergence)
     }
 }
 
 impl Tested {
-    fn count(&mut self, trace: &Trace) {
+    /// Counts a run, and gives its divergence if it has one.
+    fn count<M: Typed>(&mut self, run: &Run<'_, M>, outcome: Result<u64, Divergence>) -> Option<Divergence> {
         self.runs += 1;
-        self.steps += trace.len() as u64;
+        self.steps += run.trace().len() as u64;
+        outcome.map(|refusals| self.refusals += refusals).err()
     }
 }
 

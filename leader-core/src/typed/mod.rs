@@ -2,7 +2,8 @@
 //!
 //! The module that [`rules!`](crate::rules) makes has a `State` with a field for each variable, a
 //! `Rule` with a variant for each rule, and a type for each of the model's. Traces yield them, a
-//! [`Run`] steps through them by hand, and [`Conformance`] holds real code to them.
+//! [`Run`] steps through them by hand, [`Conformance`] holds real code to them, and [`LogCheck`]
+//! the log of a real run.
 //!
 //! ```
 //! use leader_core::{Checker, rules};
@@ -27,19 +28,23 @@ mod array;
 mod conformance;
 mod coverage;
 mod invariant;
+mod log;
 mod mismatch;
 mod multiset;
 mod run;
+mod script;
 #[doc(hidden)]
 pub mod support;
 mod trace;
 
 pub use array::Array;
-pub use conformance::{Conformance, Implementation};
+pub use conformance::Conformance;
 pub use invariant::WithInvariant;
+pub use log::{LogCheck, LogError};
 pub use mismatch::{Divergence, Mismatch, Tested};
 pub use multiset::Multiset;
 pub use run::{Run, StepError};
+pub use script::Implementation;
 
 use crate::Model;
 use support::{Instance, Variables};

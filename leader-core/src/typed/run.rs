@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Typed;
 use super::support::{Variables, instance};
 use crate::engine::no_state;
-use crate::kernel::{Fault, Tasks};
+use crate::kernel::{Fault, Origin, REFUSED, Tasks};
 use crate::model::System;
 use crate::pool::ThreadPool;
 use crate::replay::Replay;
@@ -107,6 +107,20 @@ impl<'m, M: Typed> Run<'m, M> {
         attempt(&self.system, &self.trace, Tasks::FIRE | Tasks::SELF_LOOPS, Problem::Step)
     }
 
+    /// The instances whose guards are false in some state.
+    pub(super) fn refused(&self, state: &[u64]) -> Result<Vec<Step>, StepError> {
+        let (system, description) = (&*self.system, &self.system.description);
+        let refused = with_stack(system, || steps(system, state, Tasks::FIRE | Tasks::REFUSALS))?;
+        let mut refused = refused.expect("a search for refusals passes over faults");
+        refused.retain(|step| instance::<M::Rule>(description, &description.rules, step).is_some());
+        refused.dedup_by(|one, other| self.rule(one) == self.rule(other));
+        Ok(refused)
+    }
+
+    pub(super) fn system(&self) -> &System<'m> {
+        &self.system
+    }
+
     pub(super) fn rule(&self, step: &Step) -> M::Rule {
         let description = &self.system.description;
         instance(description, &description.rules, step).expect("a step that ends has noted its items")
@@ -125,37 +139,53 @@ fn attempt(
     tasks: Tasks,
     problem: fn(Fault) -> Problem,
 ) -> Result<Vec<Step>, StepError> {
-    let description = &system.description;
-    let (rules, state) = match trace.steps.last() {
-        Some(last) => (&description.rules, &last.state[..]),
-        None => (&description.starts, &[][..]),
-    };
-    let work = || {
-        let (mut runner, mut found) = (Runner::new(system, None), Vec::new());
-        let outcome = runner.run(tasks | Tasks::NOTES, state, &mut |states, origins| {
-            found.extend(
-                origins.iter().copied().zip(states.chunks_exact(description.words).map(<[u64]>::to_vec)),
-            );
-        });
-        if let Some(fault) = outcome.fault {
-            let replay = Replay::after(system, trace.clone());
-            return Err(StepError::Failed(Box::new(replay.fail(problem(fault)))));
+    let state = if trace.steps.is_empty() { Vec::new() } else { trace.steps.state(trace.len()) };
+    match with_stack(system, || steps(system, &state, tasks))? {
+        Ok(steps) => Ok(steps),
+        Err(fault) => {
+            let failure = with_stack(system, || Replay::after(system, trace.clone()).fail(problem(fault)))?;
+            Err(StepError::Failed(Box::new(failure)))
         }
-        found.sort();
-        let steps = found.into_iter().map(|(origin, state)| {
-            let notes =
-                runner.notes.iter().filter(|raw| raw.origin == origin).map(|raw| (raw.note, &raw.value[..]));
-            Step {
-                origin,
-                state,
-                ..Step::new(description, &rules[origin.rule() as usize], origin.instance(), notes)
-            }
-        });
-        Ok(steps.collect())
-    };
-    ThreadPool::new(1, description.stack_bytes)
+    }
+}
+
+/// The steps from a state, in the order of their rules and instances.
+pub(super) fn successors(system: &System, state: &[u64]) -> Result<Result<Vec<Step>, Fault>, StepError> {
+    with_stack(system, || steps(system, state, Tasks::FIRE | Tasks::SELF_LOOPS))
+}
+
+fn with_stack<T: Send>(system: &System, work: impl FnOnce() -> T + Send) -> Result<T, StepError> {
+    ThreadPool::new(1, system.description.stack_bytes)
         .with_stack(work)
-        .ok_or(StepError::Incomplete(Limit::Memory))?
+        .ok_or(StepError::Incomplete(Limit::Memory))
+}
+
+/// The steps that `tasks` give. For refusals, those are the refused instances, and have no state.
+fn steps(system: &System, state: &[u64], tasks: Tasks) -> Result<Vec<Step>, Fault> {
+    let description = &system.description;
+    let (mut runner, mut found) = (Runner::new(system, None), Vec::new());
+    let outcome = runner.run(tasks | Tasks::NOTES, state, &mut |states, origins| {
+        found
+            .extend(origins.iter().copied().zip(states.chunks_exact(description.words).map(<[u64]>::to_vec)));
+    });
+    outcome.fault.map_or(Ok(()), Err)?;
+    let (refusals, mut notes): (Vec<_>, Vec<_>) = runner.notes.iter().partition(|raw| raw.note == REFUSED);
+    if tasks.has(Tasks::REFUSALS) {
+        found = refusals.iter().map(|raw| (raw.origin, Vec::new())).collect();
+    }
+    found.sort();
+    notes.sort_by_key(|raw| raw.origin);
+    let rules = if tasks.has(Tasks::START) { &description.starts } else { &description.rules };
+    let step = |(origin, state): (Origin, Vec<u64>)| {
+        let own = notes[notes.partition_point(|raw| raw.origin < origin)..].iter();
+        let own = own.take_while(|raw| raw.origin == origin).map(|raw| (raw.note, &raw.value[..]));
+        Step {
+            origin,
+            state,
+            ..Step::new(description, &rules[origin.rule() as usize], origin.instance(), own)
+        }
+    };
+    Ok(found.into_iter().map(step).collect())
 }
 
 impl<M: Typed> Clone for Run<'_, M> {

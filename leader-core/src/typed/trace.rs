@@ -39,7 +39,7 @@ impl Trace {
     }
 
     #[track_caller]
-    fn description_of(&self, model: &impl Typed) -> &Description {
+    pub(super) fn description_of(&self, model: &impl Typed) -> &Description {
         let system = model.define().into_system();
         assert!(self.description.digest == system.description.digest, "the trace is of another model");
         &self.description

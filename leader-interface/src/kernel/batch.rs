@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    Context, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUTED, SlicedBool, Status,
+    Context, DISABLED, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUSED, REFUTED, SlicedBool, Status,
     Tasks,
 };
 
@@ -39,6 +39,8 @@ pub struct Batch<'a, const WORDS: usize> {
     origins: &'a mut [Origin],
     pending: usize,
     keep_self_loops: bool,
+    /// The least status of an instance with no step that is looked into: `DISABLED` if refusals are wanted.
+    noticed: Status,
     stop: &'a AtomicBool,
     skipped: &'a [bool],
     firings: &'a mut [u64],
@@ -67,6 +69,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
             pending: 0,
             stop,
             skipped,
+            noticed: if tasks.has(Tasks::REFUSALS) { DISABLED } else { FAULT },
             keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
             firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
             live: Lanes::MAX.unbounded_shr((LANES - states.len()) as u32),
@@ -150,8 +153,11 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
                     fired += 1;
                     enabled |= 1 << lane;
                     moved |= ((changed & (!Self::COMPARES_LATE | (status == REFUTED))) as Lanes) << lane;
-                } else if status >= FAULT {
-                    return self.fail(false, status);
+                } else if status >= self.noticed {
+                    if self.noticed == FAULT {
+                        return self.fail(false, status);
+                    }
+                    self.note_refusal(status);
                 }
             }
             instance += 1;
@@ -167,7 +173,9 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
     /// Moves on to a lower priority, at which states with an enabled instance take no part.
     #[inline]
     pub fn lower_priority(&mut self) {
-        self.live &= !self.outcome.enabled;
+        if self.noticed == FAULT {
+            self.live &= !self.outcome.enabled;
+        }
     }
 
     /// Sends off the last successors.
@@ -177,6 +185,14 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
             self.flush(self.pending);
         }
         self.outcome
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_refusal(&mut self, status: Status) {
+        if !std::mem::take(&mut self.context.abandoned) && status == DISABLED {
+            self.context.note(REFUSED, &[]);
+        }
     }
 
     #[inline(never)]

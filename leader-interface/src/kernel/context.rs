@@ -26,6 +26,8 @@ pub struct Context<'a> {
     pub depth: u32,
     /// Whether notes are wanted.
     pub noting: bool,
+    /// Set when an `assume` or a bound abandons a step, which is then no refusal by its guard.
+    pub abandoned: bool,
     /// The scalarsets whose order is watched.
     pub watched: Scalarsets,
     /// Counts the statements that at most one iteration of a watched loop may run.
@@ -49,9 +51,9 @@ impl<'a> Context<'a> {
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (value, fuel, depth, conflicting, disorder, order) = Default::default();
+        let (abandoned, value, fuel, depth, conflicting, disorder, order) = Default::default();
         let puts = (origin, 0);
-        Context { value, fuel, depth, noting, watched, conflicting, disorder, order, puts, origin, truths, sink }
+        Context { abandoned, value, fuel, depth, noting, watched, conflicting, disorder, order, puts, origin, truths, sink }
     }
 
     /// Records that the current state meets the goal with this truth slot.

@@ -33,6 +33,9 @@ pub trait Kernel: Sync {
     }
 }
 
+/// The note of [`Tasks::REFUSALS`]. It has no value, and no place in the description.
+pub const REFUSED: u32 = u32::MAX;
+
 /// What to do in one [`Kernel::run`]. Combine tasks with `|`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
@@ -54,6 +57,9 @@ impl Tasks {
     /// sink gets a note for each chosen item, numbered by its parameter, then the log of accesses
     /// as a last note, and then any state that the run ended in, dropped or not.
     pub const TRACE: Tasks = Tasks(32);
+    /// With `FIRE`, on one state: try every instance whatever its priority, pass over faults, and send
+    /// the note [`REFUSED`] for each whose guard is false or whose chosen slot is empty.
+    pub const REFUSALS: Tasks = Tasks(64);
 
     /// Whether `task` is among these.
     #[inline(always)]
