@@ -10,8 +10,9 @@ use leader_core::{Checker, Compiled, Progress, Report};
 
 use crate::args::{Check, Model, Run, Simulate};
 use crate::files::GraphFile;
+use crate::loader::Native;
+use crate::native::rustc;
 use crate::native::stop::{Stop, Stopped};
-use crate::native::{Native, rustc};
 use crate::output::{self, Exit};
 use crate::problem::Problem;
 use crate::status::Status;

@@ -5,6 +5,7 @@ mod cluster;
 mod commands;
 mod files;
 mod interrupt;
+mod loader;
 mod model;
 mod native;
 mod output;

@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
             system,
             settings,
             reduction,
-            pool: pool.at_most(threads.most_within(budget.limit())),
+            pool: pool.at_most(threads.most_within(budget.limit())).at_most(budget.most_threads()),
             threads,
             budget,
             transitions: AtomicU64::new(0),

@@ -8,10 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::{Builder, available_parallelism, scope};
 
-use crate::budget::address_space_limit;
-
-/// The address space that glibc maps for each thread that allocates.
-const THREAD_HEAP: usize = 64 << 20;
 /// The stack that the engine itself and hand-written models may use.
 const BASE_STACK: usize = 2 << 20;
 /// What any caller's stack is taken to have to spare.
@@ -37,11 +33,9 @@ impl ThreadPool {
         ThreadPool { threads: self.size(threads), ..self }
     }
 
-    /// The memory that a thread's stack can take. Under a limit on address space, that is all of the
-    /// stack, and the heap that the C library sets aside for a new thread.
+    /// The memory that a thread's stack is likely to touch.
     pub fn stack_bytes(self) -> usize {
-        let unused = if address_space_limit().is_some() { BASE_STACK + THREAD_HEAP } else { 0 };
-        self.kernel_stack.saturating_add(SPARE_STACK + unused)
+        self.kernel_stack.saturating_add(SPARE_STACK)
     }
 
     /// How many threads to use for work that could keep `useful` busy.

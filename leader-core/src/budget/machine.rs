@@ -3,6 +3,7 @@
 use std::fs::read_to_string;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::thread::available_parallelism;
 
 /// Four fifths of the machine's memory, or of its control group's if that is less.
 pub fn default_budget() -> u64 {
@@ -16,6 +17,10 @@ pub fn default_budget() -> u64 {
 
 /// The address space that is kept free for the small allocations that no budget counts.
 const ADDRESS_HEADROOM: u64 = 40 << 20;
+/// The address space of a thread: its stack, and the 64 MiB heap that glibc maps for it.
+const THREAD_ADDRESSES: u64 = 66 << 20;
+/// With less address space than this to spare, glibc cannot align such a heap, and does without.
+const LEAST_FOR_HEAP: u64 = 128 << 20;
 
 /// The limit that `ulimit -v` or `ulimit -d` set, if there is one.
 #[cfg(all(target_os = "linux", not(miri)))]
@@ -35,13 +40,18 @@ pub fn address_space_limit() -> Option<u64> {
     None
 }
 
-/// The address space that a check which begins now may fill.
-pub fn spare_address_space() -> u64 {
-    let Some(limit) = address_space_limit() else { return u64::MAX };
+/// The bytes and the threads that address space allows a check which begins now, if it wants so many
+/// threads (or 0, for one on each core).
+pub fn within_address_space(threads: usize) -> (u64, usize) {
+    let Some(limit) = address_space_limit() else { return (u64::MAX, usize::MAX) };
     let status = read_to_string("/proc/self/status").unwrap_or_default();
     let kibibytes =
         |line: &str| line.strip_prefix("VmSize:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok();
-    limit.saturating_sub((status.lines().find_map(kibibytes).unwrap_or(0) << 10) + ADDRESS_HEADROOM)
+    let spare = limit.saturating_sub(status.lines().find_map(kibibytes).unwrap_or(0) << 10);
+    let wanted = if threads == 0 { available_parallelism().map_or(1, usize::from) } else { threads };
+    let threads = (spare / 4 / THREAD_ADDRESSES).clamp(1, wanted as u64);
+    let for_threads = if spare < LEAST_FOR_HEAP { 0 } else { threads * THREAD_ADDRESSES };
+    (spare.saturating_sub(for_threads + ADDRESS_HEADROOM), threads as usize)
 }
 
 #[cfg(all(unix, not(miri)))]

@@ -29,6 +29,7 @@ struct Shared {
     limit: u64,
     /// Whether the limit is the machine's, and so shared with the other checks in this process.
     is_shared: bool,
+    most_threads: usize,
     reserved: AtomicU64,
     clock: Arc<Clock>,
     may_hint: bool,
@@ -39,8 +40,10 @@ impl Budget {
     pub fn new(settings: &Settings) -> Budget {
         let clock = Clock::start(settings);
         let wanted = settings.memory.unwrap_or_else(machine::default_budget);
+        let (addressable, most_threads) = machine::within_address_space(settings.threads);
         Budget(Arc::new(Shared {
-            limit: wanted.min(machine::spare_address_space()),
+            limit: wanted.min(addressable),
+            most_threads,
             is_shared: settings.memory.is_none(),
             reserved: AtomicU64::new(0),
             clock,
@@ -80,6 +83,11 @@ impl Budget {
     /// What is raised a moment later, which leaves time to explain a failure that was found.
     pub fn late_stop(&self) -> &StopSignal {
         &self.0.clock.late_stop
+    }
+
+    /// The most threads for which there is address space.
+    pub fn most_threads(&self) -> usize {
+        self.0.most_threads
     }
 
     /// The most bytes that this check can hold.
