@@ -1,5 +1,8 @@
 //! Code that is too long for one function, in which every way out still has to work.
 
+use leader_compiler::codegen::partition;
+use leader_compiler::{Source, compile};
+
 use crate::driver::facts_of_text;
 
 const LENGTH: usize = 400;
@@ -27,6 +30,29 @@ fn long_blocks_arms_and_conditions_end_where_they_should() {
     );
     let facts = facts_of_text(&model, &[]);
     assert_eq!((&*facts["name"], &*facts["steps"]), ("last", &*(LENGTH - 1).to_string()), "{facts:?}");
+}
+
+#[test]
+fn a_model_that_is_built_in_parts_calls_across_them() {
+    let procedure = |name, step| {
+        let arms = repeated(|k| format!("case {k}: n := Next(n); sum := sum + {step};"));
+        format!("procedure {name}(); begin switch n {arms} end; end;")
+    };
+    let model = format!(
+        "var n: 0 .. {LENGTH}; sum: 0 .. 999;
+         function Next(k: 0 .. {LENGTH}): 0 .. {LENGTH}; begin return k + 1; end;
+         {} {}
+         startstate n := 0; sum := 0; end;
+         rule One(); Two(); end;
+         invariant sum = n / 2 * 3;
+         invariant \"last\" n < {LENGTH};",
+        procedure("One", 1),
+        procedure("Two", 2),
+    );
+    let kernel = compile(&Source::from_bytes("parts.m", model.as_bytes()), &[]).unwrap().kernel;
+    assert_eq!(partition(kernel, 2).len(), 2);
+    let facts = facts_of_text(&model, &[]);
+    assert_eq!((&*facts["name"], &*facts["steps"]), ("last", &*(LENGTH / 2).to_string()), "{facts:?}");
 }
 
 #[test]

@@ -13,7 +13,9 @@ use super::expression::Operand;
 use super::location::{Location, Memory, Owner, fixed_word};
 use super::pieces;
 use super::routine::{Callee, Passing, Variant};
-use crate::ir::{Call, Effects, LocalId, Parameter, Routine, RoutineId, SHORT_LOOP, Storage, Types};
+use crate::ir::{
+    Call, Effects, LocalId, Parameter, Routine, RoutineId, SHORT_LOOP, Storage, TypeKind, Types,
+};
 use crate::span::Span;
 
 impl Emitter<'_> {
@@ -24,7 +26,14 @@ impl Emitter<'_> {
         self.close_piece(piece, |_| {
             if let Operand::Packed(at) = &result { pieces::words(&at.memory) } else { Vec::new() }
         });
-        result
+        let (routine, ty) = (&self.plan.model.routines[call.routine], result.ty());
+        match self.plan.model.types[ty] {
+            // Its `return` has checked that it is defined.
+            TypeKind::Boolean | TypeKind::Range { .. } if routine.result.is_some() && !routine.external => {
+                Operand::Defined(self.unpack(result).value, ty)
+            }
+            _ => result,
+        }
     }
 
     fn invoke(&mut self, call: &Call, span: Span) -> Operand {
@@ -38,14 +47,15 @@ impl Emitter<'_> {
         if self.heavy && u128::from(self.plan.effects.of_routine(call.routine).work) > SHORT_LOOP {
             self.burn_fuel(span);
         }
-        let Callee { name, fallible } = self.unit.callee(self.plan, variant);
+        let Callee { name, fallible, takes } = self.unit.callee(self.plan, variant);
+        let (context, state) = (takes[0].then(|| quote!(cx,)), takes[1].then(|| quote!(s,)));
         let ty = self.plan.model.routines[call.routine].result;
         if let Some(ty) = ty.filter(|&ty| !fallible && self.plan.layout[ty].is_narrow()) {
-            return Operand::Packed(fixed_word(self.bind(quote!(#name(cx, s, #passed))), ty));
+            return Operand::Packed(fixed_word(self.bind(quote!(#name(#context #state #passed))), ty));
         }
         let result = ty.map(|ty| self.allocate(ty, Owner::Fixed));
         let out = result.iter().map(|result| &result.memory.name);
-        let call = quote!(#name(cx, s, #passed #(&mut #out)*));
+        let call = quote!(#name(#context #state #passed #(&mut #out)*));
         if fallible {
             self.propagate(call)
         } else {

@@ -247,40 +247,29 @@ impl Emitter<'_> {
 
     /// The first `bits` bits at a location, which lie in one word.
     pub fn load_bits(&self, at: &Location, bits: usize) -> Bits {
-        let (word, shift, mask) = (at.word_at(0), &at.shift, mask(bits));
-        Bits::Code(match (at.memory.form, shift) {
-            (Form::Constant(word), Offset { constant, code: None }) => {
-                return Bits::Known(word >> constant & mask);
+        let (word, shift, mask, memory) = (&at.word, &at.shift, mask(bits), at.memory.borrow(false));
+        let name = &at.memory.name;
+        Bits::Code(match at.memory.form {
+            Form::Constant(word) if shift.code.is_none() => {
+                return Bits::Known(word >> shift.constant & mask);
             }
-            (Form::Traced, _) => {
-                let word = &at.word;
-                quote!(s.load(#word, #shift, #mask))
-            }
-            (Form::Constant(word), _) => quote!((#word >> #shift & #mask)),
-            _ if at.alone || bits == WORD_BITS => word,
-            (_, Offset { constant: 0, code: None }) => quote!((#word & #mask)),
-            _ => quote!((#word >> #shift & #mask)),
+            Form::Constant(word) => quote!(rt::bits(#word, #shift, #mask)),
+            Form::Traced => quote!(s.load(#word, #shift, #mask)),
+            _ if at.alone || bits == WORD_BITS => at.word_at(0),
+            Form::Word => quote!(rt::bits(#name, #shift, #mask)),
+            Form::Array | Form::Reference => quote!(rt::load(#memory, #word, #shift, #mask)),
         })
     }
 
     /// Overwrites the first `bits` bits at a location, which lie in one word.
     pub fn store_bits(&mut self, at: &Location, bits: usize, value: Bits) {
-        let (word, shift, mask) = (at.word_at(0), &at.shift, mask(bits));
-        let others = !(mask << shift.constant);
-        self.emit(match (&value, &shift.code) {
-            _ if at.is_traced() => {
-                let word = &at.word;
-                quote!(s.store(#word, #shift, #mask, #value);)
-            }
-            _ if at.alone || bits == WORD_BITS => quote!(#word = #value;),
-            (_, Some(_)) => quote!(#word = #word & !(#mask << #shift) | #value << #shift;),
-            (&Bits::Known(value), None) => match value << shift.constant {
-                0 => quote!(#word &= #others;),
-                ones if value == mask => quote!(#word |= #ones;),
-                value => quote!(#word = #word & #others | #value;),
-            },
-            _ if shift.constant == 0 => quote!(#word = #word & #others | #value;),
-            _ => quote!(#word = #word & #others | #value << #shift;),
+        let (word, shift, mask, memory) = (&at.word, &at.shift, mask(bits), at.memory.borrow(true));
+        let place = at.word_at(0);
+        self.emit(match at.memory.form {
+            Form::Traced => quote!(s.store(#word, #shift, #mask, #value);),
+            _ if at.alone || bits == WORD_BITS => quote!(#place = #value;),
+            Form::Word | Form::Constant(_) => quote!(#place = rt::with_bits(#place, #shift, #mask, #value);),
+            Form::Array | Form::Reference => quote!(rt::store(#value, #memory, #word, #shift, #mask);),
         });
     }
 

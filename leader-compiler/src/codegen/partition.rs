@@ -13,6 +13,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const SMALLEST_PART: usize = 100_000;
 /// The most text of a function that is copied, with that of the copied functions that it calls.
 const LARGEST_COPIED: usize = 2_000;
+/// The text that takes as long to build as the loop over a batch, which the first part has.
+const ENTRY_SIZE: usize = 40_000;
 
 enum Item {
     Function {
@@ -89,6 +91,7 @@ fn place(nodes: &mut [Node], roots: &[usize], count: usize) -> Vec<Vec<bool>> {
     order.dedup();
 
     let (mut parts, mut loads) = (vec![vec![false; nodes.len()]; count], vec![0; count]);
+    loads[0] = ENTRY_SIZE;
     for number in order {
         let lightest = (0..count).min_by_key(|&part| loads[part]).unwrap_or(0);
         let part = if nodes[number].must_inline { 0 } else { lightest };

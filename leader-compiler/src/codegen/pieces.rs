@@ -98,7 +98,7 @@ pub fn integer_words(value: &Int) -> Vec<TokenStream> {
     [value.cast(quote!(u64))].into_iter().chain(high).collect()
 }
 
-fn for_each_name(code: TokenStream, visit: &mut impl FnMut(&str)) {
+pub fn for_each_name(code: TokenStream, visit: &mut impl FnMut(&str)) {
     for token in code {
         match token {
             TokenTree::Ident(name) => visit(&name.to_string()),

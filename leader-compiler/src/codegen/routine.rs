@@ -9,6 +9,7 @@ use super::emitter::Emitter;
 use super::expression::Operand;
 use super::integer::Condition;
 use super::location::{Location, Memory, Offset, Owner, fixed_word};
+use super::pieces::for_each_name;
 use super::unit::{Plan, Unit};
 use crate::ir::{Routine, RoutineId, TypeId};
 
@@ -41,15 +42,19 @@ pub struct Callee {
     pub name: Ident,
     /// Whether it gives a status. If not, it gives any result of one word directly.
     pub fallible: bool,
+    /// Whether it takes `cx`, and whether it takes the state.
+    pub takes: [bool; 2],
 }
 
 impl Unit {
-    /// The function for a variant. Only one that is written before its call can go without a status.
+    /// The function for a variant. Only one that is written before its call can go without a status,
+    /// `cx` or the state.
     pub fn callee(&mut self, plan: &Plan, variant: Variant) -> Callee {
         if let Some(callee) = self.callees.get(&variant) {
             return callee.clone();
         }
-        let mut callee = Callee { name: format_ident!("routine_{}", self.callees.len()), fallible: true };
+        let name = format_ident!("routine_{}", self.callees.len());
+        let callee = Callee { name, fallible: true, takes: [true; 2] };
         self.callees.insert(variant.clone(), callee.clone());
         let (span, count) =
             (plan.model.routines[variant.routine].span, self.variants.entry(variant.routine).or_default());
@@ -59,16 +64,16 @@ impl Unit {
         }
         if self.nesting >= DEEPEST_NESTING {
             self.unwritten.push(variant);
-        } else {
-            callee.fallible = write(plan, self, &variant, false);
-            self.callees.insert(variant, callee.clone());
+            return callee;
         }
+        let callee = write(plan, self, &variant, false);
+        self.callees.insert(variant, callee.clone());
         callee
     }
 }
 
-/// Writes a variant, and says whether it gives a status. It does if a call already `expects_status`.
-pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, expects_status: bool) -> bool {
+/// Writes a variant, in the most general form if it `is_called` already.
+pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, is_called: bool) -> Callee {
     let (routine, effects) =
         (&plan.model.routines[variant.routine], plan.effects.of_routine(variant.routine));
     let name = unit.callees[variant].name.clone();
@@ -108,7 +113,8 @@ pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, expects_status: bo
         emitter.emit(quote!(cx.depth += 1u32;));
     }
 
-    let fallible = expects_status || emitter.exits > 0;
+    let is_general = is_called || effects.recursive;
+    let fallible = is_general || emitter.exits > 0;
     let (ending, output) = match (fallible, word.map(|word| emitter.load(&word))) {
         (true, Some(word)) => {
             parameters.push(quote!(result: &mut u64));
@@ -121,8 +127,13 @@ pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, expects_status: bo
     emitter.emit(ending);
     let state = emitter.state(None).declaration(variant.writes_state);
     let activations = if effects.recursive { RECURSION_DEPTH as usize + 1 } else { 1 };
-    emitter.finish(quote!(fn #name(cx: &mut rt::Context, #state, #(#parameters),*) -> #output), activations);
-    fallible
+    let (unit, body) = emitter.into_body(activations);
+    let mut takes = [is_general; 2];
+    for_each_name(body.clone(), &mut |name| takes = [takes[0] | (name == "cx"), takes[1] | (name == "s")]);
+    let (context, state) =
+        (takes[0].then(|| quote!(cx: &mut rt::Context,)), takes[1].then(|| quote!(#state,)));
+    unit.functions.push(quote!(fn #name(#context #state #(#parameters),*) -> #output { #body }));
+    Callee { name, fallible, takes }
 }
 
 impl Emitter<'_> {
