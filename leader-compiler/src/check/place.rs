@@ -78,11 +78,12 @@ impl<'a> Checker<'a> {
         let mut place = self.place(base);
         for selector in selectors {
             let whole = place.as_ref().map(|place| (place.ty, place.span)).map_err(|&reported| reported);
-            if let (Ok((ty, _)), ast::Selector::Index(index, brackets)) = (whole, selector)
-                && *self.model.types.form(ty) != Form::Plain
-            {
-                let element = place.and_then(|place| self.data_element(place, index));
-                place = element.map(|element| Place { span: Span { end: brackets.end, ..span }, ..element });
+            if whole.is_ok_and(|(ty, _)| *self.model.types.form(ty) != Form::Plain) {
+                let (part, end) = match selector {
+                    ast::Selector::Field(name) => (place.and_then(|it| self.data_field(it, name)), name.span),
+                    ast::Selector::Index(index, brackets) => (place.and_then(|it| self.data_element(it, index)), *brackets),
+                };
+                place = part.map(|part| Place { span: Span { end: end.end, ..span }, ..part });
                 continue;
             }
             let (step, end) = match selector {
@@ -103,11 +104,6 @@ impl<'a> Checker<'a> {
     }
 
     fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
-        if *self.model.types.form(record) != Form::Plain {
-            return self
-                .common_field(record, name)
-                .map(|at| (Selector::Field(at), self.fields(record)[at].ty));
-        }
         if let Some(position) = self.fields(record).iter().position(|field| field.name == name.text) {
             return Ok((Selector::Field(position), self.fields(record)[position].ty));
         }

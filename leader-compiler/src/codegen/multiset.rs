@@ -11,7 +11,7 @@ use super::fill::Fill;
 use super::integer::{Condition, Int};
 use super::interval::Interval;
 use super::location::{Bits, Location, Memory};
-use crate::ir::{Comparison, Expr, ExprKind, Form, Place, SlotTest, TypeKind, Types};
+use crate::ir::{Comparison, Expr, ExprKind, Form, Place, PredicateId, SlotTest, TypeKind, Types};
 use crate::layout::{Cells, WORD_BITS, mask};
 use crate::span::Span;
 
@@ -55,23 +55,31 @@ impl Emitter<'_> {
         Int::below(name, self.plan.layout[multiset.ty].cells.count as i128 + 1)
     }
 
-    pub fn multiset_add(&mut self, value: &Expr, place: &Place) {
+    /// Adds a value. With no room, it meets `bound` if there is one, and else fails.
+    pub fn multiset_add(&mut self, value: &Expr, place: &Place, bound: Option<PredicateId>) {
         let operand = self.operand_before(value, place.calls());
         let multiset = self.locate(place);
-        if *self.plan.model.types.form(multiset.ty) != Form::Set {
-            return self.fill_vacancy(&multiset, (operand, value.span), place);
+        let is_set = *self.plan.model.types.form(multiset.ty) == Form::Set;
+        if !is_set && bound.is_none() {
+            return self.fill_vacancy(&multiset, (operand, value.span), place, None);
         }
         let item = self.converted(operand, self.plan.element(multiset.ty), value.span);
-        let is_new = self.has_element(&multiset, &item, value.span).not();
-        self.when(is_new, |this| this.fill_vacancy(&multiset, (Operand::Packed(item), value.span), place));
+        let is_there = if is_set { self.has_element(&multiset, &item, value.span) } else { Condition::Known(false) };
+        self.when(is_there.not(), |this| this.fill_vacancy(&multiset, (Operand::Packed(item), value.span), place, bound));
     }
 
-    fn fill_vacancy(&mut self, multiset: &Location, (value, span): (Operand, Span), place: &Place) {
+    fn fill_vacancy(&mut self, multiset: &Location, (value, span): (Operand, Span), place: &Place, bound: Option<PredicateId>) {
         let slot = self.bind(self.bag(quote!(vacancy), multiset, false));
         let slot = self.up_to_capacity(slot, multiset);
-        self.fail_if(slot.compare(Comparison::Equal, &Int::constant(slot.range.high)), |plan| {
-            let kind = if *plan.model.types.form(multiset.ty) == Form::Set { "set" } else { "multiset" };
-            Site::new(Kind::Runtime, place.span, format!("the {kind} {} is full", plan.quote(place.span)))
+        self.when(slot.compare(Comparison::Equal, &Int::constant(slot.range.high)), |this| match bound {
+            Some(bound) => {
+                this.meet(bound);
+                this.abandon();
+            }
+            None => this.fail(|plan| {
+                let kind = if *plan.model.types.form(multiset.ty) == Form::Set { "set" } else { "multiset" };
+                Site::new(Kind::Runtime, place.span, format!("the {kind} {} is full", plan.quote(place.span)))
+            }),
         });
         let cell = self.cell(multiset, &slot.within(Interval::new(0, slot.range.high - 1)));
         self.occupy(&cell, value, span);

@@ -299,6 +299,8 @@ pub enum StatementKind {
     Label(Output),
     /// Adds a value to a multiset, unless that is a set and has it.
     MultisetAdd(Expr, Place),
+    /// The same, but with no room for the value it meets a bound and abandons the rule instance.
+    MultisetSend(Expr, Place, PredicateId),
     /// Empties the slot that an integer numbers.
     MultisetRemove(Expr, Place),
     /// Empties each slot that passes a test, one by one.

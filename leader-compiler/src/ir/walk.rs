@@ -34,7 +34,7 @@ fn within(statements: &[Statement]) -> impl Iterator<Item = &Expr> {
     statements.iter().flat_map(|statement| -> Vec<&Expr> {
         use StatementKind::*;
         match &statement.kind {
-            Assign(place, value) | MultisetAdd(value, place) | MultisetRemove(value, place) => {
+            Assign(place, value) | MultisetAdd(value, place) | MultisetSend(value, place, _) | MultisetRemove(value, place) => {
                 [value].into_iter().chain(place.operands()).collect()
             }
             Clear(place) | Undefine(place) => place.operands().collect(),

@@ -10,6 +10,7 @@
 //! it in different ways, and counts those that run a conflicting statement. If there are two,
 //! nothing is claimed: the whole step is run in every order, and the results are compared.
 
+use super::sends::Sends;
 use super::{Analysis, Scalarsets, Watch};
 use crate::ir::access::{
     Access, Base, Effect, Footprint, Loop, LoopKind, Node, Origin, Path, Term, Update, visit,
@@ -29,6 +30,7 @@ impl Analysis<'_> {
         let mut returns = false;
         visit(body, &mut |node| returns |= matches!(node, Node::Return));
         let abandons = footprint.changes().any(|(_, change)| change.path.base == Base::Assumption);
+        let sends_last = abandons && Sends::of(body, &self.sends) != Sends::Earlier;
         let mut conflicting = Vec::new();
         for (position, change) in footprint.changes() {
             // Whether it happens at all depends on the order if another iteration can end the loop.
@@ -50,7 +52,7 @@ impl Analysis<'_> {
             let others =
                 [false, true].into_iter().flat_map(|changes| footprint.near(change.path.base, changes));
             let rivals =
-                others.filter(|&other| self.conflict(change, footprint.at(other), Base::Counter(name)));
+                others.filter(|&other| self.conflict(change, footprint.at(other), Base::Counter(name), sends_last));
             conflicting.extend(rivals.flat_map(|rival| [position, rival]));
         }
         // Any read can fail, so a quantifier that stops early is always watched.
@@ -72,7 +74,7 @@ impl Analysis<'_> {
     }
 
     /// Whether it can matter which comes first, if they happen for two values of a counter.
-    fn conflict(&self, a: &Access, b: &Access, counter: Base) -> bool {
+    fn conflict(&self, a: &Access, b: &Access, counter: Base, sends_last: bool) -> bool {
         let is_own = |term: &Term| matches!(term, Term::Load(path) if path.base == counter);
         let is_invariant = |term: &Term| term.rests_on(&mut |path: &Path| path.base != counter);
         let avoids = |access: &Access, other: &Term| {
@@ -81,7 +83,11 @@ impl Analysis<'_> {
         let differ =
             |x: &Term, y: &Term| is_own(x) && (is_own(y) || avoids(a, y)) || is_own(y) && avoids(b, x);
         let commute =
-            a.effect == b.effect && !matches!(&a.effect, Effect::Write(value) if !is_invariant(value));
+            a.effect == b.effect && match &a.effect {
+                Effect::Write(value) => is_invariant(value),
+                Effect::Update(Update::Send) => sends_last,
+                _ => true,
+            };
         !commute && self.aliases.overlap_unless(&a.path, &b.path, &differ)
     }
 

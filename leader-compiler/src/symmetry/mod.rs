@@ -10,10 +10,12 @@
 //! Each routine is judged once, for all its calls together.
 
 mod loops;
+mod sends;
 mod slots;
 
 use std::collections::{HashMap, HashSet};
 
+use self::sends::Sends;
 use crate::ir::access::{Aliases, Effect, Footprint, Liveness, Node, Origin, Summaries, Term, visit};
 use crate::ir::*;
 use crate::span::Span;
@@ -104,6 +106,8 @@ struct Analysis<'a> {
     order: Order,
     summaries: Summaries,
     liveness: Liveness<'a>,
+    /// Those of each routine.
+    sends: Vec<Sends>,
     /// Those of the body at hand.
     aliases: &'a Aliases,
     findings: Findings,
@@ -131,7 +135,7 @@ impl Order {
         let liveness = Liveness::of_loops(model, &roots, routines, &aliases);
         let (findings, multisets, traced) = Default::default();
         let mut analysis =
-            Analysis { model, order, summaries, liveness, aliases: &unaliased, findings, multisets, traced };
+            Analysis { model, order, summaries, liveness, sends: Sends::of_routines(routines), aliases: &unaliased, findings, multisets, traced };
         let mut callees = Vec::new();
         for (code, aliases) in routines.iter().zip(&aliases) {
             callees.push(
@@ -168,7 +172,9 @@ impl Order {
             order.involved.push(involved);
             order.cleared.push(match types[ty] {
                 TypeKind::Scalarset(_) | TypeKind::Union(_) => order.involved(types.cleared_member(ty).0),
-                TypeKind::Record(_) => union(&order.cleared),
+                TypeKind::Record(ref fields) => (fields.iter().enumerate())
+                    .filter(|&(position, _)| types.clears_part(ty, position))
+                    .fold(0, |all, (_, field)| all | order.cleared[field.ty.index()]),
                 TypeKind::Array { element, .. } => order.cleared[element.index()],
                 _ => 0,
             });

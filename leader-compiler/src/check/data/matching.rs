@@ -1,7 +1,9 @@
 //! `match`, which is a chain of conditions.
 
+use leader_interface::description::FailureKind;
+
 use super::Hint;
-use super::build::block;
+use super::build::{block, checked};
 use crate::ast::data::{Arm, Match};
 use crate::ast::{self};
 use crate::check::Checker;
@@ -45,8 +47,9 @@ impl<'a> Checker<'a> {
             Ok(value)
         })?;
         self.heighten(arms.len(), span)?;
-        // What no other arm covers, the last one does.
-        let mut result = otherwise.or_else(|| arms.pop().map(|(_, value)| value)).ok_or(Reported)?;
+        // The last arm covers all that is left, but its test fails where that is undefined.
+        let last = |(test, value)| checked(test, value, FailureKind::Runtime, "no case matches".to_owned());
+        let mut result = otherwise.or_else(|| arms.pop().map(last)).ok_or(Reported)?;
         for (test, value) in arms.into_iter().rev() {
             let (first, second) = self.alike_pair(value, result, "choose between")?;
             let ty = self.common_type(first.ty, second.ty, span)?;

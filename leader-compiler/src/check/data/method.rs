@@ -2,13 +2,13 @@
 
 use leader_interface::description::FailureKind;
 
-use super::build::{assign, checked, empty, versus};
+use super::build::{assign, block, checked, empty, versus};
 use super::types::{Collection, Sequence};
 use crate::ast::data::Method;
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::fold::{conditional, junction, not, number, read};
-use crate::ir::{Alias, Body, Comparison, Expr, Place, StatementKind, TypeId};
+use crate::ir::fold::{conditional, not, number, read};
+use crate::ir::{Alias, Body, Comparison, Expr, Place, Statement, StatementKind, TypeId};
 use crate::span::Span;
 
 /// A method's name, how many arguments it takes, and whether it is a statement that changes its receiver.
@@ -166,6 +166,10 @@ impl<'a> Checker<'a> {
         let (local, place) = self.hidden(target.ty, target.span);
         let mut body = Body::default();
         self.change(&mut body, (&place, collection), method, span)?;
+        if self.is_within_data(&target) {
+            // Its arguments must not put the receiver out of use.
+            self.require_no_writes(&block(body.clone(), empty(target.ty, span), span));
+        }
         let statements = self.inline(body);
         Ok(StatementKind::Alias(vec![Alias { local, value: read(target) }], statements))
     }
@@ -224,15 +228,21 @@ impl<'a> Checker<'a> {
         mut value: Expr,
         span: Span,
     ) -> Outcome<()> {
-        if !matches!(collection, Collection::Bits { .. }) {
-            let whole = read(place.clone());
-            let mut ways = vec![self.has_room(whole.clone())?];
-            if collection.is_set() {
-                value = self.settled_once(body, value);
-                ways.push(self.contains(whole, value.clone(), span)?);
+        let name = format!("the capacity of `{}`", self.quote(place.span));
+        match collection {
+            Collection::Bits { .. } => {}
+            Collection::Slots { .. } => {
+                let kind = StatementKind::MultisetSend(self.defined(value), place.clone(), self.new_bound(name, span));
+                body.statements.push(Statement { kind, span });
+                return Ok(());
             }
-            let name = format!("the capacity of `{}`", self.quote(place.span));
-            body.statements.push(self.bound(junction(false, ways, span), name, span));
+            Collection::Sequence(sequence) => {
+                let element = self.variable(body, sequence.element, value.span);
+                body.statements.push(assign(element.clone(), self.defined(value)));
+                let has_room = self.has_room(read(place.clone()))?;
+                body.statements.push(self.bound(has_room, name, span));
+                value = read(element);
+            }
         }
         body.statements.extend(self.add(place, value)?);
         Ok(())

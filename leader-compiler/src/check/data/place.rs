@@ -1,15 +1,29 @@
 //! The parts of variants and sequences that a model can name, and what it may do with them.
 
-use super::build::cast;
+use leader_interface::description::FailureKind;
+
+use super::build::{cast, checked, is_defined};
 use super::types::Collection;
 use crate::ast::{self, Name};
 use crate::check::Checker;
-use crate::diagnostic::{Diagnostic, Outcome};
-use crate::ir::{Expr, ExprKind, Form, Place, StatementKind, TypeId};
+use crate::check::place::into_place;
+use crate::diagnostic::{Diagnostic, Outcome, Reported};
+use crate::ir::fold::{read, truth};
+use crate::ir::{Expr, ExprKind, Form, Place, Root, StatementKind, TypeId};
 
 impl<'a> Checker<'a> {
+    /// `whole.name`, where `whole` is no plain record.
+    pub(in crate::check) fn data_field(&mut self, whole: Place, name: &Name) -> Outcome<Place> {
+        let position = self.common_field(whole.ty, name)?;
+        let (whole, message) = (read(whole.clone()), format!("`{}` is undefined", self.quote(whole.span)));
+        let is_sure = self.is_surely_defined(&whole);
+        let whole = into_place(if is_sure { whole } else { self.repeated(whole, 1) });
+        let is_there = if is_sure { truth(true, whole.span) } else { is_defined(self.part(&whole, 0)) };
+        Ok(into_place(checked(is_there, read(self.part(&whole, position)), FailureKind::Undefined, message)))
+    }
+
     /// The position of a field that every variant has.
-    pub(in crate::check) fn common_field(&mut self, ty: TypeId, name: &Name) -> Outcome<usize> {
+    fn common_field(&mut self, ty: TypeId, name: &Name) -> Outcome<usize> {
         let variants = self.model.types.variants(ty);
         let found =
             variants.iter().map(|it| it.fields.iter().find(|(field, _)| *field == name.text).map(|it| it.1));
@@ -27,7 +41,7 @@ impl<'a> Checker<'a> {
             return Err(self.report(mistake));
         };
         if positions.iter().all(|position| *position == positions[0]) {
-            return positions[0].ok_or(crate::diagnostic::Reported);
+            return positions[0].ok_or(Reported);
         }
         let message =
             format!("not every variant of `{}` has the same field `{}`", self.type_name(ty), name.text);
@@ -65,7 +79,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn require_no_variant_around(&mut self, place: Place) -> Outcome<Place> {
-        if self.forms_around(&place).all(|form| *form == Form::Sequence) {
+        if !matches!(place.root, Root::Value(_)) && self.forms_around(&place).all(|form| *form == Form::Sequence) {
+            if self.is_within_data(&place) {
+                // A later index must not put the element out of use.
+                self.require_no_writes(&read(place.clone()));
+            }
             return Ok(place);
         }
         let message = format!("cannot change `{}`: it is part of a variant", self.quote(place.span));
@@ -89,7 +107,7 @@ impl<'a> Checker<'a> {
     /// `undefine place`. Within a sequence, that statement is kept for the elements that go out of use.
     pub(in crate::check) fn undefine(&mut self, place: Place) -> Outcome<StatementKind> {
         let value = Expr { kind: ExprKind::Undefined, ty: place.ty, span: place.span };
-        if self.is_held(&place) && !self.is_surely_defined(&value) {
+        if self.is_held(&place) {
             return self.fail(place.span, "an element of a sequence cannot be undefined");
         }
         Ok(if self.is_within_data(&place) {

@@ -7,7 +7,7 @@ use crate::check::Checker;
 use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::Outcome;
 use crate::ir::fold::{not, truth, value_of};
-use crate::ir::{Expr, Predicate, Role, Statement, StatementKind};
+use crate::ir::{Expr, Predicate, PredicateId, Role, Statement, StatementKind};
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `bound "name" condition`. With no name, it goes by its condition.
-    pub(in crate::check) fn named_bound(
+    fn named_bound(
         &mut self,
         condition: Expr,
         name: Option<&str>,
@@ -75,10 +75,13 @@ impl<'a> Checker<'a> {
 
     /// Abandons the step unless a condition holds, and records that for the report.
     pub(super) fn bound(&mut self, condition: Expr, name: String, span: Span) -> Statement {
-        let goal =
-            Predicate { name: Some(name), role: Role::Bound, context: Vec::new(), condition: None, span };
-        let record = StatementKind::Cover(truth(true, span), self.model.predicates.alloc(goal));
+        let record = StatementKind::Cover(truth(true, span), self.new_bound(name, span));
         let steps = [record, StatementKind::Assume(truth(false, span))].map(|kind| Statement { kind, span });
         Statement { span, ..when(not(condition, span), steps.into()) }
+    }
+
+    pub(super) fn new_bound(&mut self, name: String, span: Span) -> PredicateId {
+        let goal = Predicate { name: Some(name), role: Role::Bound, context: Vec::new(), condition: None, span };
+        self.model.predicates.alloc(goal)
     }
 }

@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
     pub(super) fn slots_of(&mut self, multiset: TypeId, capacity: u64, span: Span) -> Outcome<TypeId> {
         let fields =
             vec![field("value", self.model.types.element(multiset)), field("present", self.flag(span))];
-        let element = self.formed(Form::Option, TypeKind::Record(fields), span)?;
+        let element = self.add_type(TypeKind::Record(fields), span)?;
         let index = self.positions_in(multiset, i128::from(capacity) - 1, span)?;
         self.add_type(TypeKind::Array { index, element }, span)
     }

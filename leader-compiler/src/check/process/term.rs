@@ -44,10 +44,6 @@ impl<'a> Checker<'a> {
             Alias(aliases, block) => self.alias_term(aliases, block, span),
             Data(data) => match &**data {
                 DataStatement::Match(written) => self.match_term(written, span),
-                DataStatement::Bound(condition, name) => {
-                    let test = self.pure_condition(condition)?;
-                    Ok(TermKind::Compute(self.named_bound(test, name.as_deref(), span)))
-                }
                 _ => self.simple_term(statement),
             },
             _ => self.simple_term(statement),

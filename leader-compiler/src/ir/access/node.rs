@@ -47,6 +47,8 @@ pub enum Update {
     /// Perhaps gives a flag this value. It commutes only if [`super::flag_conditions`] do not fail.
     Flag(bool),
     Add,
+    /// Takes room in a multiset, or abandons the step.
+    Send,
     Remove,
 }
 

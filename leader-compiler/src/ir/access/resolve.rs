@@ -140,16 +140,26 @@ impl<'a> Resolver<'a> {
                 self.nodes.push(Node::MayFail);
             }
             Error(_) => self.nodes.push(Node::Fail),
+            // Which bound a step meets first is only remarked on.
+            Cover(_, goal) if self.model.predicates[*goal].role == Role::Bound => {}
             Assume(test) | Cover(test, _) => {
                 self.value(test);
                 let base = if matches!(kind, Assume(_)) { Base::Assumption } else { Base::Coverage };
                 self.access(base.into(), Effect::Write(Term::Cleared));
             }
-            Put(Output::Value(value)) | Label(Output::Value(value)) => _ = self.value(value),
+            Put(Output::Value(value)) | Label(Output::Value(value)) => {
+                self.short_circuit([value], |this, value| _ = this.value(value));
+            }
             Put(Output::Text(_)) | Label(Output::Text(_)) => {}
             MultisetAdd(item, place) => {
                 let (item, multiset) = (self.value_before(item, place), self.locate(place));
                 self.resize(&multiset, Step::Vacancy(item), Update::Add);
+            }
+            MultisetSend(item, place, _) => {
+                let (item, multiset) = (self.value_before(item, place), self.locate(place));
+                self.access(multiset.then(&[Step::Vacancy(item)]), Effect::Update(Update::Add));
+                self.access(Base::Assumption.into(), Effect::Write(Term::Cleared));
+                self.access(multiset.then(&[Step::Occupancy]), Effect::Update(Update::Send));
             }
             MultisetRemove(slot, place) => {
                 let (slot, multiset) = (Step::Slot(self.value(slot)), self.locate(place));

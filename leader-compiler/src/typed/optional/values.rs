@@ -4,7 +4,7 @@ use super::Holder;
 use super::facts::{Key, Memory, Outline, Path};
 use super::flow::Flow;
 use crate::ir::access::{self, Base, Step, Term};
-use crate::ir::{LocalId, TypeId, TypeKind};
+use crate::ir::{Form, LocalId, TypeId, TypeKind};
 
 /// For each leaf of a value, whether it is certainly defined. An array's elements count as one.
 pub type Leaves = Vec<bool>;
@@ -18,6 +18,19 @@ pub struct Spot {
     pub holder: Option<Holder>,
     /// How many multisets are on the way. No facts are kept about their items.
     pub multisets: usize,
+    /// The same for variants, options, sets and sequences. Nothing names a part that is out of use.
+    containers: usize,
+    duty: Duty,
+}
+
+/// What the container just around a spot promises of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Duty {
+    None,
+    /// If it is a simple value or a variant, it is defined while it is in use.
+    Defined,
+    /// It is the array of a sequence, whose elements are so.
+    Elements,
 }
 
 /// What a local name stands for.
@@ -37,11 +50,13 @@ impl Flow<'_> {
     pub fn whole(&self, base: Base) -> Spot {
         let outline = Outline { memory: self.memory(base), fields: vec![], bounds: vec![] };
         let holder = if let Base::Variable(id) = base { Some(Holder::Variable(id)) } else { None };
-        Spot { path: Path { outline, keys: vec![] }, ty: base.ty(self.model), holder, multisets: 0 }
+        Spot { path: Path { outline, keys: vec![] }, ty: base.ty(self.model), holder, multisets: 0, containers: 0, duty: Duty::None }
     }
 
     /// A record's field at a position, or an element at a key.
     fn part(&self, mut spot: Spot, position: usize, key: Key) -> Spot {
+        let form = self.model.types.form(spot.ty);
+        let is_tag = matches!(form, Form::Variants(_)) && position == 0;
         let (holder, ty) = match &self.model.types[spot.ty] {
             TypeKind::Record(fields) => {
                 spot.path.outline.fields.push(position);
@@ -58,7 +73,17 @@ impl Flow<'_> {
             }
             _ => return spot,
         };
-        Spot { holder: Some(holder), ty, ..spot }
+        // A variant is undefined as its tag is.
+        if is_tag {
+            return Spot { ty, ..spot };
+        }
+        let duty = match form {
+            Form::Sequence if position == 1 => Duty::Elements,
+            Form::Plain if spot.duty != Duty::Elements => Duty::None,
+            _ => Duty::Defined,
+        };
+        let containers = spot.containers + usize::from(*form != Form::Plain);
+        Spot { holder: (duty == Duty::None).then_some(holder), ty, containers, duty, ..spot }
     }
 
     pub fn leaves(&mut self, spot: &Spot) -> Vec<Spot> {
@@ -114,12 +139,12 @@ impl Flow<'_> {
     pub fn value(&mut self, term: &Term, spot: &Spot) -> Leaves {
         match term {
             Term::Load(path) if self.fixed(term).is_none() => self.load(&self.locate(path)),
-            // The multisets in an undefined value are empty.
-            _ => Vec::from_iter(
-                self.leaves(spot)
-                    .iter()
-                    .map(|leaf| *term != Term::Undefined || leaf.multisets > spot.multisets),
-            ),
+            // An element of a sequence goes out of use in this way.
+            _ if spot.duty == Duty::Defined => vec![true; self.leaves(spot).len()],
+            // The multisets and other containers in an undefined value are empty.
+            _ => Vec::from_iter(self.leaves(spot).iter().map(|leaf| {
+                *term != Term::Undefined || leaf.multisets > spot.multisets || leaf.containers > spot.containers
+            })),
         }
     }
 
@@ -128,9 +153,11 @@ impl Flow<'_> {
             return vec![false; self.leaves(spot).len()];
         }
         let leaves = self.leaves(spot);
-        let is_known =
-            |leaf: &Spot| leaf.multisets == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys);
-        leaves.iter().map(|leaf| self.is_always_defined(leaf) || is_known(leaf)).collect()
+        let is_known = |leaf: &Spot| {
+            leaf.multisets + leaf.containers == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys)
+        };
+        let is_defined = |leaf: &Spot| leaf.duty == Duty::Defined || self.is_always_defined(leaf) || is_known(leaf);
+        leaves.iter().map(is_defined).collect()
     }
 
     pub fn is_always_defined(&self, leaf: &Spot) -> bool {
@@ -139,14 +166,14 @@ impl Flow<'_> {
 
     pub fn store(&mut self, spot: &Spot, value: &[bool]) {
         for (leaf, &is_defined) in self.leaves(spot).into_iter().zip(value) {
-            if leaf.multisets > spot.multisets {
+            if leaf.multisets > spot.multisets && leaf.containers == spot.containers {
                 self.facts.emptied.insert(spot.path.outline.memory);
             }
             let holder = leaf.holder.filter(|_| self.is_seen(&leaf));
             if !is_defined {
                 self.optional.extend(holder);
             }
-            if leaf.multisets > 0 || self.is_always_defined(&leaf) {
+            if leaf.multisets + leaf.containers > 0 || self.is_always_defined(&leaf) {
                 continue;
             }
             if is_defined {
@@ -160,7 +187,7 @@ impl Flow<'_> {
 
     /// Whether whatever is stored in a leaf counts as seen. A start state counts only at its end.
     pub fn is_seen(&self, leaf: &Spot) -> bool {
-        leaf.multisets > 0 || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
+        leaf.multisets + leaf.containers > 0 || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
     }
 
     /// Makes optional whatever is not certainly defined in a value of a type.
