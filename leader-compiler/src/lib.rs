@@ -26,6 +26,7 @@ mod premise;
 mod process;
 mod source;
 pub mod span;
+mod stale;
 mod symmetry;
 mod typed;
 

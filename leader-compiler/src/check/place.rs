@@ -81,7 +81,9 @@ impl<'a> Checker<'a> {
             if whole.is_ok_and(|(ty, _)| *self.model.types.form(ty) != Form::Plain) {
                 let (part, end) = match selector {
                     ast::Selector::Field(name) => (place.and_then(|it| self.data_field(it, name)), name.span),
-                    ast::Selector::Index(index, brackets) => (place.and_then(|it| self.data_element(it, index)), *brackets),
+                    ast::Selector::Index(index, brackets) => {
+                        (place.and_then(|it| self.data_element(it, index)), *brackets)
+                    }
                 };
                 place = part.map(|part| Place { span: Span { end: end.end, ..span }, ..part });
                 continue;

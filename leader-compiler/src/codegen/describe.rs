@@ -12,6 +12,7 @@ use super::unit::{Plan, Unit};
 use crate::ir::{self, Binder, Id, PredicateId, TypeId, TypeKind};
 use crate::source::File;
 use crate::span::Span;
+use crate::stale::late_reads;
 
 /// A place where generated code can fault.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -82,6 +83,7 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
         checks: model.checks.iter().map(|it| describe_check(lines, it)).collect(),
         scalarsets: describe_scalarsets(lines, plan, unit),
         externs: model.externs().map(|(_, function)| describe_extern(lines, model, function)).collect(),
+        late_reads: late_reads(model, &plan.effects).into_iter().map(|span| lines.of(span)).collect(),
         digest: 0,
     };
     let mut code = Fingerprinter::default();

@@ -64,11 +64,20 @@ impl Emitter<'_> {
             return self.fill_vacancy(&multiset, (operand, value.span), place, None);
         }
         let item = self.converted(operand, self.plan.element(multiset.ty), value.span);
-        let is_there = if is_set { self.has_element(&multiset, &item, value.span) } else { Condition::Known(false) };
-        self.when(is_there.not(), |this| this.fill_vacancy(&multiset, (Operand::Packed(item), value.span), place, bound));
+        let is_there =
+            if is_set { self.has_element(&multiset, &item, value.span) } else { Condition::Known(false) };
+        self.when(is_there.not(), |this| {
+            this.fill_vacancy(&multiset, (Operand::Packed(item), value.span), place, bound)
+        });
     }
 
-    fn fill_vacancy(&mut self, multiset: &Location, (value, span): (Operand, Span), place: &Place, bound: Option<PredicateId>) {
+    fn fill_vacancy(
+        &mut self,
+        multiset: &Location,
+        (value, span): (Operand, Span),
+        place: &Place,
+        bound: Option<PredicateId>,
+    ) {
         let slot = self.bind(self.bag(quote!(vacancy), multiset, false));
         let slot = self.up_to_capacity(slot, multiset);
         self.when(slot.compare(Comparison::Equal, &Int::constant(slot.range.high)), |this| match bound {

@@ -34,9 +34,10 @@ fn within(statements: &[Statement]) -> impl Iterator<Item = &Expr> {
     statements.iter().flat_map(|statement| -> Vec<&Expr> {
         use StatementKind::*;
         match &statement.kind {
-            Assign(place, value) | MultisetAdd(value, place) | MultisetSend(value, place, _) | MultisetRemove(value, place) => {
-                [value].into_iter().chain(place.operands()).collect()
-            }
+            Assign(place, value)
+            | MultisetAdd(value, place)
+            | MultisetSend(value, place, _)
+            | MultisetRemove(value, place) => [value].into_iter().chain(place.operands()).collect(),
             Clear(place) | Undefine(place) => place.operands().collect(),
             If(arms, otherwise) => {
                 let arms = arms.iter().flat_map(|(test, body)| [test].into_iter().chain(within(body)));

@@ -87,7 +87,10 @@ impl Substitution {
     pub(super) fn statement(&self, statement: &mut Statement) {
         use StatementKind::*;
         match &mut statement.kind {
-            Assign(place, value) | MultisetAdd(value, place) | MultisetSend(value, place, _) | MultisetRemove(value, place) => {
+            Assign(place, value)
+            | MultisetAdd(value, place)
+            | MultisetSend(value, place, _)
+            | MultisetRemove(value, place) => {
                 self.expr(value);
                 self.place(place);
             }

@@ -51,8 +51,8 @@ impl Analysis<'_> {
             }
             let others =
                 [false, true].into_iter().flat_map(|changes| footprint.near(change.path.base, changes));
-            let rivals =
-                others.filter(|&other| self.conflict(change, footprint.at(other), Base::Counter(name), sends_last));
+            let rivals = others
+                .filter(|&other| self.conflict(change, footprint.at(other), Base::Counter(name), sends_last));
             conflicting.extend(rivals.flat_map(|rival| [position, rival]));
         }
         // Any read can fail, so a quantifier that stops early is always watched.
@@ -82,8 +82,8 @@ impl Analysis<'_> {
         };
         let differ =
             |x: &Term, y: &Term| is_own(x) && (is_own(y) || avoids(a, y)) || is_own(y) && avoids(b, x);
-        let commute =
-            a.effect == b.effect && match &a.effect {
+        let commute = a.effect == b.effect
+            && match &a.effect {
                 Effect::Write(value) => is_invariant(value),
                 Effect::Update(Update::Send) => sends_last,
                 _ => true,

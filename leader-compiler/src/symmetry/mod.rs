@@ -134,8 +134,17 @@ impl Order {
             Summaries::new(routines, |position| aliases[position].as_ref().filter(|_| needed[position]));
         let liveness = Liveness::of_loops(model, &roots, routines, &aliases);
         let (findings, multisets, traced) = Default::default();
-        let mut analysis =
-            Analysis { model, order, summaries, liveness, sends: Sends::of_routines(routines), aliases: &unaliased, findings, multisets, traced };
+        let mut analysis = Analysis {
+            model,
+            order,
+            summaries,
+            liveness,
+            sends: Sends::of_routines(routines),
+            aliases: &unaliased,
+            findings,
+            multisets,
+            traced,
+        };
         let mut callees = Vec::new();
         for (code, aliases) in routines.iter().zip(&aliases) {
             callees.push(

@@ -86,7 +86,11 @@ impl Report {
             depth: 0,
             firings: vec![0; description.rules.len()],
             elapsed: Duration::ZERO,
-            warnings: Vec::new(),
+            warnings: description
+                .late_reads
+                .iter()
+                .map(|&line| wording::late_read(description, line))
+                .collect(),
             remarks: Vec::new(),
             reduced: Vec::new(),
             unreduced: Vec::new(),

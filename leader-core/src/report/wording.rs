@@ -15,6 +15,14 @@ pub fn title(description: &Description, noun: &str, name: Option<&str>, line: u3
     }
 }
 
+pub fn late_read(description: &Description, line: u32) -> String {
+    let (file, line) = description.locate(line);
+    format!(
+        "{file}:{line} reads an item that may have left its multiset, and is then undefined: \
+         `ruleset item in multiset` binds a copy"
+    )
+}
+
 /// ` (i = 1, j = 2)`, or nothing.
 pub fn arguments(params: &[(String, Value)]) -> String {
     enclosed(params, Value::to_string)

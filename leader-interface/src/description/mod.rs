@@ -69,6 +69,9 @@ pub struct Description {
     pub scalarsets: Vec<Scalarset>,
     /// The functions that are written in Rust.
     pub externs: Vec<Extern>,
+    /// The lines that read an item of a multiset after it may have been removed. A report warns of them.
+    #[serde(default)]
+    pub late_reads: Vec<u32>,
     /// A hash of the kernel's code and of this description as the compiler wrote it, but for paths.
     /// It is 0 for a model written by hand.
     #[serde(default)]

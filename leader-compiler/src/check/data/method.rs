@@ -232,7 +232,11 @@ impl<'a> Checker<'a> {
         match collection {
             Collection::Bits { .. } => {}
             Collection::Slots { .. } => {
-                let kind = StatementKind::MultisetSend(self.defined(value), place.clone(), self.new_bound(name, span));
+                let kind = StatementKind::MultisetSend(
+                    self.defined(value),
+                    place.clone(),
+                    self.new_bound(name, span),
+                );
                 body.statements.push(Statement { kind, span });
                 return Ok(());
             }

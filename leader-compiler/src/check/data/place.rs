@@ -79,7 +79,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn require_no_variant_around(&mut self, place: Place) -> Outcome<Place> {
-        if !matches!(place.root, Root::Value(_)) && self.forms_around(&place).all(|form| *form == Form::Sequence) {
+        if !matches!(place.root, Root::Value(_))
+            && self.forms_around(&place).all(|form| *form == Form::Sequence)
+        {
             if self.is_within_data(&place) {
                 // A later index must not put the element out of use.
                 self.require_no_writes(&read(place.clone()));

@@ -32,12 +32,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `bound "name" condition`. With no name, it goes by its condition.
-    fn named_bound(
-        &mut self,
-        condition: Expr,
-        name: Option<&str>,
-        span: Span,
-    ) -> Statement {
+    fn named_bound(&mut self, condition: Expr, name: Option<&str>, span: Span) -> Statement {
         let name =
             name.map_or_else(|| format!("`{}`", self.quote(condition.span)), |name| format!("\"{name}\""));
         self.bound(condition, format!("the bound {name}"), span)
@@ -81,7 +76,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_bound(&mut self, name: String, span: Span) -> PredicateId {
-        let goal = Predicate { name: Some(name), role: Role::Bound, context: Vec::new(), condition: None, span };
+        let goal =
+            Predicate { name: Some(name), role: Role::Bound, context: Vec::new(), condition: None, span };
         self.model.predicates.alloc(goal)
     }
 }

@@ -50,7 +50,14 @@ impl Flow<'_> {
     pub fn whole(&self, base: Base) -> Spot {
         let outline = Outline { memory: self.memory(base), fields: vec![], bounds: vec![] };
         let holder = if let Base::Variable(id) = base { Some(Holder::Variable(id)) } else { None };
-        Spot { path: Path { outline, keys: vec![] }, ty: base.ty(self.model), holder, multisets: 0, containers: 0, duty: Duty::None }
+        Spot {
+            path: Path { outline, keys: vec![] },
+            ty: base.ty(self.model),
+            holder,
+            multisets: 0,
+            containers: 0,
+            duty: Duty::None,
+        }
     }
 
     /// A record's field at a position, or an element at a key.
@@ -143,7 +150,9 @@ impl Flow<'_> {
             _ if spot.duty == Duty::Defined => vec![true; self.leaves(spot).len()],
             // The multisets and other containers in an undefined value are empty.
             _ => Vec::from_iter(self.leaves(spot).iter().map(|leaf| {
-                *term != Term::Undefined || leaf.multisets > spot.multisets || leaf.containers > spot.containers
+                *term != Term::Undefined
+                    || leaf.multisets > spot.multisets
+                    || leaf.containers > spot.containers
             })),
         }
     }
@@ -156,7 +165,8 @@ impl Flow<'_> {
         let is_known = |leaf: &Spot| {
             leaf.multisets + leaf.containers == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys)
         };
-        let is_defined = |leaf: &Spot| leaf.duty == Duty::Defined || self.is_always_defined(leaf) || is_known(leaf);
+        let is_defined =
+            |leaf: &Spot| leaf.duty == Duty::Defined || self.is_always_defined(leaf) || is_known(leaf);
         leaves.iter().map(is_defined).collect()
     }
 
@@ -187,7 +197,8 @@ impl Flow<'_> {
 
     /// Whether whatever is stored in a leaf counts as seen. A start state counts only at its end.
     pub fn is_seen(&self, leaf: &Spot) -> bool {
-        leaf.multisets + leaf.containers > 0 || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
+        leaf.multisets + leaf.containers > 0
+            || (!self.starting && matches!(leaf.path.outline.memory, Memory::State(_)))
     }
 
     /// Makes optional whatever is not certainly defined in a value of a type.
