@@ -11,7 +11,7 @@ use super::fill::Fill;
 use super::integer::Condition;
 use super::location::Owner;
 use super::sequence::Exits;
-use crate::ir::{Body, Expr, LocalId, Statement, StatementKind};
+use crate::ir::{Body, Expr, LocalId, PredicateId, Role, Statement, StatementKind};
 
 impl Emitter<'_> {
     /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its
@@ -86,20 +86,32 @@ impl Emitter<'_> {
             }),
             StatementKind::Assume(condition) => {
                 let broken = self.condition(condition).not();
-                self.when(broken, |this| {
-                    this.emit(quote!(cx.abandoned = true;));
-                    this.leave(quote!(rt::DISABLED));
-                });
+                self.when(broken, Self::abandon);
             }
             StatementKind::Cover(condition, goal) => {
-                let (met, slot) = (self.condition(condition), self.plan.truth_slots[goal.index()]);
-                self.when(met, |this| this.emit(quote!(cx.cover(#slot);)));
+                let met = self.condition(condition);
+                self.when(met, |this| this.meet(*goal));
             }
             StatementKind::Put(output) => self.output(Purpose::Output, output),
             StatementKind::Label(output) => self.output(Purpose::Label, output),
-            StatementKind::MultisetAdd(value, place) => self.multiset_add(value, place),
+            StatementKind::MultisetAdd(value, place) => self.multiset_add(value, place, None),
+            StatementKind::MultisetSend(value, place, bound) => self.multiset_add(value, place, Some(*bound)),
             StatementKind::MultisetRemove(slot, place) => self.multiset_remove(slot, place, *span),
             StatementKind::MultisetRemoveWhere(test) => self.multiset_remove_where(test),
+        }
+    }
+
+    pub fn abandon(&mut self) {
+        self.emit(quote!(cx.abandoned = true;));
+        self.leave(quote!(rt::DISABLED));
+    }
+
+    /// Records that a cover or a bound is met.
+    pub fn meet(&mut self, goal: PredicateId) {
+        let slot = self.plan.truth_slots[goal.index()];
+        match self.plan.model.predicates[goal].role {
+            Role::Bound => self.emit(quote!(cx.meet_bound(#slot);)),
+            _ => self.emit(quote!(cx.cover(#slot);)),
         }
     }
 

@@ -63,6 +63,12 @@ impl<'a> Context<'a> {
         self.order.covered |= 1 << slot.min(63);
     }
 
+    /// The same for a bound. Which one a step meets first may depend on the order of a loop.
+    #[inline]
+    pub fn meet_bound(&mut self, slot: usize) {
+        self.truths[slot] |= 1 << self.origin.lane();
+    }
+
     /// Calls an `EXTERN` function.
     pub fn call(&mut self, function: u32, arguments: &[&[u64]], result: &mut [u64]) -> Status {
         self.sink.call(function, arguments, result).map_or_else(|site| FAULT + site, |()| DONE)

@@ -24,7 +24,7 @@ pub struct Spot {
 }
 
 /// What the container just around a spot promises of it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Duty {
     None,
     /// If it is a simple value or a variant, it is defined while it is in use.
