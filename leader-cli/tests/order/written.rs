@@ -44,7 +44,7 @@ fn a_loop_that_depends_on_order_loses_it() {
             "o := find$(b, i)",
             "clear o",
             "for p: P$ do spread$(a, p, i, 1); a[i] := a[i] + 1 end",
-            "for p: P$ do a[p] := a[p] + 5 end; for p: P$ do x := x + a[p]; sweep$(a, a, 1) end",
+            "for p: P$ do a[p] := a[p] + 5 end; for p: P$ do x := x + a[p] * id$[p]; sweep$(a, a, 1) end",
             "MultisetRemovePred(j: m, MultisetCount(k: m, true) > 1)",
         ],
     );
