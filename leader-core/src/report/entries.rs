@@ -68,7 +68,7 @@ impl Entries {
         if index == 0 && numbers[2] != 0 { Vec::new() } else { state }
     }
 
-    pub(super) fn shown(&self, index: usize) -> Option<&Value> {
+    pub(crate) fn shown(&self, index: usize) -> Option<&Value> {
         self.shown.get(index)
     }
 

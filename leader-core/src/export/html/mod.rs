@@ -2,7 +2,7 @@
 
 mod tree;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde_json::json;
 
@@ -11,29 +11,43 @@ use tree::Tree;
 
 impl Failure {
     /// Writes a page on which to step through the trace. It needs no other file and no network.
-    pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
+    pub fn write_html(&self, out: impl Write) -> io::Result<()> {
         let page = include_str!("page.html")
             .replace("{style}", include_str!("page.css"))
             .replace("{script}", include_str!("page.js"));
-        // Only `<` can end a script element or open a comment in one, and JSON has it only in strings.
-        let data = self.page_data().to_string().replace('<', "\\u003c");
-        out.write_all(page.replace("{data}", &data).as_bytes())?;
+        let (before, after) = page.split_once("{data}").expect("the page has a place for its data");
+        let mut out = BufWriter::new(out);
+        out.write_all(before.as_bytes())?;
+        self.write_data(&mut out)?;
+        out.write_all(after.as_bytes())?;
         out.flush()
     }
 
-    fn page_data(&self) -> serde_json::Value {
-        let (trace, description) = (&self.trace, self.trace.description());
-        let mut tree = Tree::of(trace);
-        let steps = trace.steps.iter().enumerate().map(|(index, step)| {
-            let rules_before = if index == 0 { 0 } else { description.starts.len() };
-            json!({
-                "title": trace.heading(index, step),
+    /// Writes the page's JSON one step at a time, so that a long trace is never unpacked whole.
+    fn write_data(&self, out: &mut impl Write) -> io::Result<()> {
+        // Only `<` can end a script element or open a comment in one, and JSON has it only in strings.
+        let text = |value: serde_json::Value| value.to_string().replace('<', "\\u003c");
+        let (trace, mut tree) = (&self.trace, Tree::of(&self.trace));
+        let header = text(self.header(&tree));
+        write!(out, "{},\"steps\":[", header.strip_suffix('}').expect("the header is an object"))?;
+        for index in 0..trace.steps.len() {
+            let step = trace.step(index);
+            let (comma, rules_before) =
+                if index == 0 { ("", 0) } else { (",", trace.description().starts.len()) };
+            let entry = json!({
+                "title": trace.heading(index, &step),
                 "rule": rules_before + step.origin.rule() as usize,
                 "output": step.output,
                 "changes": tree.advance(trace.state(index)),
-            })
-        });
-        let steps: Vec<_> = steps.collect();
+            });
+            write!(out, "{comma}{}", text(entry))?;
+        }
+        write!(out, "]}}")
+    }
+
+    /// All of the page's data but the steps.
+    fn header(&self, tree: &Tree) -> serde_json::Value {
+        let (trace, description) = (&self.trace, self.trace.description());
         let rules = description.starts.iter().chain(&description.rules);
         let property = description.predicates.iter().find(|predicate| {
             let (file, line) = description.locate(predicate.line);
@@ -52,7 +66,6 @@ impl Failure {
             "loop_start": trace.loop_start,
             "nodes": tree.outline(),
             "rules": rules.map(|rule| listing(rule.line, &rule.source)).collect::<Vec<_>>(),
-            "steps": steps,
         })
     }
 }
@@ -71,7 +84,9 @@ mod tests {
             m.variable("pair", |&n| [0, n]);
             m.variable("list", |&n| vec![true; n as usize]);
         });
-        let data = Checker::new(model).run().assert_fails("deadlock").page_data();
+        let mut text = Vec::new();
+        Checker::new(model).run().assert_fails("deadlock").write_data(&mut text).unwrap();
+        let data: serde_json::Value = serde_json::from_slice(&text).unwrap();
         assert_eq!(data["nodes"], json!([[0, ""], [0, "pair"], [1, "[0]"], [1, "[1]"], [0, "list"]]));
         assert_eq!(data["steps"][1]["changes"], json!([[3, "2"], [4, "[0: true, 1: true]"]]));
     }

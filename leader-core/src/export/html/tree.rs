@@ -25,7 +25,7 @@ impl Tree {
         let mut tree = Tree { nodes: vec![root], latest: None };
         if !trace.steps.is_empty() {
             // A value in a model written by hand can change its shape, and is then shown whole.
-            let others: Vec<&Value> = trace.steps.iter().filter_map(|step| step.shown.as_ref()).collect();
+            let others: Vec<&Value> = (0..).map_while(|index| trace.steps.shown(index)).collect();
             tree.grow(0, &trace.state(0), &others);
         }
         tree
