@@ -103,6 +103,9 @@ pub struct Run {
 pub struct Check {
     #[command(flatten)]
     pub run: Run,
+    /// How to explore the model
+    #[arg(long, value_enum, value_name = "ENGINE", default_value_t = Engine::Auto)]
+    pub engine: Engine,
     /// Which scalarsets to reduce by
     #[arg(long, value_enum, value_name = "MODE", default_value_t = Symmetry::Auto)]
     pub symmetry: Symmetry,
@@ -176,6 +179,40 @@ impl From<Deadlock> for leader_core::Deadlock {
             Deadlock::Stuck => Self::Stuck,
             Deadlock::Off => Self::Off,
         }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Engine {
+    /// Explicit, with turns for the symbolic engine once the search is large
+    Auto,
+    /// Visit and store each state
+    Explicit,
+    /// Work on sets of states, as decision diagrams
+    Symbolic,
+}
+
+impl From<Engine> for leader_core::Engine {
+    fn from(choice: Engine) -> Self {
+        match choice {
+            Engine::Auto => Self::Auto,
+            Engine::Explicit => Self::Explicit,
+            Engine::Symbolic => Self::Symbolic,
+        }
+    }
+}
+
+impl Check {
+    /// A flag that was given, and that only the explicit engine can follow.
+    pub fn explicit_only(&self) -> Option<&'static str> {
+        let flags = [
+            (self.graph.is_some(), "--graph"),
+            (self.cluster.hosts.is_some(), "--hosts"),
+            (matches!(self.symmetry, Symmetry::Trust), "--symmetry trust"),
+            (self.max_depth.is_some(), "--max-depth"),
+            (self.max_states.is_some(), "--max-states"),
+        ];
+        flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
     }
 }
 

@@ -8,7 +8,7 @@ use leader_compiler::Source;
 use leader_core::cluster::{Cluster, Membership};
 use leader_core::{Checker, Compiled, Progress, Report};
 
-use crate::args::{Check, Model, Run, Simulate};
+use crate::args::{Check, Engine, Model, Run, Simulate};
 use crate::files::GraphFile;
 use crate::loader::Native;
 use crate::native::rustc;
@@ -19,6 +19,9 @@ use crate::status::Status;
 use crate::{cluster, files, interrupt, model};
 
 pub fn check(args: &Check) -> Result<Exit, Problem> {
+    if let (Engine::Symbolic, Some(flag)) = (args.engine, args.explicit_only()) {
+        return Err(Problem::Usage(format!("{flag} needs the explicit engine, but --engine is symbolic")));
+    }
     let graph = args.graph.as_ref();
     let mut job = Job::begin(&args.run, graph, args.max_time)?;
     let (native, cluster) = match cluster::membership(&args.cluster, &job.source, &args.run.model.constants)?
@@ -28,9 +31,9 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
         }
         None => (job.load()?, None),
     };
-    let (stop, max_time) = (Arc::clone(&job.stop.flag), job.stop.time_left());
+    let (stop, max_time, status) = (Arc::clone(&job.stop.flag), job.stop.time_left(), job.status.clone());
     let mut checker = job.checker(&native, Status::searching)?;
-    checker = checker.symmetry(args.symmetry.into()).keep_graph(graph.is_some());
+    checker = checker.engine(args.engine.into()).symmetry(args.symmetry.into()).keep_graph(graph.is_some());
     checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
     checker = set(checker, Checker::max_depth, args.max_depth);
     checker = set(checker, Checker::max_states, args.max_states);
@@ -38,8 +41,12 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
         Some(cluster) => checker.run_on(cluster)?,
         None => checker.run(),
     };
-    // The progress line goes with it.
-    drop(checker);
+    status.clear();
+    match native.kernels.take_problem() {
+        Some(problem) if args.engine == Engine::Symbolic => return Err(problem),
+        None | Some(Problem::Build(rustc::Error::Stopped(_))) => {}
+        Some(problem) => status.warn(&format_args!("the symbolic engine was not tried: {problem}")),
+    }
     if args.cluster.process.is_some_and(|process| process > 0) {
         return Ok(cluster::follow(&report));
     }
@@ -52,11 +59,12 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
 pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
     let job = Job::begin(&args.run, None, args.max_time)?;
     let native = job.load()?;
-    let (stop, max_time) = (Arc::clone(&job.stop.flag), job.stop.time_left());
+    let (stop, max_time, status) = (Arc::clone(&job.stop.flag), job.stop.time_left(), job.status.clone());
     let mut checker = job.checker(&native, Status::simulating)?;
     checker = set(checker, Checker::seed, args.seed);
     checker = set(checker, Checker::max_depth, args.max_depth);
     let report = set(checker, Checker::max_states, args.max_steps).simulate();
+    status.clear();
     Ok(in_time(&report, &stop, max_time, || publish(&args.run, &report)))
 }
 

@@ -18,6 +18,13 @@ pub fn generate(source: &Source, constants: &[Override]) -> Result<Generated, Pr
         .map_err(|diagnostics| Problem::Rejected { model: source.clone(), diagnostics })
 }
 
+/// The traced kernel, with an empty description.
+pub fn generate_traced(source: &Source, constants: &[Override]) -> Result<Generated, Problem> {
+    leader_compiler::compile_traced(source, constants)
+        .map(|kernel| Generated { kernel, description: String::new() })
+        .map_err(|diagnostics| Problem::Rejected { model: source.clone(), diagnostics })
+}
+
 pub fn describe(json: &str) -> Description {
     Description::from_json(json).expect("the compiler writes what the checker reads")
 }

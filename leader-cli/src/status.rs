@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
-use leader_core::Progress;
+use leader_core::{Engine, Progress};
 
 use crate::output;
 
-/// One line on standard error. It is erased when the last clone is dropped.
+/// One line on standard error.
 #[derive(Clone)]
 pub struct Status(ProgressBar);
 
@@ -23,6 +23,10 @@ impl Status {
         self.0.suspend(|| output::remark(format_args!("warning: {warning}")));
     }
 
+    pub fn clear(&self) {
+        self.0.finish_and_clear();
+    }
+
     pub fn waiting(&self) {
         self.0.set_message("waiting for the other processes");
     }
@@ -32,6 +36,10 @@ impl Status {
     }
 
     pub fn searching(&self, progress: &Progress) {
+        if progress.engine == Engine::Symbolic {
+            let (states, memory) = (HumanCount(progress.states), ByteSize(progress.bytes));
+            return self.0.set_message(format!("symbolic engine: at least {states} states, {memory}"));
+        }
         let [states, queued] = [progress.states, progress.queued].map(HumanCount);
         let rate = per_second(progress.states, progress.elapsed);
         let (depth, memory) = (progress.depth, ByteSize(progress.bytes));

@@ -12,6 +12,8 @@ use crate::{Override, Source, check, ir, limits, parser, premise, process, typed
 pub struct Module {
     /// Its kernel and description.
     pub generated: Generated,
+    /// Its traced kernel.
+    pub traced: TokenStream,
     /// Its types and constants, `State`, `Rule`, `Start` and `externs()`. They expect a type `Model`.
     pub types: TokenStream,
 }
@@ -32,7 +34,17 @@ pub fn compile(source: &Source, overrides: &[Override]) -> Result<Generated, Dia
 /// Like [`compile`], for `rules!`: the model may call Rust, and gets types that Rust can use.
 pub fn compile_module(source: &Source, overrides: &[Override]) -> Result<Module, Diagnostics> {
     let model = analyze(source, overrides)?;
-    Ok(Module { generated: generate(&model, source)?, types: typed::generate(&model) })
+    let generated = generate(&model, source)?;
+    Ok(Module { generated, traced: generate_traced(&model, source), types: typed::generate(&model) })
+}
+
+/// The traced kernel of a model that [`compile`] accepts. Only the symbolic engine needs it.
+pub fn compile_traced(source: &Source, overrides: &[Override]) -> Result<TokenStream, Diagnostics> {
+    Ok(generate_traced(&analyze(source, overrides)?, source))
+}
+
+fn generate_traced(model: &ir::Model, source: &Source) -> TokenStream {
+    codegen::generate_traced(model, &|span| source.excerpt(span).to_owned())
 }
 
 fn generate(model: &ir::Model, source: &Source) -> Result<Generated, Diagnostics> {

@@ -31,6 +31,6 @@ mod symmetry;
 mod typed;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Style};
-pub use driver::{Module, analyze, compile, compile_module};
+pub use driver::{Module, analyze, compile, compile_module, compile_traced};
 pub use overrides::Override;
 pub use source::{File, Source};

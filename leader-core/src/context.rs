@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::Limit;
-use crate::Progress;
 use crate::budget::{Budget, Reservation};
 use crate::description::Description;
 use crate::model::System;
@@ -15,6 +14,7 @@ use crate::runner::Runner;
 use crate::settings::Settings;
 use crate::store::Writer;
 use crate::symmetry::Reduction;
+use crate::{Engine, Progress};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// So much of the threads' memory lies outside the budget, within the process's fixed allowance.
@@ -80,14 +80,29 @@ impl<'a> Context<'a> {
 
     /// Counts `more` transitions, and calls the observer if that is due.
     pub fn report_progress(&self, more: u64, states: usize, expanded: usize, depth: u64) {
+        if self.settings.progress.is_some() {
+            let transitions = self.transitions.fetch_add(more, Relaxed) + more;
+            let (engine, states, queued) = (Engine::Explicit, states as u64, (states - expanded) as u64);
+            self.observe(|bytes, elapsed| Progress {
+                engine,
+                states,
+                transitions,
+                depth,
+                queued,
+                bytes,
+                elapsed,
+            });
+        }
+    }
+
+    /// Calls the observer, if there is one and that is due. `progress` is given the bytes reserved and the time.
+    pub fn observe(&self, progress: impl FnOnce(u64, Duration) -> Progress) {
         let Some(observer) = &self.settings.progress else { return };
-        let transitions = self.transitions.fetch_add(more, Relaxed) + more;
         let Ok(mut due) = self.next_progress.try_lock() else { return };
         let elapsed = self.budget.elapsed();
         if elapsed >= *due {
             *due = elapsed + PROGRESS_INTERVAL;
-            let (states, queued, bytes) = (states as u64, (states - expanded) as u64, self.budget.reserved());
-            observer(&Progress { states, transitions, depth, queued, bytes, elapsed });
+            observer(&progress(self.budget.reserved(), elapsed));
         }
     }
 }

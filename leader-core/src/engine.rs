@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::description::{Description, FailureKind, Role};
+use crate::report::Totals;
 use crate::symmetry::Asymmetry;
 use crate::{Failure, Limit, Report, Trace};
 
 /// One way to explore a model. The checker calls each method at most once, in this order.
-pub(crate) trait Engine {
+pub(crate) trait Backend {
     /// Whether it checks reachability, LTL and formulas at all.
     fn checks_temporal(&self) -> bool {
         true
@@ -20,17 +21,28 @@ pub(crate) trait Engine {
 
     /// After a complete exploration, adds to the report all that temporal properties and the
     /// request for a graph call for. A failure that the report already has stands.
-    fn check_temporal(self, counts: &Counts, report: &mut Report) -> Result<(), Halt>;
+    fn check_temporal(self, ever_true: &[bool], report: &mut Report) -> Result<(), Halt>;
 }
 
 /// How the search for a safety failure ended.
 pub(crate) struct Exploration {
-    pub counts: Counts,
+    pub totals: Totals,
+    /// For each truth slot, whether it has held anywhere.
+    pub ever_true: Vec<bool>,
+    pub remarks: Vec<String>,
     pub failure: Option<Failure>,
     pub limit: Option<Limit>,
 }
 
-/// How far a search came.
+impl Exploration {
+    /// That of a search that has not begun.
+    pub fn nothing(description: &Description) -> Exploration {
+        let totals = Totals::nothing(description);
+        Exploration { totals, ever_true: Vec::new(), remarks: Vec::new(), failure: None, limit: None }
+    }
+}
+
+/// How far an explicit search, or one process of it, came.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Counts {
     pub states: u64,

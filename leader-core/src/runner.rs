@@ -121,6 +121,12 @@ impl<'a> Runner<'a> {
         stop.check().map(|()| outcome)
     }
 
+    /// Runs one instance of a rule or a predicate in the traced kernel, which leaves its log in `notes`.
+    pub fn trace(&mut self, task: Tasks, origin: Origin, state: &[u64], receiver: &mut Receiver<'_>) {
+        self.origins[0] = origin;
+        self.run(task | Tasks::TRACE, state, receiver);
+    }
+
     /// The notes of one of the steps that `tasks` take from `state`, as positions and values.
     pub fn notes_of(
         &mut self,

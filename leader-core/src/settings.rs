@@ -30,11 +30,38 @@ pub enum Symmetry {
     Off,
 }
 
+/// How to explore a model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The explicit engine starts. Once its search has grown large the symbolic one gets turns, and
+    /// the first to finish answers.
+    #[default]
+    Auto,
+    /// Visits and stores each state.
+    Explicit,
+    /// Works on sets of states, as decision diagrams.
+    Symbolic,
+}
+
+impl Engine {
+    /// Its name in reports.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Engine::Auto => "auto",
+            Engine::Explicit => "explicit",
+            Engine::Symbolic => "symbolic",
+        }
+    }
+}
+
 /// How far a running search has come.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The distinct states found.
+    /// The engine that is at work. The symbolic one gives no transitions, depth or queue.
+    pub engine: Engine,
+    /// The distinct states found, or `u64::MAX` for that many and more.
     pub states: u64,
     /// The steps taken.
     pub transitions: u64,
@@ -54,6 +81,7 @@ type Observer = dyn Fn(&Progress) + Send + Sync;
 pub(crate) struct Settings {
     pub deadlock: Deadlock,
     pub symmetry: Symmetry,
+    pub engine: Engine,
     pub threads: usize,
     pub memory: Option<u64>,
     pub max_time: Option<Duration>,

@@ -111,7 +111,7 @@ fn depend_on(path: &str) -> TokenStream {
 }
 
 fn model_items(core: &TokenStream, compiled: &Module) -> TokenStream {
-    let Module { generated: Generated { kernel, description }, types } = compiled;
+    let Module { generated: Generated { kernel, description }, traced, types } = compiled;
     quote! {
         /// The model, for `Checker::new`.
         #[derive(Clone, Copy, Debug, Default)]
@@ -123,7 +123,8 @@ fn model_items(core: &TokenStream, compiled: &Module) -> TokenStream {
             fn define(&self) -> #core::Definition<'_, State> {
                 static DESCRIPTION: #core::description::Embedded =
                     #core::description::Embedded::new(#description);
-                #core::Definition::generated(&compiled::Kernel, DESCRIPTION.get(), externs())
+                let kernel = &#core::kernel::WithTracing(compiled::Kernel, traced::Kernel);
+                #core::Definition::generated(kernel, DESCRIPTION.get(), externs())
             }
         }
 
@@ -139,6 +140,11 @@ fn model_items(core: &TokenStream, compiled: &Module) -> TokenStream {
         mod compiled {
             use #core::kernel as rt;
             #kernel
+        }
+
+        mod traced {
+            use #core::kernel as rt;
+            #traced
         }
     }
 }

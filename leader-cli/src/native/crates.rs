@@ -9,6 +9,7 @@ pub struct Crates {
     pub stages: Vec<Vec<Crate>>,
     /// The crate that links them all.
     pub root: String,
+    pub is_unoptimised: bool,
 }
 
 pub struct Crate {
@@ -23,6 +24,7 @@ impl Crates {
             return Crates {
                 stages: Vec::new(),
                 root: support_source() + &export_source() + &model_source(whole),
+                is_unoptimised: false,
             };
         }
         let part = |(number, items): (usize, &String)| {
@@ -35,6 +37,7 @@ impl Crates {
         Crates {
             stages: vec![vec![Crate { name: "support".to_owned(), source: support_source() }], parts],
             root,
+            is_unoptimised: false,
         }
     }
 }

@@ -6,3 +6,4 @@ pub mod key;
 pub mod library;
 pub mod rustc;
 pub mod stop;
+pub mod traced;

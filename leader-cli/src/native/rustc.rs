@@ -101,9 +101,12 @@ fn toolchain_fault(stop: &Stop) -> Option<Error> {
     }
 }
 
-fn attempt(Crates { stages, root }: &Crates, stop: &Stop) -> Result<Vec<u8>, Error> {
+fn attempt(Crates { stages, root, is_unoptimised }: &Crates, stop: &Stop) -> Result<Vec<u8>, Error> {
     let scratch = tempfile::Builder::new().prefix("leader-").tempdir()?;
     let mut earlier = vec![OsString::from("-L"), scratch.path().into()];
+    if *is_unoptimised {
+        earlier.extend(["-Copt-level=0", "-Cdebug-assertions=off"].map(OsString::from));
+    }
     for stage in stages {
         let start = |it: &Crate| Run::start(scratch.path(), &it.name, "rlib", &it.source, &earlier);
         for mut run in stage.iter().map(start).collect::<Result<Vec<_>, _>>()? {

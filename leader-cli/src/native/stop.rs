@@ -19,6 +19,7 @@ pub enum Stopped {
 }
 
 /// A signal's flag and a time limit, which begins when this is made.
+#[derive(Clone)]
 pub struct Stop {
     pub flag: Arc<AtomicBool>,
     limit: Option<Duration>,

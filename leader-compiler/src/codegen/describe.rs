@@ -223,6 +223,7 @@ fn describe_rule(lines: &Lines, plan: &Plan, rule: &ir::Rule) -> Rule {
         line: lines.of(rule.span),
         source: (plan.text)(rule.span),
         parameters: parameters(plan, &rule.context),
+        priority: rule.priority,
         fairness: rule.fairness,
         actors: rule.actors.clone(),
         action: rule.action.map(|action| plan.model.actions[action].name.clone()),

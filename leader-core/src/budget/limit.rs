@@ -23,6 +23,8 @@ pub enum Limit {
     Peer,
     /// A cluster found the model safe, and does not check its liveness properties or formulas.
     Unchecked,
+    /// The symbolic engine was asked for, but cannot make this check. The report's remarks say why.
+    ExplicitOnly,
     /// serde does not give back a [`SerdeState`](crate::SerdeState) as it was. A warning says why.
     Encoding,
 }
@@ -36,6 +38,7 @@ impl Display for Limit {
             Limit::States => "the search reached its limit on states",
             Limit::Cancelled => "the search was cancelled",
             Limit::Capacity => "the model has more states than the checker can number",
+            Limit::ExplicitOnly => "this check needs the explicit engine",
             Limit::Peer => "a process of the cluster was lost",
             Limit::Unchecked => "the model is safe, but a cluster leaves liveness and formulas unchecked",
             Limit::Encoding => "a state cannot be stored exactly",

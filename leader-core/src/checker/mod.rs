@@ -1,11 +1,13 @@
 //! The entry point: a model and the settings to check it with.
 
+mod choice;
 #[cfg(feature = "cluster")]
 mod distributed;
 mod empty_rulesets;
 mod phases;
 mod selection;
 mod storage;
+mod turns;
 
 pub use selection::UnknownProperty;
 
@@ -14,10 +16,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::explicit::SingleProcess;
 use crate::model::System;
 use crate::settings::Settings;
-use crate::{Deadlock, Failure, FailureKind, Model, Progress, Report, Symmetry, Trace, simulation, temporal};
+use crate::{
+    Deadlock, Engine, Failure, FailureKind, Model, Progress, Report, Symmetry, Trace, simulation, temporal,
+};
 
 /// Checks a [`Model`]. Each setting has a default that is safe to leave.
 #[must_use = "a checker does nothing until it is run"]
@@ -41,6 +44,14 @@ impl<M: Model> Checker<M> {
     /// Sets when to reduce by symmetry.
     pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
         self.settings.symmetry = symmetry;
+        self
+    }
+
+    /// Sets how to explore. [`Engine::Symbolic`] cannot keep a graph, trust symmetry, limit depth or
+    /// states, or check closures and models in plain Rust: its report is then
+    /// [`Limit::ExplicitOnly`](crate::Limit::ExplicitOnly).
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.settings.engine = engine;
         self
     }
 
@@ -136,13 +147,13 @@ impl<M: Model> Checker<M> {
         Ok(report)
     }
 
-    /// Explores every reachable state, breadth first, and checks every property.
+    /// Explores every reachable state, and checks every property.
     ///
     /// # Panics
     /// If a model written by hand has an ill-formed temporal property, such as one that names an
     /// atom that does not exist.
     pub fn run(&self) -> Report {
-        self.in_this_process(|system, settings| phases::run(system, settings, &mut SingleProcess))
+        self.in_this_process(choice::run)
     }
 
     fn in_this_process(&self, check: impl Fn(&System, &Settings) -> Report) -> Report {

@@ -1,25 +1,35 @@
-//! The order of a check: choose a reduction and an engine, check safety, then temporal properties.
+//! The order of a check: choose a reduction, check safety, then temporal properties.
 
 use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::context::Context;
 use crate::description::{Description, FailureKind, Role};
-use crate::engine::{Counts, Engine, Exploration, Halt, no_state};
-use crate::explicit::{Peers, Search};
+use crate::engine::{Backend, Exploration, Halt, no_state};
+use crate::explicit::{BeforeLevel, Peers, Search};
 use crate::model::System;
 use crate::settings::Settings;
+use crate::symbolic::{Meter, Supervisor, Symbolic};
 use crate::symmetry::Choice;
-use crate::{Failure, Limit, Report, Trace, temporal};
+use crate::{Engine, Failure, Limit, Progress, Report, Trace, temporal};
 
 /// Checks a model, and begins again with less reduction whenever it proves not to be symmetric.
-pub(super) fn run(system: &System, settings: &Settings, peers: &mut impl Peers) -> Report {
-    let (mut choice, budget) = (Choice::new(&system.description, settings), Budget::new(settings));
+pub(super) fn explicit(
+    system: &System,
+    settings: &Settings,
+    budget: &Budget,
+    peers: &mut impl Peers,
+    before_level: &mut BeforeLevel,
+) -> Report {
+    let mut choice = Choice::new(&system.description, settings);
     loop {
         let reduction = choice.reduction();
-        let context = Context::new(system, settings, reduction.as_ref(), &budget);
+        let context = Context::new(system, settings, reduction.as_ref(), budget);
         let mut report = Report::new(&system.description);
-        let ending = context.pool.with_stack(|| run_engine(&context, peers, &mut report));
+        let ending = context.pool.with_stack(|| {
+            temporal::validate(&system.description, budget)?;
+            check(Search::new(&context, peers, &mut |outlook| before_level(outlook))?, &context, &mut report)
+        });
         match ending.unwrap_or(Err(Limit::Memory.into())) {
             Ok(()) => {}
             Err(Halt::Limit(limit)) => report.incomplete = Some(limit),
@@ -28,53 +38,82 @@ pub(super) fn run(system: &System, settings: &Settings, peers: &mut impl Peers) 
                 continue;
             }
         }
-        if let Some(limit) = report.failure.as_ref().and_then(|failure| failure.trace.omitted) {
-            report.warnings.push(format!("the trace is left out: {limit}"));
-        }
+        warn_of_omitted_trace(&mut report);
         choice.explain(&mut report);
         report.elapsed = budget.elapsed();
         return report;
     }
 }
 
-/// Chooses an engine, and takes it through the phases.
-fn run_engine(context: &Context, peers: &mut impl Peers, report: &mut Report) -> Result<(), Halt> {
-    temporal::validate(&context.system.description, context.budget)?;
-    check(Search::new(context, peers)?, context, report)
+/// Checks a model on this thread, which must have the stack that the symbolic engine needs.
+pub(super) fn symbolic(
+    system: &System,
+    settings: &Settings,
+    budget: &Budget,
+    supervisor: &Supervisor,
+) -> Report {
+    let context = Context::new(system, settings, None, budget);
+    let observed = |meter: &Meter| {
+        let (engine, states) = (Engine::Symbolic, meter.states.borrow().to_u64().unwrap_or(u64::MAX));
+        context.observe(|bytes, elapsed| Progress {
+            engine,
+            states,
+            transitions: 0,
+            depth: 0,
+            queued: 0,
+            bytes,
+            elapsed,
+        });
+        supervisor(meter)
+    };
+    let (meter, mut report) = (Meter::new(budget, &observed), Report::new(&system.description));
+    let ending = temporal::validate(&system.description, budget).map_err(Halt::from);
+    if let Err(Halt::Limit(limit)) =
+        ending.and_then(|()| check(Symbolic::new(&context, &meter), &context, &mut report))
+    {
+        report.incomplete = Some(limit);
+    }
+    warn_of_omitted_trace(&mut report);
+    Report { engine: Engine::Symbolic, ..report }
 }
 
-fn check(mut engine: impl Engine, context: &Context, report: &mut Report) -> Result<(), Halt> {
-    let Exploration { counts, failure, limit } = engine.check_safety()?;
-    (report.states, report.depth, report.failure) = (counts.states, counts.depth, failure);
-    report.firings.clone_from(&counts.firings);
+fn warn_of_omitted_trace(report: &mut Report) {
+    if let Some(limit) = report.failure.as_ref().and_then(|failure| failure.trace.omitted) {
+        report.warnings.push(format!("the trace is left out: {limit}"));
+    }
+}
+
+fn check(mut engine: impl Backend, context: &Context, report: &mut Report) -> Result<(), Halt> {
+    let Exploration { totals, ever_true, remarks, failure, limit } = engine.check_safety()?;
+    (report.totals, report.remarks, report.failure) = (totals, remarks, failure);
     limit.map_or(Ok(()), Err)?;
     if report.failure.is_some() {
         return Ok(());
     }
     let description = &context.system.description;
-    if counts.states == 0 {
+    if report.totals.states.is_zero() {
         report.failure = Some(no_state(description));
         return Ok(());
     }
     report.warn_of_idle_rules();
     report.warnings.extend(super::empty_rulesets::warnings(description));
-    report.remark_on_bounds(&counts.ever_true);
-    report.failure = missed_cover(description, &counts);
+    report.remark_on_bounds(&ever_true);
+    report.failure = missed_cover(description, &ever_true);
     let has_properties = !(description.liveness.is_empty() && description.equations.is_empty());
     let has_more = context.settings.keep_graph || report.failure.is_none() && has_properties;
     if !engine.checks_temporal() {
         return if has_more { Err(Limit::Unchecked.into()) } else { Ok(()) };
     }
     temporal::state_fairness(report);
-    temporal::warn_of_idle_premises(report, &counts.ever_true);
-    if has_more { engine.check_temporal(&counts, report) } else { Ok(()) }
+    temporal::warn_of_idle_premises(report, &ever_true);
+    if has_more { engine.check_temporal(&ever_true, report) } else { Ok(()) }
 }
 
-fn missed_cover(description: &Arc<Description>, counts: &Counts) -> Option<Failure> {
+fn missed_cover(description: &Arc<Description>, ever_true: &[bool]) -> Option<Failure> {
     let cover = description
         .predicates
         .iter()
-        .find(|cover| matches!(cover.role, Role::Cover(slot) if !counts.ever_true[slot]))?;
+        .find(|cover| matches!(cover.role, Role::Cover(slot) if !ever_true[slot]))?;
     Some(Failure {
         name: cover.name.clone(),
         message: "the cover was never true".to_owned(),

@@ -20,17 +20,18 @@ mod worker;
 
 use explored::{Expander, Expansion, Explored};
 
-use crate::engine::{Counts, Engine, Exploration, Halt};
+use crate::engine::{Backend, Counts, Exploration, Halt};
+use crate::report::Totals;
 use crate::symmetry::Asymmetry;
 use crate::{Limit, Report};
 pub(crate) use level::{Level, Share};
 pub(crate) use peers::{Peers, Router, SingleProcess};
-pub(crate) use search::Search;
+pub(crate) use search::{BeforeLevel, Outlook, Search};
 
 /// So many words of states in a level are worth another thread.
 const WORDS_PER_THREAD: usize = 1024;
 
-impl<T: Peers> Engine for Search<'_, T> {
+impl<T: Peers> Backend for Search<'_, T> {
     fn checks_temporal(&self) -> bool {
         T::HOLDS_EVERY_STATE
     }
@@ -43,12 +44,19 @@ impl<T: Peers> Engine for Search<'_, T> {
             Err(Halt::Asymmetry(asymmetry)) => return Err(asymmetry),
         };
         let counts = self.counts(failure.is_some() || limit == Some(Limit::Depth));
-        let (counts, limit) = self.peers.conclude(counts, limit);
-        Ok(Exploration { counts: counts, failure: failure.filter(|_| limit.is_none()), limit })
+        let (Counts { states, depth, firings, ever_true }, limit) = self.peers.conclude(counts, limit);
+        let totals = Totals::new(states, depth, &firings);
+        Ok(Exploration {
+            totals,
+            ever_true,
+            remarks: Vec::new(),
+            failure: failure.filter(|_| limit.is_none()),
+            limit,
+        })
     }
 
-    fn check_temporal(self, counts: &Counts, report: &mut Report) -> Result<(), Halt> {
-        let is_proved = self.is_proved_acyclic(counts);
+    fn check_temporal(self, ever_true: &[bool], report: &mut Report) -> Result<(), Halt> {
+        let is_proved = self.is_proved_acyclic(ever_true);
         if is_proved && report.description.equations.is_empty() {
             return Ok(());
         }
@@ -57,6 +65,6 @@ impl<T: Peers> Engine for Search<'_, T> {
         if is_proved && temporal::pass_by_levels(&explored, report)? {
             return Ok(());
         }
-        temporal::check(&explored, &counts.ever_true, report)
+        temporal::check(&explored, ever_true, report)
     }
 }

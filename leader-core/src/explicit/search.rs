@@ -16,7 +16,22 @@ use crate::store::Store;
 use crate::symmetry::Asymmetry;
 use crate::{Failure, Limit};
 
+/// Where a search stands before a level. None of it depends on the threads.
+pub(crate) struct Outlook {
+    /// The states of the earlier levels, and the steps from them.
+    pub expanded: u64,
+    pub transitions: u64,
+    /// The states of the last level, and of the one that comes next.
+    pub previous: u64,
+    pub next: u64,
+    pub is_reduced: bool,
+}
+
+/// Hears of each level before it is expanded, and may end the search.
+pub(crate) type BeforeLevel<'a> = dyn FnMut(Outlook) -> Result<(), Limit> + Send + 'a;
+
 pub(crate) struct Search<'a, T: Peers> {
+    before_level: &'a mut BeforeLevel<'a>,
     pub context: &'a Context<'a>,
     pub peers: &'a mut T,
     pub store: Store,
@@ -27,7 +42,11 @@ pub(crate) struct Search<'a, T: Peers> {
 }
 
 impl<'a, T: Peers> Search<'a, T> {
-    pub fn new(context: &'a Context<'a>, peers: &'a mut T) -> Result<Self, Limit> {
+    pub fn new(
+        context: &'a Context<'a>,
+        peers: &'a mut T,
+        before_level: &'a mut BeforeLevel<'a>,
+    ) -> Result<Self, Limit> {
         let proof = AcyclicProof::new(context).filter(|_| T::HOLDS_EVERY_STATE).map(Arc::new);
         let _for_threads = context.reserve_for_threads()?;
         let mut store = Store::new(&context.system.description, context.budget)?;
@@ -35,6 +54,7 @@ impl<'a, T: Peers> Search<'a, T> {
             store.watch_layering();
         }
         Ok(Search {
+            before_level,
             context,
             peers,
             store,
@@ -62,6 +82,13 @@ impl<'a, T: Peers> Search<'a, T> {
             }
             let elsewhere =
                 Share { states: states - self.store.len(), expanded: expanded - self.levels.end() };
+            (self.before_level)(Outlook {
+                expanded: expanded as u64,
+                transitions: self.workers.iter().flat_map(|worker| &worker.runner.firings).sum(),
+                previous: depth.checked_sub(1).map_or(0, |last| self.levels.get(last).len() as u64),
+                next: (states - expanded) as u64,
+                is_reduced: context.reduction.is_some(),
+            })?;
             self.levels.push(self.store.len())?;
             match self.expand(self.levels.get(depth), depth as u64, elsewhere) {
                 Ok(None) => {}
@@ -185,10 +212,10 @@ impl<'a, T: Peers> Search<'a, T> {
     }
 
     /// Whether the search alone has shown that the temporal properties hold.
-    pub(super) fn is_proved_acyclic(&self, counts: &Counts) -> bool {
+    pub(super) fn is_proved_acyclic(&self, ever_true: &[bool]) -> bool {
         self.store.len() > 0
             && self.store.is_layered()
             && self.workers.iter().all(|worker| worker.proof.is_some())
-            && self.proof.as_ref().is_some_and(|proof| proof.premises_held(|slot| counts.ever_true[slot]))
+            && self.proof.as_ref().is_some_and(|proof| proof.premises_held(|slot| ever_true[slot]))
     }
 }

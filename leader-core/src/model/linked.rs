@@ -152,6 +152,11 @@ impl<S> Linked<'_, S> {
 }
 
 impl<S> Kernel for Linked<'_, S> {
+    /// What a closure reads is not logged. An `EXTERN` function sees only its arguments.
+    fn can_trace(&self) -> bool {
+        self.invariants.is_empty() && self.link.kernel.can_trace()
+    }
+
     fn run(&self, job: Job<'_>) -> Outcome {
         if job.tasks.has(Tasks::INSPECT)
             && !self.invariants.iter().all(|sites| job.skips(sites.predicate))

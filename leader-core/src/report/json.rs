@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Failure, Firings, Report, Trace};
+use super::{Count, Failure, Firings, Report, Trace};
 use crate::Value;
 
 impl Report {
@@ -60,12 +60,12 @@ impl Serialize for Failure {
     }
 }
 
-impl Serialize for Firings<'_> {
+impl Serialize for Firings<'_, &Count> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
         object.serialize_entry("rule", &self.rule)?;
         object.serialize_entry("line", &self.line)?;
-        object.serialize_entry("count", &Value::from(self.count))?;
+        object.serialize_entry("count", self.count)?;
         object.end()
     }
 }
@@ -83,15 +83,16 @@ impl Serialize for Report {
         if let Some(seed) = self.seed {
             object.serialize_entry("seed", &Value::from(seed))?;
         }
-        object.serialize_entry("states", &Value::from(self.states))?;
-        object.serialize_entry("transitions", &Value::from(self.transitions()))?;
-        object.serialize_entry("depth", &self.depth)?;
+        object.serialize_entry("states", &self.totals.states)?;
+        object.serialize_entry("transitions", &self.transition_count())?;
+        object.serialize_entry("depth", &self.totals.depth)?;
+        object.serialize_entry("engine", self.engine.name())?;
         object.serialize_entry("seconds", &self.elapsed.as_secs_f64())?;
         if let Some(failure) = &self.failure {
             object.serialize_entry("failure", failure)?;
         }
         object.serialize_entry("formulas", &Object(&self.formulas))?;
-        object.serialize_entry("firings", &self.firings().collect::<Vec<_>>())?;
+        object.serialize_entry("firings", &self.firing_counts().collect::<Vec<_>>())?;
         object.serialize_entry("reduced", &self.reduced)?;
         object.serialize_entry("unreduced", &self.unreduced)?;
         object.serialize_entry("warnings", &self.warnings)?;

@@ -2,12 +2,15 @@
 
 mod bounds;
 mod compact;
+mod count;
 mod entries;
 mod json;
 mod text;
 mod trace;
 mod wording;
 
+pub use count::Count;
+pub(crate) use count::Totals;
 pub use entries::Entries;
 pub use trace::{Failure, Step, Trace};
 pub(crate) use wording::{arguments, counted, grouped, title};
@@ -15,9 +18,9 @@ pub(crate) use wording::{arguments, counted, grouped, title};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Limit;
 use crate::description::{Description, Rule};
 use crate::graph::StateGraph;
+use crate::{Engine, Limit};
 
 /// The answer to a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +35,13 @@ pub enum Verdict {
 
 /// How often a rule fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Firings<'r> {
+pub struct Firings<'r, N = u64> {
     /// The rule's declared name.
     pub rule: Option<&'r str>,
     /// Its line in its own file, from 1; 0 if there is none.
     pub line: u32,
     /// Its enabled instances, over all the states explored.
-    pub count: u64,
+    pub count: N,
 }
 
 /// A scalarset that the search did not reduce by, though it was asked to.
@@ -61,10 +64,8 @@ pub struct Report {
     pub(crate) description: Arc<Description>,
     pub(crate) failure: Option<Failure>,
     pub(crate) incomplete: Option<Limit>,
-    pub(crate) states: u64,
-    pub(crate) depth: u64,
-    /// One count for each rule.
-    pub(crate) firings: Vec<u64>,
+    pub(crate) engine: Engine,
+    pub(crate) totals: Totals,
     pub(crate) elapsed: Duration,
     pub(crate) warnings: Vec<String>,
     pub(crate) remarks: Vec<String>,
@@ -82,9 +83,8 @@ impl Report {
             description: description.clone(),
             failure: None,
             incomplete: None,
-            states: 0,
-            depth: 0,
-            firings: vec![0; description.rules.len()],
+            engine: Engine::Explicit,
+            totals: Totals::nothing(description),
             elapsed: Duration::ZERO,
             warnings: description
                 .late_reads
@@ -98,6 +98,11 @@ impl Report {
             seed: None,
             graph: None,
         }
+    }
+
+    /// The report of an engine that could not begin.
+    pub(crate) fn cut_short(description: &Arc<Description>, engine: Engine, limit: Limit) -> Report {
+        Report { engine, incomplete: Some(limit), ..Report::new(description) }
     }
 
     /// The answer.
@@ -127,18 +132,50 @@ impl Report {
     /// The distinct states found. A safety failure ends the counts at its level: they are of the
     /// states up to there, and of the transitions from earlier levels. At a limit they only say how
     /// far the search came.
+    pub fn state_count(&self) -> Count {
+        self.totals.states.clone()
+    }
+
+    /// [`Report::state_count`], as a `u64`.
+    ///
+    /// # Panics
+    /// If it does not fit, which only the symbolic engine can bring about.
+    #[track_caller]
     pub fn states(&self) -> u64 {
-        self.states
+        self.totals.states.expect_u64("state_count")
     }
 
     /// The enabled rule instances over all states, self-loops included.
-    pub fn transitions(&self) -> u64 {
-        self.firings.iter().sum()
+    pub fn transition_count(&self) -> Count {
+        self.totals.firings.iter().sum()
     }
 
-    /// The steps to the farthest state.
+    /// [`Report::transition_count`], as a `u64`.
+    ///
+    /// # Panics
+    /// If it does not fit, which only the symbolic engine can bring about.
+    #[track_caller]
+    pub fn transitions(&self) -> u64 {
+        self.transition_count().expect_u64("transition_count")
+    }
+
+    /// The steps to the farthest state. The symbolic engine knows that only after a safety failure.
+    pub fn known_depth(&self) -> Option<u64> {
+        self.totals.depth
+    }
+
+    /// [`Report::known_depth`], where it is known.
+    ///
+    /// # Panics
+    /// If it is not.
+    #[track_caller]
     pub fn depth(&self) -> u64 {
-        self.depth
+        self.totals.depth.expect("the symbolic engine did not find the depth: call `Report::known_depth`")
+    }
+
+    /// The engine whose report this is, which is never [`Engine::Auto`].
+    pub fn engine(&self) -> Engine {
+        self.engine
     }
 
     /// For a simulation, the seed that reproduces it. If it failed, this is the seed of the round
@@ -153,12 +190,24 @@ impl Report {
     }
 
     /// How often each rule fired, in the model's order.
-    pub fn firings(&self) -> impl Iterator<Item = Firings<'_>> {
-        let counted = self.description.rules.iter().zip(&self.firings);
-        counted.map(|(rule, &count)| Firings {
+    pub fn firing_counts(&self) -> impl Iterator<Item = Firings<'_, &Count>> {
+        let counted = self.description.rules.iter().zip(&self.totals.firings);
+        counted.map(|(rule, count)| Firings {
             rule: rule.name.as_deref(),
             line: self.description.locate(rule.line).1,
             count,
+        })
+    }
+
+    /// [`Report::firing_counts`], as `u64`s.
+    ///
+    /// # Panics
+    /// On coming to one that does not fit, which only the symbolic engine can bring about.
+    pub fn firings(&self) -> impl Iterator<Item = Firings<'_>> {
+        self.firing_counts().map(|Firings { rule, line, count }| Firings {
+            rule,
+            line,
+            count: count.expect_u64("firing_counts"),
         })
     }
 
@@ -218,8 +267,8 @@ impl Report {
 
     fn idle_rules(&self) -> impl Iterator<Item = &Rule> {
         // A rule with an action pairs up steps of processes, and many pairs rightly never meet.
-        let rules = self.description.rules.iter().zip(&self.firings);
-        rules.filter(|&(rule, &count)| count == 0 && rule.action.is_none()).map(|(rule, _)| rule)
+        let rules = self.description.rules.iter().zip(&self.totals.firings);
+        rules.filter(|&(rule, count)| count.is_zero() && rule.action.is_none()).map(|(rule, _)| rule)
     }
 
     /// What to try next, if the report gives no answer.

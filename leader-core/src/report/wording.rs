@@ -1,5 +1,7 @@
 //! The phrases that text, pages and warnings share.
 
+use std::fmt::Display;
+
 use super::compact::compact;
 use super::{Failure, Step, Trace};
 use crate::Value;
@@ -34,12 +36,15 @@ fn enclosed(params: &[(String, Value)], show: fn(&Value) -> String) -> String {
 }
 
 /// `1,234 states`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
-pub fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+pub fn grouped(count: impl Display) -> String {
+    let mut digits = count.to_string();
+    (1..digits.len().saturating_sub(2)).rev().step_by(3).for_each(|at| digits.insert(at, ','));
+    digits
 }
 
 impl Trace {

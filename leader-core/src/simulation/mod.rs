@@ -26,6 +26,7 @@ use crate::engine::{Counts, no_state};
 use crate::kernel::{Origin, Tasks};
 use crate::model::System;
 use crate::replay::Replay;
+use crate::report::Totals;
 use crate::report::{counted, title};
 use crate::runner::{IMPURE, Problem};
 use crate::settings::Settings;
@@ -58,8 +59,7 @@ pub(crate) fn run(system: &System, settings: &Settings) -> Report {
     let ending = context.pool.with_stack(|| simulation.play()).unwrap_or(Err(Limit::Memory));
     let (counts, _) = simulation.results.into_inner().unwrap_or_else(PoisonError::into_inner);
     let mut report = Report::new(description);
-    (report.states, report.depth, report.firings) =
-        (simulation.visits.into_inner(), counts.depth, counts.firings);
+    report.totals = Totals::new(simulation.visits.into_inner(), counts.depth, &counts.firings);
     report.elapsed = budget.elapsed();
     report.seed = Some(seed);
     match ending {
@@ -69,7 +69,7 @@ pub(crate) fn run(system: &System, settings: &Settings) -> Report {
             report
                 .remarks
                 .push("random runs cannot show that a model holds, and check only safety".to_owned());
-            if report.states > 0 {
+            if report.states() > 0 {
                 state_coverage(&mut report, &counts.ever_true);
             }
         }
@@ -80,8 +80,9 @@ pub(crate) fn run(system: &System, settings: &Settings) -> Report {
 /// Says how many rules fired and how many covers were met, and warns of the rest.
 fn state_coverage(report: &mut Report, ever_true: &[bool]) {
     report.warn_of_idle_rules();
-    let fired = report.firings.iter().filter(|&&count| count > 0).count();
-    let mut remark = format!("the runs fired {fired} of {}", counted(report.firings.len() as u64, "rule"));
+    let fired = report.firings().filter(|firings| firings.count > 0).count();
+    let mut remark =
+        format!("the runs fired {fired} of {}", counted(report.description.rules.len() as u64, "rule"));
     let (mut covers, mut met) = (0, 0);
     for cover in &report.description.predicates {
         let Role::Cover(slot) = cover.role else { continue };

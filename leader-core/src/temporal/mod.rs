@@ -4,6 +4,7 @@
 pub(crate) mod automaton;
 pub(crate) mod equations;
 pub(crate) mod fairness;
+pub(crate) mod lasso;
 pub(crate) mod normal;
 pub(crate) mod schema;
 pub(crate) mod tableau;

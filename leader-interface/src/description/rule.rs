@@ -13,6 +13,8 @@ pub struct Rule {
     pub source: String,
     /// The parameters that tell its instances apart.
     pub parameters: Vec<Parameter>,
+    /// An enabled instance disables those of rules with a higher number.
+    pub priority: i64,
     /// What a fair run owes each instance, or each actor.
     pub fairness: Fairness,
     /// Who takes the step, for fairness. If empty, each instance answers for itself.

@@ -26,10 +26,14 @@ pub trait Kernel: Sync {
     /// Every successor has reached the sink when this returns without a fault.
     fn run(&self, job: Job<'_>) -> Outcome;
 
-    /// Gets ready for [`Tasks::TRACE`], and says whether it can do that at all. If getting ready
-    /// takes long, it gives up once `stop` is set.
-    fn prepare_tracing(&self, _stop: &AtomicBool) -> bool {
+    /// Whether it has a traced form, and so can do [`Tasks::TRACE`].
+    fn can_trace(&self) -> bool {
         false
+    }
+
+    /// Gets that form ready, and says whether it could.
+    fn prepare_tracing(&self) -> bool {
+        self.can_trace()
     }
 }
 

@@ -1,5 +1,4 @@
 use std::cell::RefCell;
-use std::sync::atomic::AtomicBool;
 
 use super::{Context, DONE, Job, Kernel, Outcome, REFUTED, Status, Tasks};
 
@@ -90,7 +89,7 @@ impl<K: Kernel, T: Kernel> Kernel for WithTracing<K, T> {
         if job.tasks.has(Tasks::TRACE) { self.1.run(job) } else { self.0.run(job) }
     }
 
-    fn prepare_tracing(&self, _: &AtomicBool) -> bool {
+    fn can_trace(&self) -> bool {
         true
     }
 }

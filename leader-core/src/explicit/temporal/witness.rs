@@ -1,6 +1,7 @@
 //! Paths and lassos in the graph.
 
 use crate::graph::{Edge, Node};
+use crate::temporal::lasso::shorten;
 
 /// A run, or the beginning of one, that shows why a property fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,28 +18,8 @@ impl Witness {
     }
 
     /// The run `stem cycle cycle …`, written in the fewest steps.
-    pub(super) fn lasso(start: Node, mut stem: Vec<Edge>, mut cycle: Vec<Edge>) -> Witness {
-        let repeats = |period: &usize| {
-            cycle.len().is_multiple_of(*period) && cycle[*period..] == cycle[..cycle.len() - period]
-        };
-        if let Some(period) = (1..cycle.len()).find(repeats) {
-            cycle.truncate(period);
-        }
-        // The loop can begin a step earlier wherever the stem already goes its way.
-        let mut rolled = 0;
-        while let Some(step) = stem.last().filter(|_| !cycle.is_empty()) {
-            let before = |back: usize| cycle[cycle.len() - 1 - back % cycle.len()];
-            let source = stem.len().checked_sub(2).map_or(start, |earlier| stem[earlier].target);
-            if *step != before(rolled) || source != before(rolled + 1).target {
-                break;
-            }
-            stem.pop();
-            rolled += 1;
-        }
-        let turn = rolled.checked_rem(cycle.len()).unwrap_or(0);
-        cycle.rotate_right(turn);
-        let loop_start = Some(stem.len());
-        stem.append(&mut cycle);
-        Witness { start, steps: stem, loop_start }
+    pub(super) fn lasso(start: Node, stem: Vec<Edge>, cycle: Vec<Edge>) -> Witness {
+        let (steps, loop_start) = shorten(&start, stem, cycle, |step| &step.target, Edge::eq);
+        Witness { start, steps, loop_start: Some(loop_start) }
     }
 }

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{Report, Verdict, counted, grouped, idle_warning, title};
+use crate::Engine;
 use lines::Lines;
 use style::{GREEN, Plain, RED, YELLOW, styled};
 
@@ -28,8 +29,8 @@ impl Display for Verdict {
 impl Report {
     /// A table of how often each rule fired, one line for each.
     pub fn firing_table(&self) -> String {
-        let width = self.firings().map(|firings| grouped(firings.count).len()).max().unwrap_or(0);
-        let rows = self.firings().zip(&self.description.rules).map(|(firings, rule)| {
+        let width = self.firing_counts().map(|firings| grouped(firings.count).len()).max().unwrap_or(0);
+        let rows = self.firing_counts().zip(&self.description.rules).map(|(firings, rule)| {
             let title = title(&self.description, "rule", firings.rule, rule.line);
             format!("  {:>width$}  {}\n", grouped(firings.count), Plain(title))
         });
@@ -78,12 +79,15 @@ impl Report {
             (None, None) => {}
         }
         if let Some(seed) = self.seed {
-            let (steps, seconds) = (counted(self.states, "random step"), self.elapsed.as_secs_f64());
-            return write!(f, "{steps}, depth {}, {seconds:.2} s, seed {seed}", self.depth);
+            let (steps, seconds) = (counted(&self.totals.states, "random step"), self.elapsed.as_secs_f64());
+            return write!(f, "{steps}, depth {}, {seconds:.2} s, seed {seed}", self.depth());
         }
         let (states, transitions) =
-            (counted(self.states, "state"), counted(self.transitions(), "transition"));
-        write!(f, "{states}, {transitions}, depth {}, {:.2} s", self.depth, self.elapsed.as_secs_f64())
+            (counted(&self.totals.states, "state"), counted(self.transition_count(), "transition"));
+        write!(f, "{states}, {transitions}, ")?;
+        self.totals.depth.map_or(Ok(()), |depth| write!(f, "depth {depth}, "))?;
+        write!(f, "{:.2} s", self.elapsed.as_secs_f64())?;
+        if self.engine == Engine::Symbolic { f.write_str(", symbolic engine") } else { Ok(()) }
     }
 }
 
