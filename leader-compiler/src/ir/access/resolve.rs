@@ -30,10 +30,7 @@ impl<'a> Resolver<'a> {
     pub fn routine(mut self, routine: &Routine) -> Vec<Node> {
         (self.result, self.statement) = (routine.result, routine.span);
         for (position, parameter) in routine.parameters.iter().enumerate() {
-            let path = self.bind(parameter.local, Base::Parameter(position, parameter.local));
-            if routine.external {
-                self.access(path, Effect::Read);
-            }
+            self.bind(parameter.local, Base::Parameter(position, parameter.local));
         }
         self.body(&routine.body);
         self.nodes
@@ -370,9 +367,13 @@ impl<'a> Resolver<'a> {
     /// Gives the place of the result.
     fn call(&mut self, call: &Call) -> Option<Path> {
         let (model, routine) = (self.model, call.routine);
-        let arguments = (model.routines[routine].parameters.iter().zip(&call.arguments))
+        let arguments: Vec<Path> = (model.routines[routine].parameters.iter().zip(&call.arguments))
             .map(|(parameter, argument)| self.reference(argument, model.locals[parameter.local].ty))
             .collect();
+        // Rust code has no statements of its own, so its reads belong to this one.
+        if model.routines[routine].external {
+            arguments.iter().for_each(|argument| self.access(argument.clone(), Effect::Read));
+        }
         let result = model.routines[routine].result.map(|ty| Base::Temporary(self.temporary(), ty).into());
         self.nodes.push(Node::Call(Invocation { routine, arguments, result: result.clone() }));
         result
