@@ -99,6 +99,25 @@ fn undefined_values_spread_through_rules() {
     }
 }
 
+#[test]
+fn a_routine_is_not_followed_again_for_each_call() {
+    let level = |n: u32| format!("procedure f{}(); begin f{n}(); f{n}() end;", n + 1);
+    let routines: String = (0..30).map(level).collect();
+    let rules = format!("procedure f0(); begin x := y; undefine s end; {routines} rule f30() end");
+    assert_eq!(optional("", "", &rules), "s");
+}
+
+#[test]
+fn a_routine_that_writes_much_still_undefines_what_its_caller_defined() {
+    let variables: String = (0..20).map(|n| format!("var v{n}: I;")).collect();
+    let stores: String = (0..20).map(|n| format!("v{n} := 0;")).collect();
+    let rules = format!(
+        "{variables} procedure Much(i: I); begin {stores} undefine a[i] end;
+         ruleset i: I do rule a[i] := 0; Much(i); x := a[i] end end"
+    );
+    assert_eq!(optional("", "", &rules).replace('v', ""), "xa");
+}
+
 /// Unpacking panics on an undefined value that is no `Option`.
 #[test]
 fn every_state_of_the_classic_models_unpacks() {

@@ -13,6 +13,10 @@ use crate::ir::*;
 /// How many calls within each other are followed.
 const DEPTH: usize = 32;
 
+/// In a rule, a routine that writes more variables than this is told nothing of the state or of its
+/// caller's counters, and tells nothing back. Few of its calls would share an [`Entry`] otherwise.
+const MOST_WRITES: usize = 16;
+
 /// All that a routine's run depends on.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Entry {
@@ -63,8 +67,12 @@ impl Flow<'_> {
 
     fn enter(&mut self, id: RoutineId, mut arguments: Vec<(Base, Binding)>) -> Leaves {
         let effects = self.effects.of_routine(id);
-        let copies =
-            Vec::from_iter((0..arguments.len()).map(|position| self.copy(effects, &arguments, position)));
+        let is_large = !self.starting && effects.writes.len() > MOST_WRITES;
+        let is_kept = |memory| !is_large || !matches!(memory, Memory::State(_));
+        let copies = Vec::from_iter((0..arguments.len()).map(|position| match arguments[position].1 {
+            Binding::Counter(..) if is_large => Some(vec![true]),
+            _ => self.copy(effects, &arguments, position),
+        }));
         self.calls.push(id);
         let depth = self.calls.len();
         for ((parameter, binding), copy) in arguments.iter_mut().zip(copies) {
@@ -74,12 +82,13 @@ impl Flow<'_> {
                 *binding = Binding::Place(own);
             }
         }
-        let facts = self.facts.split_off(|memory| {
+        let mut facts = self.facts.split_off(|memory| {
             let is_used =
                 |id| [&effects.reads, &effects.writes].iter().any(|it| it.contains(&Storage::Variable(id)));
             matches!(memory, Memory::State(id) if is_used(id))
                 || places(&arguments).any(|(_, spot)| spot.path.outline.memory == memory)
         });
+        facts.forget_defined(|memory| !is_kept(memory));
         let entry = Entry { routine: id, depth, starting: self.starting, arguments, facts };
         let exit = self.summaries.get(&entry).cloned().unwrap_or_else(|| {
             let outer =
@@ -93,6 +102,7 @@ impl Flow<'_> {
             let result = result.map_or(Vec::new(), |result| self.load(&result));
             let is_outer = |memory| !matches!(memory, Memory::Local(own, _) if own == depth);
             let undone = self.undone.drain(..).filter(|path| is_outer(path.outline.memory)).collect();
+            self.facts.forget_defined(|memory| !is_kept(memory));
             let exit = Exit { facts: self.facts.split_off(is_outer), undone, result };
             (self.facts, self.undone) = outer;
             self.summaries.insert(entry, exit.clone());
@@ -110,10 +120,13 @@ impl Flow<'_> {
     fn copy(&mut self, effects: &Effects, arguments: &[(Base, Binding)], position: usize) -> Option<Leaves> {
         let (Base::Parameter(_, parameter), Binding::Place(spot)) = &arguments[position] else { return None };
         let written = effects.written_before.get(parameter)?;
-        let may_change = self
-            .written(written, arguments)
-            .iter()
-            .any(|it| it.path.outline.memory == spot.path.outline.memory);
+        let memory = spot.path.outline.memory;
+        let is_written = |(base, other): (Base, &Spot)| {
+            other.path.outline.memory == memory
+                && matches!(base, Base::Parameter(_, it) if written.contains(&Storage::Local(it)))
+        };
+        let may_change = matches!(memory, Memory::State(id) if written.contains(&Storage::Variable(id)))
+            || places(arguments).any(is_written);
         let (leaves, value) = (self.leaves(spot), self.load(spot));
         let is_copied = |(leaf, &is_defined): (&Spot, &bool)| {
             let stays_defined = leaf.multisets == 0 && self.is_always_defined(leaf);
@@ -135,25 +148,18 @@ impl Flow<'_> {
 
     fn assume_the_worst(&mut self, id: RoutineId, arguments: &[(Base, Binding)]) {
         self.unfollowed.insert(id);
-        for spot in self.written(&self.effects.of_routine(id).writes, arguments) {
+        let writes = &self.effects.of_routine(id).writes;
+        let variables = writes.iter().filter_map(|it| {
+            if let Storage::Variable(id) = *it { Some(self.whole(Base::Variable(id))) } else { None }
+        });
+        let is_written =
+            |base| matches!(base, Base::Parameter(_, it) if writes.contains(&Storage::Local(it)));
+        let parameters =
+            places(arguments).filter(|&(base, _)| is_written(base)).map(|(_, spot)| spot.clone());
+        for spot in Vec::from_iter(variables.chain(parameters)) {
             let nothing = vec![false; self.leaves(&spot).len()];
             self.store(&spot, &nothing);
         }
-    }
-
-    /// The caller's memory behind some of a routine's writes.
-    fn written<'s>(
-        &self,
-        writes: impl IntoIterator<Item = &'s Storage>,
-        arguments: &[(Base, Binding)],
-    ) -> Vec<Spot> {
-        let spot = |storage: &Storage| match *storage {
-            Storage::Variable(id) => Some(self.whole(Base::Variable(id))),
-            Storage::Local(local) => places(arguments)
-                .find(|(it, _)| matches!(it, Base::Parameter(_, own) if *own == local))
-                .map(|(_, spot)| spot.clone()),
-        };
-        writes.into_iter().filter_map(spot).collect()
     }
 }
 

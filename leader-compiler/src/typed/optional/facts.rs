@@ -123,6 +123,10 @@ impl Facts {
         self.unreachable = part.unreachable;
     }
 
+    pub fn forget_defined(&mut self, is_forgotten: impl Fn(Memory) -> bool) {
+        self.defined.retain(|outline, _| !is_forgotten(outline.memory));
+    }
+
     pub fn forget_counter(&mut self, counter: LocalId) {
         for known in self.defined.values_mut() {
             known.retain(|keys| places_of(counter, keys).is_empty());
