@@ -1,7 +1,7 @@
 //! What the compiler proves, and what it refuses to vouch for.
 
 use leader_compiler::codegen::Generated;
-use leader_compiler::{Source, compile};
+use leader_compiler::{Source, compile_module};
 use leader_core::description::Description;
 
 const DECLARATIONS: &str = "
@@ -14,7 +14,7 @@ const DECLARATIONS: &str = "
 
 fn compiled(rules: &str) -> Generated {
     let source = Source::from_bytes("test.m", format!("{DECLARATIONS} {rules}").as_bytes());
-    compile(&source, &[]).unwrap_or_else(|_| panic!("rejected: {rules}"))
+    compile_module(&source, &[]).unwrap_or_else(|_| panic!("rejected: {rules}")).generated
 }
 
 /// Whether the rules keep the reduction without ever being run in a second order.
@@ -114,6 +114,17 @@ fn the_idioms_are_proved_through_routines() {
             "{body}"
         );
     }
+}
+
+#[test]
+fn a_read_by_rust_code_conflicts_like_any_other() {
+    let counted = |look: &str| {
+        let rule = "rule for q: P do a[q] := look(x); if q = p then x := 1 end end end";
+        compiled(&format!("{look} {rule}")).kernel.to_string().matches("conflicting . wrapping_add").count()
+    };
+    let in_murphi = counted("function look(v: 0 .. 9): boolean; begin return v = 0 end;");
+    assert!(in_murphi >= 2);
+    assert_eq!(counted("extern function look(v: 0 .. 9): boolean;"), in_murphi);
 }
 
 #[test]
