@@ -43,7 +43,7 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
                         return start(job);
                     }
                     let tasks = job.tasks;
-                    let mut batch = rt::Batch::<#words>::new(job);
+                    let mut batch = rt::BatchRunner::<#words>::new(job);
                     if tasks.has(rt::Tasks::INSPECT) { #inspect }
                     if tasks.has(rt::Tasks::FIRE) { #fire }
                     batch.finish()
@@ -54,13 +54,13 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
             fn start(job: rt::Job<'_>) -> rt::Outcome {
                 let mut undefined = [0u64; #words];
                 undefine_state(&mut undefined);
-                let mut batch = rt::Batch::<#words>::new(job.with_states(&undefined));
+                let mut batch = rt::BatchRunner::<#words>::new(job.with_states(&undefined));
                 #start
                 batch.finish()
             }
 
             /// Whether a new state meets the assumptions.
-            fn admit(cx: &mut rt::Context, s: &State) -> rt::Status {
+            fn admit(cx: &mut rt::StepContext, s: &State) -> rt::Status {
                 #admit
                 rt::DONE
             }

@@ -131,7 +131,7 @@ pub fn write(plan: &Plan, unit: &mut Unit, variant: &Variant, is_called: bool) -
     let mut takes = [is_general; 2];
     for_each_name(body.clone(), &mut |name| takes = [takes[0] | (name == "cx"), takes[1] | (name == "s")]);
     let (context, state) =
-        (takes[0].then(|| quote!(cx: &mut rt::Context,)), takes[1].then(|| quote!(#state,)));
+        (takes[0].then(|| quote!(cx: &mut rt::StepContext,)), takes[1].then(|| quote!(#state,)));
     unit.functions.push(quote!(fn #name(#context #state #(#parameters),*) -> #output { #body }));
     Callee { name, fallible, takes }
 }

@@ -103,7 +103,7 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     emitter.body(&rule.body, |_| {});
     emitter.sort_written(&written(&effects));
     emitter.emit(if plan.has_assumption { quote!(admit(cx, s)) } else { quote!(rt::DONE) });
-    let signature = quote!(fn #name(cx: &mut rt::Context, s: &State, #next instance: u32) -> rt::Status);
+    let signature = quote!(fn #name(cx: &mut rt::StepContext, s: &State, #next instance: u32) -> rt::Status);
     emitter.finish(quote!(#attribute #signature), 1);
 }
 
@@ -130,7 +130,7 @@ pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, c
         emitter.when(broken, |this| this.leave(quote!(rt::REFUTED)));
     }
     emitter.emit(quote!(rt::DONE));
-    emitter.finish(quote!(fn #name(cx: &mut rt::Context, s: &State, instance: u32) -> rt::Status), 1);
+    emitter.finish(quote!(fn #name(cx: &mut rt::StepContext, s: &State, instance: u32) -> rt::Status), 1);
 }
 
 fn sorter_name(variable: VariableId) -> Ident {
@@ -143,7 +143,7 @@ pub fn sorter(plan: &Plan, unit: &mut Unit, variable: VariableId) {
     emitter.sort_multisets(&emitter.state_variable(variable), Some(&parent(plan)));
     let name = sorter_name(variable);
     let parameters = match emitter.unit.is_traced {
-        true => quote!(cx: &mut rt::Context, s: &State),
+        true => quote!(cx: &mut rt::StepContext, s: &State),
         false => quote!(s: &mut State, parent: &State),
     };
     emitter.finish(quote!(#[inline(never)] fn #name(#parameters)), 1);

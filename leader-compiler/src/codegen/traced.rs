@@ -57,7 +57,7 @@ pub fn kernel(plan: &Plan) -> TokenStream {
                 }
             }
 
-            fn admit(cx: &mut rt::Context, s: &State) -> rt::Status {
+            fn admit(cx: &mut rt::StepContext, s: &State) -> rt::Status {
                 #admit
                 rt::DONE
             }

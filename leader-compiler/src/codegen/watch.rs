@@ -55,7 +55,7 @@ pub fn reordered_step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule) {
     emitter.emit(quote!(rt::in_every_order(cx, s, next, instance, #once, &[#(#sizes),*])));
     emitter.frame_words += plan.layout.state.words();
     emitter.finish(
-        quote!(fn #name(cx: &mut rt::Context, s: &State, next: &mut State, instance: u32) -> rt::Status),
+        quote!(fn #name(cx: &mut rt::StepContext, s: &State, next: &mut State, instance: u32) -> rt::Status),
         1,
     );
 }

@@ -1,21 +1,18 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
-    Context, DISABLED, DONE, FAULT, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUSED, REFUTED, SlicedBool, Status,
+    StepContext, DISABLED, DONE, FAULT, FEWEST_TO_SLICE, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUSED, REFUTED, SlicedBool, Status,
     Tasks,
 };
-
-/// Smaller batches do not repay the cost of slicing.
-const FEWEST_TO_SLICE: usize = 8;
 
 /// Decides a guard or a predicate's instance for many lanes at once, as far as it can.
 pub type SlicedGuard = fn(&mut Planes<'_>, Lanes, u32) -> SlicedBool;
 
 /// Evaluates a predicate's instance on one state.
-pub type Test<const WORDS: usize> = fn(&mut Context<'_>, &[u64; WORDS], u32) -> Status;
+pub type Test<const WORDS: usize> = fn(&mut StepContext<'_>, &[u64; WORDS], u32) -> Status;
 
 /// Tests an instance's guard on one state and, if it holds, builds the successor.
-pub type Step<const WORDS: usize> = fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status;
+pub type Step<const WORDS: usize> = fn(&mut StepContext<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status;
 
 /// Where the lanes in which a predicate holds are recorded.
 #[derive(Clone, Copy)]
@@ -31,8 +28,8 @@ pub enum Record {
 /// One job in progress. It goes through the model instance by instance, and through the states
 /// within each: a bit-sliced guard then discards most states at once, and the same code runs many times in a
 /// row, which the processor predicts well. After a fault or a request to stop, it does nothing more.
-pub struct Batch<'a, const WORDS: usize> {
-    context: Context<'a>,
+pub struct BatchRunner<'a, const WORDS: usize> {
+    context: StepContext<'a>,
     states: &'a [[u64; WORDS]],
     planes: Option<Planes<'a>>,
     successors: &'a mut [[u64; WORDS]],
@@ -49,7 +46,7 @@ pub struct Batch<'a, const WORDS: usize> {
     outcome: Outcome,
 }
 
-impl<'a, const WORDS: usize> Batch<'a, WORDS> {
+impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
     /// Reading a wide state in vectors just after a store to one word of it stalls the processor,
     /// so such successors are compared with their parents only when they are sent off.
     const COMPARES_LATE: bool = WORDS > 2;
@@ -60,8 +57,8 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         let Job { tasks, watched, stop, skipped, states: words, scratch, successors, origins, firings, truths, sink } =
             job;
         let states = words.as_chunks().0;
-        Batch {
-            context: Context::new(tasks.has(Tasks::NOTES), watched, Origin(0), truths, sink),
+        BatchRunner {
+            context: StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), truths, sink),
             states,
             planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
@@ -125,7 +122,7 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
         rule: u32,
         instances: u32,
         sliced: SlicedGuard,
-        step: impl Fn(&mut Context<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status,
+        step: impl Fn(&mut StepContext<'_>, &[u64; WORDS], &mut [u64; WORDS], u32) -> Status,
     ) {
         let (states, keep_self_loops, stop) = (self.states, self.keep_self_loops, self.stop);
         let (mut pending, mut fired, mut enabled, mut moved) = (self.pending, 0, 0, 0);
@@ -227,8 +224,8 @@ impl<'a, const WORDS: usize> Batch<'a, WORDS> {
 
     #[cold]
     fn fail(&mut self, in_predicate: bool, status: Status) {
-        let Context { origin, value, disorder, .. } = self.context;
-        let status = disorder.unwrap_or(status);
+        let StepContext { origin, value, order_dependence, .. } = self.context;
+        let status = order_dependence.unwrap_or(status);
         self.outcome.fault = Some(Fault { in_predicate, origin, site: status - FAULT, value });
         self.live = 0;
     }

@@ -17,7 +17,7 @@ pub const FAULT: Status = 3;
 const MOST_PUTS: u32 = 10_000;
 
 /// What generated code can reach besides the state.
-pub struct Context<'a> {
+pub struct StepContext<'a> {
     /// The offending value of the last fault.
     pub value: i128,
     /// The loop iterations and calls that this firing has left.
@@ -33,7 +33,7 @@ pub struct Context<'a> {
     /// Counts the statements that at most one iteration of a watched loop may run.
     pub conflicting: u32,
     /// The status of the first code that was found to depend on an order.
-    pub(super) disorder: Option<Status>,
+    pub(super) order_dependence: Option<Status>,
     pub(super) order: OrderCheck,
     /// The last firing that met a `put`, and how many it met.
     pub(super) puts: (Origin, u32),
@@ -42,7 +42,7 @@ pub struct Context<'a> {
     pub(super) sink: &'a mut dyn Sink,
 }
 
-impl<'a> Context<'a> {
+impl<'a> StepContext<'a> {
     #[inline]
     pub(super) fn new(
         noting: bool,
@@ -51,9 +51,9 @@ impl<'a> Context<'a> {
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (abandoned, value, fuel, depth, conflicting, disorder, order) = Default::default();
+        let (abandoned, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
         let puts = (origin, 0);
-        Context { abandoned, value, fuel, depth, noting, watched, conflicting, disorder, order, puts, origin, truths, sink }
+        StepContext { abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, truths, sink }
     }
 
     /// Records that the current state meets the goal with this truth slot.

@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 
-use super::{Context, DONE, Job, Kernel, Outcome, REFUTED, Status, Tasks};
+use super::{StepContext, DONE, Job, Kernel, Outcome, REFUTED, Status, Tasks};
 
 /// A log is cut off at so many words. An endless loop would fill the memory with it.
 const LONGEST_LOG: usize = 1 << 20;
@@ -95,7 +95,7 @@ impl<K: Kernel, T: Kernel> Kernel for WithTracing<K, T> {
 }
 
 /// Runs an instance of a rule or a predicate.
-pub type TracedCode = fn(&mut Context<'_>, &TracedState, u32) -> Status;
+pub type TracedCode = fn(&mut StepContext<'_>, &TracedState, u32) -> Status;
 
 /// The state as traced code sees it. It cannot be indexed, so no access can miss the log.
 pub struct TracedState(RefCell<Recorder>);
@@ -130,9 +130,9 @@ impl Recorder {
 
 impl TracedState {
     /// Does a job with [`Tasks::TRACE`]. `code` runs the instance.
-    pub fn run(job: Job<'_>, code: &dyn Fn(&mut Context<'_>, &TracedState, u32) -> Status) -> Outcome {
+    pub fn run(job: Job<'_>, code: &dyn Fn(&mut StepContext<'_>, &TracedState, u32) -> Status) -> Outcome {
         let (origin, words) = (job.origins[0], job.states.to_vec());
-        let mut context = Context::new(false, 0, origin, job.truths, job.sink);
+        let mut context = StepContext::new(false, 0, origin, job.truths, job.sink);
         let state = TracedState(RefCell::new(Recorder {
             words,
             log: vec![0],
@@ -202,7 +202,7 @@ impl TracedState {
 
     /// Ends the piece that began at `start`. `live` has all of it that later code can see, but for the state.
     #[inline(never)]
-    pub fn merge(&self, context: &Context<'_>, start: u64, live: &[u64]) {
+    pub fn merge(&self, context: &StepContext<'_>, start: u64, live: &[u64]) {
         let Recorder { log, accesses, begun, multisets, .. } = &mut *self.0.borrow_mut();
         if *accesses > start >> 32 && log.len() < LONGEST_LOG {
             let head = log.len();

@@ -1,4 +1,4 @@
-use super::{Context, DISABLED, DONE, FAULT, REFUTED, Scalarsets, Status, Step};
+use super::{StepContext, DISABLED, DONE, FAULT, REFUTED, Scalarsets, Status, Step};
 
 /// The most members that are put in every order, and the most orders in which one step is run.
 const MOST_MEMBERS: usize = 6;
@@ -36,14 +36,14 @@ pub struct Watch {
 impl Watch {
     /// Begins a loop over these scalarsets.
     #[inline(always)]
-    pub fn new(cx: &Context<'_>, scalarsets: Scalarsets) -> Watch {
+    pub fn new(cx: &StepContext<'_>, scalarsets: Scalarsets) -> Watch {
         let watched = cx.watched & scalarsets;
         Watch { watched, ended: false, abandoned: false, failed: false, fault: DONE, conflicting: 0 }
     }
 
-    /// Begins a loop that takes its members from [`Context::reorder`].
+    /// Begins a loop that takes its members from [`StepContext::reorder`].
     #[inline(always)]
-    pub fn reorderable(cx: &Context<'_>, scalarsets: Scalarsets) -> Watch {
+    pub fn reorderable(cx: &StepContext<'_>, scalarsets: Scalarsets) -> Watch {
         Watch::new(cx, scalarsets & !cx.order.reordered)
     }
 
@@ -63,7 +63,7 @@ impl Watch {
 
     /// The fault of the whole loop, if any: `dependence` if some order might end otherwise.
     #[inline(always)]
-    pub fn fault(&self, cx: &mut Context<'_>, is_reorderable: bool, dependence: Status) -> Status {
+    pub fn fault(&self, cx: &mut StepContext<'_>, is_reorderable: bool, dependence: Status) -> Status {
         let endings = self.ended as u32 + self.abandoned as u32 + self.failed as u32;
         if self.watched == 0 || self.conflicting <= 1 && endings <= 1 {
             return self.fault;
@@ -75,11 +75,11 @@ impl Watch {
     }
 }
 
-impl Context<'_> {
+impl StepContext<'_> {
     /// Notes that order matters. That outranks any fault with which the step goes on to end.
     #[cold]
     pub fn depends_on_order(&mut self, status: Status) -> Status {
-        *self.disorder.get_or_insert(status)
+        *self.order_dependence.get_or_insert(status)
     }
 
     /// The value that a loop takes in place of `value`, where the members of the scalarset at a
@@ -121,7 +121,7 @@ impl OrderCheck {
 /// scalarsets.
 #[inline(always)]
 pub fn in_every_order<const WORDS: usize>(
-    cx: &mut Context<'_>,
+    cx: &mut StepContext<'_>,
     state: &[u64; WORDS],
     next: &mut [u64; WORDS],
     instance: u32,
@@ -141,12 +141,12 @@ pub fn in_every_order<const WORDS: usize>(
 #[cold]
 #[inline(never)]
 fn compare_orders(
-    cx: &mut Context<'_>,
+    cx: &mut StepContext<'_>,
     next: &mut [u64],
     previous: &mut [u64],
-    step: &mut dyn FnMut(&mut Context<'_>, &mut [u64]) -> Status,
+    step: &mut dyn FnMut(&mut StepContext<'_>, &mut [u64]) -> Status,
 ) -> Status {
-    let dependence = cx.disorder.take().unwrap_or(FAULT);
+    let dependence = cx.order_dependence.take().unwrap_or(FAULT);
     // The runs that were cut short have recorded their covers too.
     let mut ever_covered = cx.order.covered;
     let status = 'widen: loop {
@@ -161,11 +161,11 @@ fn compare_orders(
             let status = step(cx, next);
             ever_covered |= cx.order.covered;
             if cx.order.conflicts != 0 {
-                cx.disorder = None;
+                cx.order_dependence = None;
                 continue 'widen;
             }
             let same_state = ending.is_none() || !matches!(status, DONE | REFUTED) || next == previous;
-            if !same_state || *ending.get_or_insert((status, ever_covered)) != (status, cx.order.covered) || cx.disorder.is_some() {
+            if !same_state || *ending.get_or_insert((status, ever_covered)) != (status, cx.order.covered) || cx.order_dependence.is_some() {
                 break 'widen None;
             }
             previous.copy_from_slice(next);
