@@ -50,7 +50,7 @@ pub enum Command {
     /// Explore every reachable state and check the model's properties
     #[command(after_help = CHECK_EXAMPLES)]
     Check(Check),
-    /// Hunt for a failure on random runs, in constant memory
+    /// Hunt for a failure on random runs that seek out new situations
     #[command(after_help = SIMULATE_EXAMPLES)]
     Simulate(Simulate),
     /// Show the bits that each variable takes in a state
@@ -88,6 +88,12 @@ pub struct Run {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// The memory budget, such as 500MB or 4GiB [default: most of what there is]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    pub memory: Option<ByteSize>,
+    /// Also print how often each rule fired
+    #[arg(long, help_heading = "Output")]
+    pub firings: bool,
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
     pub json: bool,
@@ -113,9 +119,6 @@ pub struct Check {
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(GraphFile::new))]
     #[arg(help_heading = "Output")]
     pub graph: Option<GraphFile>,
-    /// The memory budget, such as 500MB or 4GiB [default: most of what there is]
-    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
-    pub memory: Option<ByteSize>,
     /// Stop searching after this time, such as 30s or 2h
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Limits")]
     pub max_time: Option<Duration>,
@@ -154,7 +157,7 @@ pub struct Simulate {
     /// Stop after this time, such as 30s or 2h [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Limits")]
     pub max_time: Option<Duration>,
-    /// The steps in each run [default: from 64 to 65,536]
+    /// Go no more than this many steps from a start state
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub max_depth: Option<u64>,
     /// Stop soon after this many steps in all

@@ -34,7 +34,6 @@ pub fn check(args: &Check) -> Result<Exit, Problem> {
     let (stop, max_time, status) = (Arc::clone(&job.stop.flag), job.stop.time_left(), job.status.clone());
     let mut checker = job.checker(&native, Status::searching)?;
     checker = checker.engine(args.engine.into()).symmetry(args.symmetry.into()).keep_graph(graph.is_some());
-    checker = set(checker, Checker::memory, args.memory.map(|size| size.0));
     checker = set(checker, Checker::max_depth, args.max_depth);
     checker = set(checker, Checker::max_states, args.max_states);
     let report = match cluster {
@@ -130,6 +129,7 @@ impl<'a> Job<'a> {
         let checker = self.args.only.iter().fold(checker, |checker, name| checker.only(name));
         let checker = self.args.skip.iter().fold(checker, |checker, name| checker.skip(name));
         checker.validate().map_err(|unknown| Problem::Usage(unknown.to_string()))?;
+        let checker = set(checker, Checker::memory, self.args.memory.map(|size| size.0));
         Ok(set(checker, Checker::threads, self.args.threads.map(usize::from)))
     }
 }
@@ -151,9 +151,10 @@ fn in_time(
 }
 
 fn publish(args: &Run, report: &Report) -> Exit {
+    let firings = if args.firings { report.firing_table() + "\n" } else { String::new() };
     let exit = match args.json {
         true => output::print_json(report, report.verdict().into()),
-        false => output::print(format_args!("{report:#}\n"), report.verdict().into()),
+        false => output::print(format_args!("{firings}{report:#}\n"), report.verdict().into()),
     };
     files::write_traces(report, args.trace_html.as_deref(), args.trace_itf.as_deref());
     exit

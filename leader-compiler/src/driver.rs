@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use crate::check::Checked;
 use crate::codegen::{self, Generated};
+use crate::declarations::declarations;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::{Override, Source, check, ir, limits, parser, premise, process, typed};
 
@@ -64,10 +65,12 @@ pub fn analyze(source: &Source, overrides: &[Override]) -> Result<ir::Model, Dia
         return Err(diagnostics);
     }
     let (program, mut diagnostics) = parser::parse(source);
+    let declarations = program.as_ref().map(|program| declarations(&program.items));
     let checked = program.map(|program| check::check(source, &program, overrides, &mut diagnostics));
     let Some(Checked { mut model, processes, sizes }) = checked.filter(|_| diagnostics.is_empty()) else {
         return Err(diagnostics.sorted());
     };
+    model.declarations = declarations.unwrap_or_default();
     process::lower(&mut model, &processes, source, &mut diagnostics);
     if let Some(excess) = sizes.count_lowered(&model) {
         diagnostics.report(excess);

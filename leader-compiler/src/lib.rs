@@ -13,6 +13,7 @@
 mod ast;
 mod check;
 pub mod codegen;
+mod declarations;
 mod diagnostic;
 mod driver;
 mod include;

@@ -88,5 +88,5 @@ pub use model::Compiled;
 pub use model::{
     Definition, Model, Packed, RuleOptions, SerdeState, Steps, from_fn, from_fn_with_serde, revised,
 };
-pub use report::{Count, Entries, Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
+pub use report::{Case, Count, Entries, Failure, Firings, Report, Step, Trace, Unreduced, Verdict};
 pub use settings::{Deadlock, Engine, Progress, Symmetry};

@@ -4,6 +4,7 @@ use crate::budget::{Budget, Reservation};
 use crate::description::{FailureKind, Rule};
 use crate::kernel::{Fault, Origin, Tasks};
 use crate::model::System;
+use crate::report::{CaseFinder, Cases};
 use crate::runner::{IMPURE, Problem, Runner};
 use crate::symmetry::{Asymmetry, Canonicalizer, Reduction};
 use crate::{Deadlock, Failure, Limit, Step, Trace, Value};
@@ -110,14 +111,17 @@ impl<'a> Replay<'a> {
             Problem::Inspection(fault) => {
                 let predicate = &description.predicates[fault.origin.rule() as usize];
                 let params = description.arguments(&predicate.parameters, fault.origin.instance());
-                self.fault(fault, params, predicate.line)
+                let cases = self.find_cases(fault, Tasks::INSPECT);
+                self.fault(fault, cases, params, predicate.line)
             }
             Problem::Step(fault) => {
                 let rule = &self.next_rules()[fault.origin.rule() as usize];
+                let cases = self.find_cases(fault, self.next_tasks());
                 let notes = self.record(fault.origin, self.state.clone(), true);
                 let notes = notes.iter().map(|(note, words)| (*note, &words[..]));
                 self.fault(
                     fault,
+                    cases,
                     Step::new(description, rule, fault.origin.instance(), notes).params,
                     rule.line,
                 )
@@ -130,6 +134,17 @@ impl<'a> Replay<'a> {
                 Failure { message, ..Failure::at(FailureKind::Deadlock, 0, self.trace) }
             }
         }
+    }
+
+    /// The members for which the condition of a fault is false, where `tasks` meet that fault.
+    fn find_cases(&mut self, fault: Fault, tasks: Tasks) -> Cases {
+        let description = &self.system.description;
+        let mut finder = CaseFinder::new(description);
+        let kind = description.sites[fault.site as usize].kind;
+        if matches!(kind, FailureKind::Invariant | FailureKind::Assertion) && !description.terms.is_empty() {
+            self.runner.find_clues(tasks, &self.state, &mut |note, words| finder.hear(note, words));
+        }
+        finder.cases
     }
 
     fn next_tasks(&self) -> Tasks {
@@ -170,7 +185,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The failure of the fault that was met last, within a rule or predicate that starts at `line`.
-    fn fault(self, fault: Fault, params: Vec<(String, Value)>, line: u32) -> Failure {
+    fn fault(mut self, fault: Fault, cases: Cases, params: Vec<(String, Value)>, line: u32) -> Failure {
         let description = &self.system.description;
         let site = &description.sites[fault.site as usize];
         let (mut name, mut message) = (site.name.clone(), site.message.clone());
@@ -186,6 +201,7 @@ impl<'a> Replay<'a> {
             message = if is_error { "the rule reported an error" } else { "the model panicked" }.to_owned();
         }
         let line = if site.line > 0 { site.line } else { line };
+        self.trace.cases = cases;
         Failure { name, params, message, ..Failure::at(site.kind, line, self.trace) }
     }
 }

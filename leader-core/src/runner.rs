@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use crate::budget::StopSignal;
-use crate::description::{Description, Role};
+use crate::description::{Description, Note, Purpose, Role};
 use crate::kernel::{
     FEWEST_TO_SLICE, Fault, Job, Kernel, LANES, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks,
 };
@@ -41,7 +41,7 @@ pub(crate) struct Runner<'a> {
     watched: Scalarsets,
     skipped: Vec<bool>,
     stop: Option<&'a StopSignal>,
-    has_notes: bool,
+    purposes: &'a [Note],
     /// If set, the notes of other steps are dropped.
     noted: Option<Origin>,
     scratch: Vec<u64>,
@@ -59,6 +59,9 @@ pub(crate) struct Runner<'a> {
 /// Takes some successors, and where each came from.
 pub(crate) type Receiver<'r> = dyn FnMut(&[u64], &[Origin]) + 'r;
 
+/// Takes a note's position and its value.
+pub(crate) type Listener<'l> = dyn FnMut(u32, &[u64]) + 'l;
+
 impl<'a> Runner<'a> {
     pub fn new(system: &'a System<'a>, reduction: Option<&'a Reduction>) -> Runner<'a> {
         let description = &system.description;
@@ -72,7 +75,7 @@ impl<'a> Runner<'a> {
             watched: reduction.map_or(0, |reduction| reduction.watched),
             stop: None,
             skipped: description.predicates.iter().map(|predicate| predicate.role == Role::Skipped).collect(),
-            has_notes: !description.notes.is_empty(),
+            purposes: &description.notes,
             noted: None,
             scratch: vec![0; scratch_words(description)],
             successors: vec![0; room * words],
@@ -106,7 +109,7 @@ impl<'a> Runner<'a> {
 
     /// Runs the kernel to the end of the batch, however long that takes.
     pub fn run(&mut self, tasks: Tasks, states: &[u64], receiver: &mut Receiver<'_>) -> Outcome {
-        self.run_until(&AtomicBool::new(false), tasks, states, receiver)
+        self.run_until(&AtomicBool::new(false), tasks, states, receiver, &mut |_, _| {})
     }
 
     /// Like `run`, but an interruption ends it within one firing. What it gave is then incomplete.
@@ -117,7 +120,7 @@ impl<'a> Runner<'a> {
         receiver: &mut Receiver<'_>,
     ) -> Result<Outcome, Limit> {
         let Some(stop) = self.stop else { return Ok(self.run(tasks, states, receiver)) };
-        let outcome = self.run_until(&stop.flag, tasks, states, receiver);
+        let outcome = self.run_until(&stop.flag, tasks, states, receiver, &mut |_, _| {});
         stop.check().map(|()| outcome)
     }
 
@@ -134,7 +137,7 @@ impl<'a> Runner<'a> {
         tasks: Tasks,
         state: &[u64],
     ) -> Result<Vec<(u32, Vec<u64>)>, Limit> {
-        if !self.has_notes {
+        if self.purposes.is_empty() {
             return Ok(Vec::new());
         }
         self.noted = Some(origin);
@@ -143,12 +146,24 @@ impl<'a> Runner<'a> {
         outcome.map(|_| self.notes.drain(..).map(|raw| (raw.note, raw.value)).collect())
     }
 
+    /// Does `tasks` on a state again, and passes on the clues of the condition that is false. They
+    /// can be very many, so they are never kept with the other notes.
+    pub fn find_clues(&mut self, tasks: Tasks, state: &[u64], listener: &mut Listener<'_>) {
+        let never = AtomicBool::new(false);
+        let stop = self.stop.map_or(&never, |stop| &stop.flag);
+        // No step has this origin.
+        self.noted = Some(Origin(u64::MAX));
+        self.run_until(stop, tasks | Tasks::NOTES, state, &mut |_, _| {}, listener);
+        self.noted = None;
+    }
+
     fn run_until(
         &mut self,
         stop: &AtomicBool,
         tasks: Tasks,
         states: &[u64],
         receiver: &mut Receiver<'_>,
+        listener: &mut Listener<'_>,
     ) -> Outcome {
         // A `memset` of nothing, at an empty vector's dangling address, is very slow on some processors.
         if !self.truths.is_empty() {
@@ -172,6 +187,8 @@ impl<'a> Runner<'a> {
                 receiver,
                 notes: &mut self.notes,
                 noted: self.noted,
+                purposes: self.purposes,
+                listener: &mut |note, words| listener(note, words),
             },
         })
     }
@@ -223,6 +240,8 @@ struct Relay<'r, 's, 'a> {
     receiver: &'r mut Receiver<'s>,
     notes: &'r mut Vec<RawNote>,
     noted: Option<Origin>,
+    purposes: &'a [Note],
+    listener: &'r mut Listener<'r>,
 }
 
 impl Sink for Relay<'_, '_, '_> {
@@ -236,7 +255,9 @@ impl Sink for Relay<'_, '_, '_> {
     }
 
     fn note(&mut self, origin: Origin, note: u32, value: &[u64]) {
-        if self.noted.is_none_or(|noted| noted == origin) {
+        if let Purpose::Clue(_) = self.purposes[note as usize].purpose {
+            (self.listener)(note, value);
+        } else if self.noted.is_none_or(|noted| noted == origin) {
             self.notes.push(RawNote { origin, note, value: value.to_vec() });
         }
     }

@@ -1,8 +1,8 @@
 //! Puts together a model's description.
 
 use leader_interface::description::{
-    self, Check, Claim, Description, Equation, Extern, Field, Fingerprinter, Formula, Include, Liveness, Ltl,
-    Obstacle, Parameter, Predicate, Role, Rule, Scalarset, Shape, Type,
+    self, Check, Claim, Declaration, Description, Equation, Extern, Field, Fingerprinter, Formula, Include,
+    Liveness, Ltl, Obstacle, Parameter, Predicate, Role, Rule, Scalarset, Shape, Type,
 };
 pub use leader_interface::description::{Content, FailureKind as Kind, Note, Purpose};
 use leader_interface::kernel::SCRATCH_PER_WORD;
@@ -75,7 +75,15 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
             .collect(),
         truth_slots: plan.truth_slots[model.predicates.items().len()],
         sites: unit.sites.items.iter().map(|it| describe_site(lines, it)).collect(),
+        declarations: (model.declarations.iter())
+            .map(|(name, span)| Declaration {
+                name: name.clone(),
+                line: lines.of(*span),
+                source: (plan.text)(*span).trim_end().to_owned(),
+            })
+            .collect(),
         notes: unit.notes.items.clone(),
+        terms: unit.terms.items.clone(),
         liveness: model.liveness.iter().map(|it| describe_liveness(lines, it)).collect(),
         fairness: positions(&model.fairness),
         premises: positions(&model.premises),

@@ -131,7 +131,7 @@ impl Emitter<'_> {
     }
 
     /// The `deciding` value if the code leaves the block that it is given, and else the other.
-    fn search(&mut self, deciding: bool, write: impl FnOnce(&mut Self, &Label)) -> Condition {
+    pub fn search(&mut self, deciding: bool, write: impl FnOnce(&mut Self, &Label)) -> Condition {
         let (result, decided, otherwise) = (self.label(), self.label(), !deciding);
         let (code, ()) = self.capture(|this| write(this, &decided));
         Condition::Code(

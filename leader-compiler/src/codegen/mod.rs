@@ -12,6 +12,7 @@ mod data;
 mod describe;
 mod emitter;
 mod evaluate;
+mod explain;
 mod expression;
 mod fill;
 mod integer;

@@ -40,7 +40,7 @@ impl Emitter<'_> {
     }
 
     /// The value has no effect, and a failure only makes it undefined.
-    fn output_value(&mut self, purpose: Purpose, value: &Expr) {
+    pub fn output_value(&mut self, purpose: Purpose, value: &Expr) {
         let is_number = matches!(self.plan.model.types[value.ty], TypeKind::Integer | TypeKind::Range { .. });
         let note =
             self.note(purpose, Content::Value(if is_number { Types::INTEGER } else { value.ty }.index()));
@@ -61,7 +61,7 @@ impl Emitter<'_> {
         self.emit(quote!((cx.fuel, cx.depth) = #budget;));
     }
 
-    fn note(&mut self, purpose: Purpose, content: Content) -> u32 {
+    pub fn note(&mut self, purpose: Purpose, content: Content) -> u32 {
         self.unit.notes.number(Note { purpose, content }) as u32
     }
 

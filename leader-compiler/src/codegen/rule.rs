@@ -122,9 +122,10 @@ pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, c
     );
     let broken = holds.not();
     if predicate.role == Role::Invariant {
-        emitter.fail_if(broken, |plan| Site {
-            name: predicate.name.clone(),
-            ..Site::new(Kind::Invariant, predicate.span, format!("{} is false", plan.quote(condition.span)))
+        emitter.when(broken, |this| {
+            this.explain(condition, !predicate.context.is_empty());
+            let site = Site::new(Kind::Invariant, predicate.span, plan.is_false(condition));
+            this.fail(|_| Site { name: predicate.name.clone(), ..site });
         });
     } else {
         emitter.when(broken, |this| this.leave(quote!(rt::REFUTED)));

@@ -75,9 +75,12 @@ impl Emitter<'_> {
             StatementKind::Return(value) => self.return_statement(value.as_ref()),
             StatementKind::Assert(condition, text) => {
                 let broken = self.condition(condition).not();
-                self.fail_if(broken, |plan| Site {
-                    name: text.clone(),
-                    ..Site::new(Kind::Assertion, *span, format!("{} is false", plan.quote(condition.span)))
+                self.when(broken, |this| {
+                    this.explain(condition, false);
+                    this.fail(|plan| Site {
+                        name: text.clone(),
+                        ..Site::new(Kind::Assertion, *span, plan.is_false(condition))
+                    });
                 });
             }
             StatementKind::Error(text) => self.fail(|_| Site {
@@ -93,7 +96,7 @@ impl Emitter<'_> {
                 self.when(met, |this| this.meet(*goal));
             }
             StatementKind::Put(output) => self.output(Purpose::Output, output),
-            StatementKind::Label(output) => self.output(Purpose::Label, output),
+            StatementKind::Note(purpose, output) => self.output(*purpose, output),
             StatementKind::MultisetAdd(value, place) => self.multiset_add(value, place, None),
             StatementKind::MultisetSend(value, place, bound) => self.multiset_add(value, place, Some(*bound)),
             StatementKind::MultisetRemove(slot, place) => self.multiset_remove(slot, place, *span),

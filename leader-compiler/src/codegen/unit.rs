@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 
+use leader_interface::description::Piece;
 use proc_macro2::{Ident, TokenStream};
 
 use super::describe::{Note, Site};
 use super::fill::Filler;
 use super::interval::Interval;
 use super::routine::{Callee, Passing, Variant};
-use crate::ir::{Binder, Model, Role, RoutineEffects, RoutineId, TypeId, TypeKind};
+use crate::ir::{Binder, Expr, Model, Role, RoutineEffects, RoutineId, TypeId, TypeKind};
 use crate::layout::Layout;
 use crate::limits;
 use crate::span::Span;
@@ -94,15 +95,36 @@ impl<'a> Plan<'a> {
         self.tolerates_undefined(ty) || !self.model.types.is_simple(ty)
     }
 
+    /// The message of a false condition, which quotes all of it.
+    pub fn is_false(&self, condition: &Expr) -> String {
+        format!("`{}` is false", one_line(&(self.text)(condition.span)))
+    }
+
     /// A piece of source on one line, in backquotes, short enough for a message.
     pub fn quote(&self, span: Span) -> String {
         const LONGEST: usize = 80;
-        let text = (self.text)(span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = one_line(&(self.text)(span));
         match text.char_indices().nth(LONGEST) {
             Some((end, _)) => format!("`{}…`", &text[..end]),
             None => format!("`{text}`"),
         }
     }
+}
+
+/// An expression's text, with one space for each stretch of white space and comments.
+pub fn one_line(mut text: &str) -> String {
+    let mut line = String::new();
+    while let Some(first) = text.chars().next() {
+        let past = |end: &str| text[2..].split_once(end).map_or("", |(_, rest)| rest);
+        let (kept, rest) = match text.get(..2) {
+            Some("--" | "//") => (' ', past("\n")),
+            Some("/*") => (' ', past("*/")),
+            _ => (if first.is_whitespace() { ' ' } else { first }, &text[first.len_utf8()..]),
+        };
+        line.extend(Some(kept).filter(|&kept| kept != ' ' || !line.ends_with(' ')));
+        text = rest;
+    }
+    line
 }
 
 /// What has been generated so far.
@@ -118,6 +140,7 @@ pub struct Unit {
     /// The sites that mean a dependence on the order of some scalarsets.
     pub order_dependences: BTreeMap<usize, Scalarsets>,
     pub notes: Numbered<Note>,
+    pub terms: Numbered<Vec<Piece>>,
     /// The routines that calls have asked for.
     pub callees: HashMap<Variant, Callee>,
     /// How many variants each routine has.

@@ -2,6 +2,8 @@
 
 use leader_interface::description::FailureKind;
 
+use leader_interface::description::Purpose;
+
 use super::{LocalId, PredicateId, RoutineId, TypeId, VariableId};
 use crate::span::Span;
 
@@ -295,8 +297,8 @@ pub enum StatementKind {
     Cover(Expr, PredicateId),
     /// Adds to the text that a trace shows with this step. It never fails.
     Put(Output),
-    /// Adds to the step's label, after the name of its action. It never fails.
-    Label(Output),
+    /// Adds to the label or the narration of a step of a process. It never fails.
+    Note(Purpose, Output),
     /// Adds a value to a multiset, unless that is a set and has it.
     MultisetAdd(Expr, Place),
     /// The same, but with no room for the value it meets a bound and abandons the rule instance.

@@ -56,6 +56,8 @@ pub struct Model {
     pub equations: Arena<Equation>,
     /// `CHECK` declarations.
     pub checks: Vec<Check>,
+    /// The names and texts that a report may show.
+    pub declarations: Vec<(Option<String>, Span)>,
 }
 
 impl Model {

@@ -53,8 +53,8 @@ fn within(statements: &[Statement]) -> impl Iterator<Item = &Expr> {
             Call(call) => call.arguments.iter().collect(),
             Return(value) => value.iter().collect(),
             Assert(value, _) | Assume(value) | Cover(value, _) => vec![value],
-            Put(Output::Value(value)) | Label(Output::Value(value)) => vec![value],
-            Error(_) | Put(Output::Text(_)) | Label(Output::Text(_)) => Vec::new(),
+            Put(Output::Value(value)) | Note(_, Output::Value(value)) => vec![value],
+            Error(_) | Put(Output::Text(_)) | Note(_, Output::Text(_)) => Vec::new(),
             MultisetRemoveWhere(test) => test.multiset.operands().chain([&test.test]).collect(),
         }
     })

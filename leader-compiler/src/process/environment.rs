@@ -1,5 +1,7 @@
 //! Steps on an unrestricted port, whose partner is the environment.
 
+use leader_interface::description::Phrase;
+
 use super::build::{assign, constant, local, new_local, part};
 use super::rule_builder::RuleBuilder;
 use super::rules::Transition;
@@ -116,10 +118,13 @@ fn describe_step(
     let name = &lowering.ports[port.port].name;
     builder.put_line(
         Text::about(&builder.participants[0])
-            .text(&format!(" {verb}"))
+            .text(" ")
+            .then(Phrase::Deed)
+            .text(verb)
             .message(message)
-            .on(name, &port.indices),
+            .text(&format!(" on {name}"))
+            .indices(&port.indices),
     );
-    builder.label(Text::new(port.span).indices(&port.indices).text(sign).list(message));
+    builder.label(Text::label(port.span).indices(&port.indices).text(sign).list(message));
     action(lowering.model, name)
 }

@@ -1,5 +1,7 @@
 //! An `out` and an `in` as one rule.
 
+use leader_interface::description::Phrase;
+
 use super::build::equal;
 use super::matching::Matching;
 use super::rule_builder::RuleBuilder;
@@ -28,10 +30,12 @@ pub(super) fn add_rendezvous(
     let written: Vec<_> = values.iter().map(|value| builder.participants[0].value(value)).collect();
     builder.filter(lowering, input, &written);
     let message = builder.evaluate_message(lowering, port.port, values);
-    let line = Text::about(&builder.participants[0]).text(" sends").message(&message).text(" to ");
-    builder.put_line(
-        line.process(&builder.participants[1]).on(&lowering.ports[port.port].name, &ports[0].indices),
-    );
+    let partner = Phrase::Partner(receiver.family.graph.nodes[receiver.path.last()].span.line);
+    let line = Text::about(&builder.participants[0]).text(" sends").then(Phrase::Deed).message(&message);
+    let line = line.then(Phrase::Filler).text(" to ").then(partner).process(&builder.participants[1]);
+    let line =
+        line.then(Phrase::Filler).text(" on ").then(Phrase::Port).text(&lowering.ports[port.port].name);
+    builder.put_line(line.then(Phrase::Filler).indices(&ports[0].indices));
     builder.deliver(lowering.model, input, &message);
     let tau = action(lowering.model, TAU);
     builder.finish(lowering, &format!("on {}", lowering.ports[port.port].name), tau)

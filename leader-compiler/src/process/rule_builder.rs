@@ -1,5 +1,7 @@
 //! A rule that is being put together from the parts of one or two processes.
 
+use leader_interface::description::Phrase;
+
 use super::build::{Names, assign, assume, equal, local_place, new_local, rulesets};
 use super::matching::Matching;
 use super::participant::Participant;
@@ -144,12 +146,12 @@ impl<'f> RuleBuilder<'f> {
 
     /// Adds a line to what a trace shows with the step.
     pub(super) fn put_line(&mut self, line: Text) {
-        self.code.extend(line.text("\n").into_statements(StatementKind::Put));
+        self.code.extend(line.then(Phrase::Filler).text("\n").into_statements());
     }
 
     /// Adds to the step's label.
     pub(super) fn label(&mut self, rest: Text) {
-        self.code.extend(rest.into_statements(StatementKind::Label));
+        self.code.extend(rest.into_statements());
     }
 
     /// Gives a message to the last participant.

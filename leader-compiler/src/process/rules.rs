@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use leader_interface::description::Phrase;
+
 use super::build::{local, new_local};
 use super::environment::{receive, send};
 use super::family::Family;
@@ -53,7 +55,7 @@ pub(super) fn add_rules(lowering: &mut Lowering, families: &[Family]) -> Result<
 fn write(lowering: &mut Lowering, transition: Transition) -> Result<(), LoweringError> {
     let mut builder = RuleBuilder::new(lowering, &[transition]);
     let what = lowering.source.quote(transition.family.graph.nodes[transition.path.last()].span);
-    builder.put_line(Text::about(&builder.participants[0]).text(&format!(" does {what}")));
+    builder.put_line(Text::about(&builder.participants[0]).text(" does ").then(Phrase::Deed).text(&what));
     builder.code.extend(builder.participants[0].run(lowering, transition.path.last()));
     let tau = action(lowering.model, TAU);
     builder.finish(lowering, "writes", tau)
@@ -73,8 +75,9 @@ fn act(
         values.map(|value| Alias { local: new_local(model, "value", value.ty, value.span), value }).collect();
     let values: Vec<_> = aliases.iter().map(|alias| local(model, alias.local)).collect();
     let summary = format!("does {}", model.actions[action].name);
-    builder.put_line(Text::about(&builder.participants[0]).text(&format!(" {summary}")).list(&values));
-    builder.label(Text::new(span).list(&values));
+    let line = Text::about(&builder.participants[0]).text(" does ").then(Phrase::Deed);
+    builder.put_line(line.text(&model.actions[action].name).list(&values));
+    builder.label(Text::label(span).list(&values));
     let prints = builder.code.split_off(first_print);
     builder.code.push(Statement { kind: StatementKind::Alias(aliases, prints), span });
     builder.finish(lowering, &summary, action)

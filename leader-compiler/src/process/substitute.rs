@@ -112,8 +112,8 @@ impl Substitution {
             Call(call) => self.call(call),
             Return(value) => self.exprs(value),
             Assert(value, _) | Assume(value) | Cover(value, _) => self.expr(value),
-            Put(Output::Value(value)) | Label(Output::Value(value)) => self.expr(value),
-            Error(_) | Put(Output::Text(_)) | Label(Output::Text(_)) => {}
+            Put(Output::Value(value)) | Note(_, Output::Value(value)) => self.expr(value),
+            Error(_) | Put(Output::Text(_)) | Note(_, Output::Text(_)) => {}
             MultisetRemoveWhere(test) => self.slot_test(test),
         }
     }

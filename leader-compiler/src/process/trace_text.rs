@@ -1,44 +1,50 @@
 //! What a step says about itself, in a trace or as its label.
 
+use leader_interface::description::{Phrase, Purpose};
+
 use super::participant::Participant;
 use crate::ir::{Expr, Output, Statement, StatementKind};
 use crate::span::Span;
 
 /// Text with values in it.
 pub(super) struct Text {
-    pieces: Vec<Output>,
+    pieces: Vec<(Purpose, Output)>,
+    /// What the next piece is for.
+    purpose: Purpose,
     span: Span,
 }
 
 impl Text {
-    pub(super) fn new(span: Span) -> Text {
-        Text { pieces: Vec::new(), span }
+    /// The rest of a step's label.
+    pub(super) fn label(span: Span) -> Text {
+        Text { pieces: Vec::new(), purpose: Purpose::Label, span }
     }
 
     /// A sentence that starts with a process's name.
     pub(super) fn about(participant: &Participant) -> Text {
-        Text::new(participant.family.span).process(participant)
+        Text::label(participant.family.span).then(Phrase::Actor).process(participant).then(Phrase::Filler)
+    }
+
+    /// Begins the next part of a sentence.
+    pub(super) fn then(self, phrase: Phrase) -> Text {
+        Text { purpose: Purpose::Narration(phrase), ..self }
     }
 
     pub(super) fn text(mut self, text: &str) -> Text {
         match self.pieces.last_mut() {
-            Some(Output::Text(last)) => last.push_str(text),
-            _ => self.pieces.push(Output::Text(text.to_owned())),
+            Some((purpose, Output::Text(last))) if *purpose == self.purpose => last.push_str(text),
+            _ => self.pieces.push((self.purpose, Output::Text(text.to_owned()))),
         }
         self
     }
 
     fn value(mut self, value: &Expr) -> Text {
-        self.pieces.push(Output::Value(value.clone()));
+        self.pieces.push((self.purpose, Output::Value(value.clone())));
         self
     }
 
     pub(super) fn process(self, participant: &Participant) -> Text {
         self.text(&participant.family.name).indices(&participant.indices)
-    }
-
-    pub(super) fn on(self, port: &str, indices: &[Expr]) -> Text {
-        self.text(" on ").text(port).indices(indices)
     }
 
     /// `[a][b]`.
@@ -61,10 +67,10 @@ impl Text {
         }
     }
 
-    pub(super) fn into_statements(
-        self,
-        kind: fn(Output) -> StatementKind,
-    ) -> impl Iterator<Item = Statement> {
-        self.pieces.into_iter().map(move |piece| Statement { kind: kind(piece), span: self.span })
+    pub(super) fn into_statements(self) -> impl Iterator<Item = Statement> {
+        let span = self.span;
+        self.pieces
+            .into_iter()
+            .map(move |(purpose, piece)| Statement { kind: StatementKind::Note(purpose, piece), span })
     }
 }

@@ -169,12 +169,13 @@ impl<M: Model> Checker<M> {
         self
     }
 
-    /// Hunts for a safety failure on random runs, in constant memory, and shortens the one that it
-    /// finds. Otherwise the verdict is [`Incomplete`](crate::Verdict::Incomplete).
+    /// Hunts for a safety failure on random runs that seek out new situations, and shortens the one
+    /// that it finds. Otherwise the verdict is [`Incomplete`](crate::Verdict::Incomplete).
     ///
-    /// It ends at [`max_time`](Checker::max_time), which is 10 s by default, or after
-    /// [`max_states`](Checker::max_states) steps. [`max_depth`](Checker::max_depth) sets the length
-    /// of every run. The report counts a state each time that a run comes to it.
+    /// It keeps within [`memory`](Checker::memory) and [`max_depth`](Checker::max_depth). It ends at
+    /// [`max_time`](Checker::max_time), which is 10 s by default, or after
+    /// [`max_states`](Checker::max_states) steps. The report counts a state each time that a run
+    /// comes to it.
     pub fn simulate(&self) -> Report {
         self.in_this_process(simulation::run)
     }

@@ -43,7 +43,8 @@ pub fn parts(value: &Value) -> Option<Parts<'_>> {
             let part = |run: &'_ [(Value, Value)]| format!("{}: ", indices(&run[0].0, &run[run.len() - 1].0));
             (['[', ']'], runs.map(|run| (part(run), &run[0].1)).collect())
         }
-        Value::Multiset(items) => (['{', '}'], repeats(items)),
+        Value::Multiset(items) | Value::Set(items) => (['{', '}'], repeats(items)),
+        Value::Sequence(items) => (['[', ']'], repeats(items)),
         _ => return None,
     };
     Some(Parts { brackets, parts })

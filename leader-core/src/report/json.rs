@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Count, Failure, Firings, Report, Trace};
+use super::{Case, Count, Failure, Firings, Report, Trace};
 use crate::Value;
 
 impl Report {
@@ -45,6 +45,12 @@ impl Serialize for Trace {
     }
 }
 
+impl Serialize for Case {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map([("members", Object(&self.members)), ("reads", Object(&self.reads))])
+    }
+}
+
 impl Serialize for Failure {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
@@ -54,6 +60,7 @@ impl Serialize for Failure {
         object.serialize_entry("message", &self.message)?;
         object.serialize_entry("file", &(self.line > 0).then_some(&self.file))?;
         object.serialize_entry("line", &(self.line > 0).then_some(self.line))?;
+        object.serialize_entry("cases", self.cases())?;
         object.serialize_entry("trace", &self.trace)?;
         object.serialize_entry("loop_start", &self.trace.loop_start)?;
         object.end()

@@ -1,6 +1,7 @@
 //! What a check found.
 
 mod bounds;
+mod cases;
 mod compact;
 mod count;
 mod entries;
@@ -9,6 +10,9 @@ mod text;
 mod trace;
 mod wording;
 
+pub use cases::Case;
+pub(crate) use cases::{CaseFinder, Cases};
+pub(crate) use compact::compact;
 pub use count::Count;
 pub(crate) use count::Totals;
 pub use entries::Entries;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Entries;
+use super::{Case, Cases, Entries};
 use crate::Limit;
-use crate::description::{Content, Description, FailureKind, Purpose, Rule};
+use crate::description::{Description, FailureKind, Purpose, Rule};
 use crate::kernel::Origin;
 use crate::model::deserialize;
 use crate::{Change, Packed, SerdeState, Value};
@@ -30,6 +30,12 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// For a quantified invariant or assertion, the members for which it is false, with the values
+    /// that it read. There are at most 100.
+    pub fn cases(&self) -> &[Case] {
+        &self.trace.cases.first
+    }
+
     /// A failure with no name, parameters or message, at a line as the model's description counts them.
     pub(crate) fn at(kind: FailureKind, line: u32, trace: Trace) -> Failure {
         let (file, line) = trace.description.locate(line);
@@ -55,6 +61,8 @@ pub struct Trace {
     pub(crate) description: Arc<Description>,
     /// The limit because of which it has no entries, if that is why.
     pub(crate) omitted: Option<Limit>,
+    /// The ways in which a condition is false at its end.
+    pub(crate) cases: Cases,
 }
 
 /// An entry in a [`Trace`].
@@ -94,14 +102,10 @@ impl Step {
             Step { rule: rule.name.clone(), params, label: rule.action.clone(), ..Step::default() };
         for (note, words) in notes {
             step.notes.push((note, words.to_vec()));
-            let note = &description.notes[note as usize];
-            let value = match &note.content {
-                Content::Text(text) => Value::Name(text.clone()),
-                Content::Value(_) if words.is_empty() => Value::Undefined,
-                Content::Value(ty) => description.value(*ty, words, 0),
-            };
-            match note.purpose {
-                Purpose::Output => step.output += &value.to_string(),
+            let value = description.note_value(note, words);
+            match description.notes[note as usize].purpose {
+                Purpose::Output | Purpose::Narration(_) => step.output += &value.to_string(),
+                Purpose::Clue(_) => {}
                 Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
                 Purpose::Item(position) => step.params[position].1 = value,
             }
@@ -136,6 +140,7 @@ impl Trace {
             loop_start: None,
             description: description.clone(),
             omitted: None,
+            cases: Cases::default(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::compact::compact;
+use super::cases::equations;
 use super::{Failure, Step, Trace};
 use crate::Value;
 use crate::description::Description;
@@ -27,12 +27,7 @@ pub fn late_read(description: &Description, line: u32) -> String {
 
 /// ` (i = 1, j = 2)`, or nothing.
 pub fn arguments(params: &[(String, Value)]) -> String {
-    enclosed(params, Value::to_string)
-}
-
-fn enclosed(params: &[(String, Value)], show: fn(&Value) -> String) -> String {
-    let pairs: Vec<String> = params.iter().map(|(name, value)| format!("{name} = {}", show(value))).collect();
-    if pairs.is_empty() { String::new() } else { format!(" ({})", pairs.join(", ")) }
+    if params.is_empty() { String::new() } else { format!(" ({})", equations(params)) }
 }
 
 /// `1,234 states`.
@@ -60,7 +55,7 @@ impl Trace {
             ),
         };
         let label = step.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
-        format!("{title}{}{label}", enclosed(&step.params, compact))
+        format!("{title}{}{label}", arguments(&step.params))
     }
 }
 
@@ -72,6 +67,6 @@ impl Failure {
 
     /// What failed and how, on one line.
     pub(crate) fn headline(&self) -> String {
-        format!("{}{}: {}", self.title(), enclosed(&self.params, compact), self.message)
+        format!("{}{}: {}", self.title(), arguments(&self.params), self.message)
     }
 }

@@ -1,5 +1,6 @@
 //! The engine, tested through models that are written by hand.
 
+mod cases;
 mod failures;
 mod hint;
 mod limits;

@@ -8,6 +8,7 @@ mod json;
 mod layout;
 mod property;
 mod rule;
+mod source;
 mod symmetry;
 
 pub use fingerprint::Fingerprinter;
@@ -17,6 +18,7 @@ pub use json::Embedded;
 pub use layout::*;
 pub use property::*;
 pub use rule::*;
+pub use source::*;
 pub use symmetry::*;
 
 use serde::{Deserialize, Serialize};
@@ -50,10 +52,14 @@ pub struct Description {
     pub predicates: Vec<Predicate>,
     /// The number of truth slots that the predicates fill.
     pub truth_slots: usize,
+    /// The text of all but its rules and start states, as far as a failure can lie there.
+    pub declarations: Vec<Declaration>,
     /// The places where code can fault.
     pub sites: Vec<Site>,
     /// What steps can say about themselves.
     pub notes: Vec<Note>,
+    /// The texts that [`Clue`]s refer to.
+    pub terms: Vec<Vec<Piece>>,
     /// Reachability and LTL properties.
     pub liveness: Vec<Liveness>,
     /// Atoms, each instance of which holds infinitely often in a fair run.

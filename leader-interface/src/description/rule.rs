@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Clue, Phrase};
+
 /// A rule or a start state.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rule {
@@ -94,6 +96,10 @@ pub enum Purpose {
     Label,
     /// The item that the parameter at this position chose.
     Item(usize),
+    /// The next piece of the line that says what a process did, which a trace shows like a `put`.
+    Narration(Phrase),
+    /// A part of the reason why a condition is false.
+    Clue(Clue),
 }
 
 /// What a [`Note`] says.

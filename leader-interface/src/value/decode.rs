@@ -1,7 +1,7 @@
 //! Packed values as [`Value`] trees.
 
 use super::{Fields, Reader, Value};
-use crate::description::{Description, Form, Parameter, Shape};
+use crate::description::{Content, Description, Form, Parameter, Shape};
 
 impl Description {
     /// A packed state, as a record of its variables.
@@ -12,6 +12,15 @@ impl Description {
     /// The value of type `ty` that starts at bit `offset` of `words`.
     pub fn value(&self, ty: usize, words: &[u64], offset: usize) -> Value {
         self.tree(self.read(ty, words, offset))
+    }
+
+    /// What the note at this position says, given the words that came with it.
+    pub fn note_value(&self, note: u32, words: &[u64]) -> Value {
+        match &self.notes[note as usize].content {
+            Content::Text(text) => Value::Name(text.clone()),
+            Content::Value(_) if words.is_empty() => Value::Undefined,
+            Content::Value(ty) => self.value(*ty, words, 0),
+        }
     }
 
     /// The names and values of `parameters` in one instance of their rule or property.

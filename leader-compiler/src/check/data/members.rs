@@ -69,8 +69,24 @@ impl<'a> Checker<'a> {
         };
         let filter = written.filter.as_ref().map(|filter| self.binding_test(filter)).transpose();
         let mut clauses = clauses?;
+        if walk == Walk::Test && matches!(written.domain, Domain::Members(_)) {
+            self.name_loop(&clauses, &written.name.text);
+        }
         clauses.extend(filter?.map(Clause::Where));
         Ok(clauses)
+    }
+
+    /// Names the loop over a collection, for a report of the members for which a test fails.
+    fn name_loop(&mut self, clauses: &[Clause], member: &str) {
+        for clause in clauses {
+            match *clause {
+                Clause::Slots(slot, _) => member.clone_into(&mut self.model.locals[slot].name),
+                Clause::Each(Quantifier { local, steps: Some(_) }) => {
+                    self.model.locals[local].name = format!("the index of {member}");
+                }
+                _ => {}
+            }
+        }
     }
 
     fn declare_member(&mut self, name: &'a ast::Name, stream: Outcome<Stream>) -> Outcome<Vec<Clause>> {

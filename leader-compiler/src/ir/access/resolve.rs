@@ -144,10 +144,10 @@ impl<'a> Resolver<'a> {
                 let base = if matches!(kind, Assume(_)) { Base::Assumption } else { Base::Coverage };
                 self.access(base.into(), Effect::Write(Term::Cleared));
             }
-            Put(Output::Value(value)) | Label(Output::Value(value)) => {
+            Put(Output::Value(value)) | Note(_, Output::Value(value)) => {
                 self.short_circuit([value], |this, value| _ = this.value(value));
             }
-            Put(Output::Text(_)) | Label(Output::Text(_)) => {}
+            Put(Output::Text(_)) | Note(_, Output::Text(_)) => {}
             MultisetAdd(item, place) => {
                 let (item, multiset) = (self.value_before(item, place), self.locate(place));
                 self.resize(&multiset, Step::Vacancy(item), Update::Add);

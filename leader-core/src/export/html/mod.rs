@@ -1,79 +1,99 @@
 //! A failure as one web page. The page is fixed, and draws itself from a block of JSON.
 
+mod event;
+mod excerpts;
 mod tree;
 
 use std::io::{self, BufWriter, Write};
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use crate::Failure;
+use crate::report::arguments;
+use crate::{Case, Failure, Step};
+use excerpts::Excerpts;
 use tree::Tree;
+
+const MOST_CASES: usize = 20;
+
+/// The scripts share one scope, and each uses only the data of those before it.
+const SCRIPT: &str = concat!(
+    include_str!("script/dom.js"),
+    include_str!("script/trace.js"),
+    include_str!("script/chart.js"),
+    include_str!("script/steps.js"),
+    include_str!("script/state.js"),
+    include_str!("script/source.js"),
+    include_str!("script/main.js"),
+);
 
 impl Failure {
     /// Writes a page on which to step through the trace. It needs no other file and no network.
     pub fn write_html(&self, out: impl Write) -> io::Result<()> {
         let page = include_str!("page.html")
             .replace("{style}", include_str!("page.css"))
-            .replace("{script}", include_str!("page.js"));
-        let (before, after) = page.split_once("{data}").expect("the page has a place for its data");
+            .replace("{script}", SCRIPT);
+        let (head, tail) = page.split_once("{data}").expect("the page has a place for its data");
         let mut out = BufWriter::new(out);
-        out.write_all(before.as_bytes())?;
-        self.write_data(&mut out)?;
-        out.write_all(after.as_bytes())?;
+        out.write_all(head.as_bytes())?;
+        self.write_page_data(&mut out)?;
+        out.write_all(tail.as_bytes())?;
         out.flush()
     }
 
-    /// Writes the page's JSON one step at a time, so that a long trace is never unpacked whole.
-    fn write_data(&self, out: &mut impl Write) -> io::Result<()> {
-        // Only `<` can end a script element or open a comment in one, and JSON has it only in strings.
-        let text = |value: serde_json::Value| value.to_string().replace('<', "\\u003c");
-        let (trace, mut tree) = (&self.trace, Tree::of(&self.trace));
-        let header = text(self.header(&tree));
-        write!(out, "{},\"steps\":[", header.strip_suffix('}').expect("the header is an object"))?;
+    /// One JSON object, written a step at a time.
+    fn write_page_data(&self, out: &mut impl Write) -> io::Result<()> {
+        let (trace, description) = (&self.trace, self.trace.description());
+        let (mut tree, mut excerpts, mut before) = (Tree::of(trace), Excerpts::new(description), None);
+        write!(out, "{{\"nodes\":{},\"steps\":[", embedded(&json!(tree.number())))?;
         for index in 0..trace.steps.len() {
-            let step = trace.step(index);
-            let (comma, rules_before) =
-                if index == 0 { ("", 0) } else { (",", trace.description().starts.len()) };
-            let entry = json!({
-                "title": trace.heading(index, &step),
-                "rule": rules_before + step.origin.rule() as usize,
-                "output": step.output,
-                "changes": tree.advance(trace.state(index)),
-            });
-            write!(out, "{comma}{}", text(entry))?;
+            let (step, state, mut changes) = (trace.step(index), trace.state(index), Vec::new());
+            tree.compare(&state, before.as_ref(), &mut changes);
+            before = Some(state);
+            let mut entry = self.page_step(index, &step);
+            (entry["rule"], entry["changes"]) = (excerpts.of_step(index, &step).into(), json!(changes));
+            write!(out, "{}{}", if index == 0 { "" } else { ",\n" }, embedded(&entry))?;
         }
-        write!(out, "]}}")
+        let line = if self.line > 0 { format!(":{}", self.line) } else { String::new() };
+        let (cases, more) = self.trace.cases.shown(MOST_CASES);
+        let rest = [
+            ("headline", json!(self.headline())),
+            ("title", json!(self.title() + &arguments(&self.params))),
+            ("file", json!(description.file)),
+            ("kind", json!(self.kind.as_str())),
+            ("place", json!(self.file.clone() + &line)),
+            ("cases", json!(cases.iter().map(Case::on_one_line).chain(more).collect::<Vec<_>>())),
+            ("loop_start", json!(trace.loop_start)),
+            ("omitted", json!(trace.omitted.map(|limit| limit.to_string()))),
+            ("failing", json!(excerpts.of_failure(self))),
+            ("rules", json!(excerpts.rules)),
+            ("excerpts", json!(excerpts.excerpts)),
+        ];
+        write!(out, "]")?;
+        rest.iter().try_for_each(|(key, value)| write!(out, ",\n\"{key}\":{}", embedded(value)))?;
+        write!(out, "}}")
     }
 
-    /// All of the page's data but the steps.
-    fn header(&self, tree: &Tree) -> serde_json::Value {
-        let (trace, description) = (&self.trace, self.trace.description());
-        let rules = description.starts.iter().chain(&description.rules);
-        let property = description.predicates.iter().find(|predicate| {
-            let (file, line) = description.locate(predicate.line);
-            let lines = line..line + predicate.source.lines().count() as u32;
-            line > 0 && predicate.name == self.name && file == self.file && lines.contains(&self.line)
-        });
-        let listing = |line, source: &str| {
-            let (file, line) = description.locate(line);
-            json!({"file": file, "line": line, "source": source})
-        };
-        json!({
-            "property": property.map(|property| listing(property.line, &property.source)),
-            "headline": self.headline(),
-            "file": self.file,
-            "line": self.line,
-            "loop_start": trace.loop_start,
-            "nodes": tree.outline(),
-            "rules": rules.map(|rule| listing(rule.line, &rule.source)).collect::<Vec<_>>(),
-        })
+    fn page_step(&self, index: usize, step: &Step) -> Json {
+        let (event, output) = event::event_and_output(self.trace.description(), step);
+        let mut entry = json!({"title": self.trace.heading(index, step), "output": output});
+        if let Some(event) = event {
+            entry["event"] = json!(event);
+        }
+        if step.failed {
+            entry["failed"] = json!(true);
+        }
+        entry
     }
+}
+
+/// Only `<` can end a script element or open a comment in one, and JSON has it only in strings.
+fn embedded(json: &Json) -> String {
+    json.to_string().replace('<', "\\u003c")
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
+    use super::*;
     use crate::{Checker, from_fn};
 
     #[test]
@@ -85,9 +105,9 @@ mod tests {
             m.variable("list", |&n| vec![true; n as usize]);
         });
         let mut text = Vec::new();
-        Checker::new(model).run().assert_fails("deadlock").write_data(&mut text).unwrap();
-        let data: serde_json::Value = serde_json::from_slice(&text).unwrap();
+        Checker::new(model).run().assert_fails("deadlock").write_page_data(&mut text).unwrap();
+        let data: Json = serde_json::from_slice(&text).unwrap();
         assert_eq!(data["nodes"], json!([[0, ""], [0, "pair"], [1, "[0]"], [1, "[1]"], [0, "list"]]));
-        assert_eq!(data["steps"][1]["changes"], json!([[3, "2"], [4, "[0: true, 1: true]"]]));
+        assert_eq!(data["steps"][1]["changes"], json!([[3, "2"], [4, "[0..1: true]"]]));
     }
 }

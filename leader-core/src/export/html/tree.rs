@@ -2,18 +2,14 @@
 
 use serde_json::json;
 
+use crate::report::compact;
 use crate::{Trace, Value};
 
+/// A variable or a part of one. It is a leaf if it has no parts, or not always the same ones.
 pub struct Tree {
-    /// The whole state comes first, and a parent before its children.
-    nodes: Vec<Node>,
-    latest: Option<Value>,
-}
-
-struct Node {
-    parent: usize,
-    label: String,
-    children: Vec<usize>,
+    /// Its position, where the whole state is 0 and a parent comes before its children.
+    number: usize,
+    children: Vec<(String, Tree)>,
 }
 
 /// A leaf's position, and its text or the texts of its items.
@@ -21,57 +17,72 @@ type Change = (usize, serde_json::Value);
 
 impl Tree {
     pub fn of(trace: &Trace) -> Tree {
-        let root = Node { parent: 0, label: String::new(), children: Vec::new() };
-        let mut tree = Tree { nodes: vec![root], latest: None };
-        if !trace.steps.is_empty() {
-            // A value in a model written by hand can change its shape, and is then shown whole.
-            let others: Vec<&Value> = (0..).map_while(|index| trace.steps.shown(index)).collect();
-            tree.grow(0, &trace.state(0), &others);
+        let mut states = (0..trace.steps.len()).map(|index| trace.state(index));
+        let mut before = states.next().unwrap_or(Value::Undefined);
+        let mut tree = Tree::grown(&before);
+        for state in states {
+            tree.prune(&state, &before);
+            before = state;
         }
         tree
     }
 
-    fn grow(&mut self, parent: usize, value: &Value, others: &[&Value]) {
-        let labels = labels(value);
-        if others.iter().any(|other| self::labels(other) != labels) {
+    fn grown(value: &Value) -> Tree {
+        let children = labels(value).into_iter().zip(parts(value).map(Tree::grown));
+        Tree { number: 0, children: children.collect() }
+    }
+
+    /// Makes a leaf of each node whose parts in `value` are not those that it had `before`.
+    fn prune(&mut self, value: &Value, before: &Value) {
+        if value == before || self.children.is_empty() {
             return;
         }
-        for (position, label) in labels.into_iter().enumerate() {
-            let child = self.nodes.len();
-            self.nodes.push(Node { parent, label, children: Vec::new() });
-            self.nodes[parent].children.push(child);
-            let others: Vec<&Value> = others.iter().map(|other| part(other, position)).collect();
-            self.grow(child, part(value, position), &others);
+        if !labels(value).iter().eq(self.children.iter().map(|(label, _)| label)) {
+            return self.children.clear();
+        }
+        let pairs = parts(value).zip(parts(before));
+        self.children
+            .iter_mut()
+            .zip(pairs)
+            .for_each(|((_, child), (value, before))| child.prune(value, before));
+    }
+
+    /// Numbers the nodes, and gives each one's parent and label.
+    pub fn number(&mut self) -> Vec<(usize, String)> {
+        let mut outline = vec![(0, String::new())];
+        self.number_children(&mut outline);
+        outline
+    }
+
+    fn number_children(&mut self, outline: &mut Vec<(usize, String)>) {
+        for (label, child) in &mut self.children {
+            child.number = outline.len();
+            outline.push((self.number, label.clone()));
+            child.number_children(outline);
         }
     }
 
-    /// Each node's parent and label.
-    pub fn outline(&self) -> Vec<(usize, &str)> {
-        self.nodes.iter().map(|node| (node.parent, &*node.label)).collect()
-    }
-
-    /// How `state` differs from the one that was given last.
-    pub fn advance(&mut self, state: Value) -> Vec<Change> {
-        let mut changes = Vec::new();
-        self.compare(0, &state, self.latest.as_ref(), &mut changes);
-        self.latest = Some(state);
-        changes
-    }
-
-    fn compare(&self, node: usize, value: &Value, before: Option<&Value>, changes: &mut Vec<Change>) {
-        match (self.nodes[node].children.as_slice(), value) {
-            _ if before == Some(value) => {}
-            ([], Value::Multiset(items)) => {
-                changes.push((node, items.iter().map(Value::to_string).collect()))
-            }
-            ([], _) => changes.push((node, json!(value.to_string()))),
-            (children, _) => {
-                for (position, &child) in children.iter().enumerate() {
-                    let before = before.map(|before| part(before, position));
-                    self.compare(child, part(value, position), before, changes);
-                }
-            }
+    /// Adds the leaves in which `value` differs from the one before.
+    pub fn compare(&self, value: &Value, before: Option<&Value>, changes: &mut Vec<Change>) {
+        if before == Some(value) {
+            return;
         }
+        if self.children.is_empty() {
+            return changes.push((self.number, leaf(value)));
+        }
+        let mut earlier = before.into_iter().flat_map(parts);
+        for ((_, child), part) in self.children.iter().zip(parts(value)) {
+            child.compare(part, earlier.next(), changes);
+        }
+    }
+}
+
+fn leaf(value: &Value) -> serde_json::Value {
+    let collection = |brackets, items: &[Value]| json!({"brackets": brackets, "items": items.iter().map(compact).collect::<Vec<_>>()});
+    match value {
+        Value::Multiset(items) | Value::Set(items) => collection("{}", items),
+        Value::Sequence(items) => collection("[]", items),
+        _ => compact(value).into(),
     }
 }
 
@@ -83,11 +94,9 @@ fn labels(value: &Value) -> Vec<String> {
     }
 }
 
-/// The part of a value that has the label at `position`.
-fn part(value: &Value, position: usize) -> &Value {
-    match value {
-        Value::Record(fields) => &fields[position].1,
-        Value::Array(entries) => &entries[position].1,
-        _ => unreachable!("no other value has labels"),
-    }
+/// The parts of a value that have labels.
+fn parts(value: &Value) -> impl Iterator<Item = &Value> {
+    let fields = if let Value::Record(fields) = value { &fields[..] } else { &[] };
+    let entries = if let Value::Array(entries) = value { &entries[..] } else { &[] };
+    fields.iter().map(|field| &field.1).chain(entries.iter().map(|entry| &entry.1))
 }

@@ -17,7 +17,7 @@ enum Diff<'v> {
 
 /// Compares the states of one step.
 pub struct Changes<'v> {
-    /// The step's parameters. An item that one of them holds is removed by that name.
+    /// The step's parameters. An item that one of them holds goes by that name.
     pub names: &'v [(Value, &'v Value)],
     pub indent: usize,
 }
@@ -46,8 +46,12 @@ impl<'v> Changes<'v> {
                 new.iter().zip(old).filter_map(part).collect()
             }
             (Value::Array(new), Value::Array(old)) if same_keys(new, old) => self.elements(new, old),
-            (Value::Multiset(items), Value::Multiset(old)) => {
-                return Some(self.items(surplus(old, items), surplus(items, old)));
+            (Value::Multiset(items), Value::Multiset(old)) | (Value::Set(items), Value::Set(old)) => {
+                let edits = [self.edits("-=", surplus(old, items)), self.edits("+=", surplus(items, old))];
+                return Some(Diff::Edits(edits.concat()));
+            }
+            (Value::Sequence(items), Value::Sequence(old)) => {
+                return self.ends(items, old).or(Some(Diff::assignment(new)));
             }
             _ => return Some(Diff::assignment(new)),
         };
@@ -68,15 +72,30 @@ impl<'v> Changes<'v> {
         runs
     }
 
-    fn items(&self, removed: Vec<&'v Value>, added: Vec<&'v Value>) -> Diff<'v> {
+    /// A change at the ends of a sequence, if it is one.
+    fn ends(&self, new: &'v [Value], old: &'v [Value]) -> Option<Diff<'v>> {
+        let edits = |operator, items: &'v [Value]| self.edits(operator, items.iter().collect());
+        let dropped = (0..old.len()).find(|&dropped| new.starts_with(&old[dropped..]));
+        let dropped = dropped.or((old.is_empty() || new.is_empty()).then_some(old.len()));
+        Some(Diff::Edits(match dropped {
+            Some(dropped) if dropped == 0 || new.len() + dropped == old.len() || !old.starts_with(new) => {
+                [edits("-= (front)", &old[..dropped]), edits("+= (back)", &new[old.len() - dropped..])]
+                    .concat()
+            }
+            _ if old.starts_with(new) => edits("-= (back)", &old[new.len()..]),
+            _ => edits("+= (front)", new.strip_suffix(old)?),
+        }))
+    }
+
+    fn edits(&self, operator: &str, items: Vec<&'v Value>) -> Vec<(String, &'v Value)> {
         let named = |item: &'v Value| {
-            let is_long = matches!(item, Value::Record(_) | Value::Array(_));
+            let is_long = matches!(item, Value::Record(_) | Value::Array(_) | Value::Variant(..));
             self.names.iter().find(|(_, value)| is_long && *value == item).map_or(item, |(name, _)| name)
         };
-        let edits = |operator: &'static str, items: Vec<&'v Value>| {
-            repeats(items).into_iter().map(move |(times, item)| (format!(" {operator} {times}"), named(item)))
-        };
-        Diff::Edits(edits("-=", removed).chain(edits("+=", added)).collect())
+        repeats(items)
+            .into_iter()
+            .map(|(times, item)| (format!(" {operator} {times}"), named(item)))
+            .collect()
     }
 
     fn write_diff(&self, path: &str, diff: Diff<'v>, lines: &mut Lines) {

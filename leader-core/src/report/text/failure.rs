@@ -10,6 +10,7 @@ use crate::report::counted;
 use crate::{Failure, Trace, Value};
 
 const CHANGE_INDENT: usize = 8;
+const MOST_CASES: usize = 5;
 
 impl Display for Trace {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -70,6 +71,15 @@ impl Failure {
         if self.line > 0 {
             writeln!(f, "  at {}:{}", Plain(&self.file), self.line)?;
         }
+        let ((cases, rest), mut lines) = (self.trace.cases.shown(MOST_CASES), Lines::default());
+        for case in cases {
+            let reads: Vec<_> =
+                case.reads.iter().map(|(term, value)| (format!("{term} = "), value)).collect();
+            lines.begin(2, &case.opening());
+            lines.list(2, &reads, true);
+        }
+        rest.iter().for_each(|rest| lines.begin(2, rest));
+        write_lines(f, &lines)?;
         if let Some(limit) = self.trace.omitted {
             writeln!(f, "  there is no trace: {limit}")?;
         }
