@@ -245,9 +245,9 @@ impl Order {
         }
     }
 
-    /// The scalarsets that a type is, is indexed by or can hold.
+    /// The scalarsets that a type is, is indexed by or can hold. The default order knows none.
     pub fn involved(&self, ty: TypeId) -> Scalarsets {
-        self.involved[ty.index()]
+        self.involved.get(ty.index()).copied().unwrap_or(0)
     }
 
     /// How to watch the loop that binds a name.
