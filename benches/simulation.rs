@@ -1,4 +1,5 @@
-//! The steps that a simulation takes in a second, beside the states that the search finds.
+//! The steps that a simulation takes in a second, beside the states that the search finds, and
+//! the time that it takes to find failures that blind runs never meet.
 
 mod support;
 
@@ -10,6 +11,8 @@ use leader_core::{Checker, Model, Symmetry, rules};
 rules! { mod ring(NumNodes = 9) = "leader-model/models/ring.m"; }
 rules! { mod two_phase(Managers = 8) = "leader-model/models/two_phase.m"; }
 rules! { mod directory(Caches = 4) = "leader-model/models/directory.m"; }
+rules! { mod lock = "benches/deep/lock.m"; }
+rules! { mod maze = "benches/deep/maze.m"; }
 
 /// Both do the same number of states or steps, with no reduction and only safety to check.
 fn compare(criterion: &mut Criterion, name: &str, model: impl Model) {
@@ -32,5 +35,21 @@ fn models(criterion: &mut Criterion) {
     compare(criterion, "directory", directory::Model);
 }
 
-criterion_group!(benches, models);
+/// Each iteration has the next seed, since the time varies widely between seeds.
+fn hunt(criterion: &mut Criterion, name: &str, model: impl Model, failure: &str) {
+    let mut seeds = 0..;
+    support::group(criterion, "simulation/deep".to_owned()).bench_function(name, |bencher| {
+        bencher.iter(|| {
+            let checker = Checker::new(&model).seed(seeds.next().unwrap()).max_time(Duration::MAX);
+            checker.simulate().assert_fails(failure).trace.len()
+        })
+    });
+}
+
+fn deep_failures(criterion: &mut Criterion) {
+    hunt(criterion, "lock", lock::Model, "shut");
+    hunt(criterion, "maze", maze::Model, "lost");
+}
+
+criterion_group!(benches, models, deep_failures);
 criterion_main!(benches);

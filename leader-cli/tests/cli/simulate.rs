@@ -25,3 +25,11 @@ fn a_start_state_can_fail() {
         Desk::with(COUNTER.replace("n := 0", "n := 9")).run("simulate model.m --json").exits(1).json();
     assert_eq!(report["failure"]["kind"], "range");
 }
+
+#[test]
+fn it_takes_a_memory_budget_and_prints_firings_on_request() {
+    let desk = Desk::with(COUNTER);
+    let text = desk.run("simulate model.m --max-steps 1000 --memory 10MB --firings").exits(3).stdout;
+    assert!(text.starts_with("firings:\n") && text.contains("the runs fired 1 of 1 rule"), "{text}");
+    assert!(desk.run("simulate model.m --memory 1KB").exits(3).stdout.contains("ran out of memory"));
+}
