@@ -23,16 +23,32 @@ use syntax::{Model, Type};
 
 #[test]
 fn unreduced_search_agrees_with_the_naive_evaluator() {
-    hold_to_naive(Flavour::Full, 0..24, |model, verdict| {
-        let facts = check(model, "off");
-        (agrees(verdict, &facts, &["states", "transitions", "depth"]), facts)
-    });
+    hold_to_naive(Flavour::Full, 0..24, unreduced);
 }
 
 #[test]
 fn symmetry_reduction_keeps_the_verdict_and_one_state_of_each_orbit() {
+    hold_reduction_to_naive(Flavour::Symmetric, 0..9);
+}
+
+#[test]
+fn data_agrees_with_the_naive_evaluator() {
+    hold_to_naive(Flavour::Data, 0..9, unreduced);
+}
+
+#[test]
+fn data_keeps_one_state_of_each_orbit() {
+    hold_reduction_to_naive(Flavour::Data, 0..9);
+}
+
+fn unreduced(model: &Model, verdict: &Verdict) -> (bool, Facts) {
+    let facts = check(model, "off");
+    (agrees(verdict, &facts, &["states", "transitions", "depth"]), facts)
+}
+
+fn hold_reduction_to_naive(flavour: Flavour, usual: Range<u64>) {
     let reductions = Mutex::new(Vec::new());
-    hold_to_naive(Flavour::Symmetric, 0..9, |model, verdict| {
+    hold_to_naive(flavour, usual, |model, verdict| {
         let facts = check(model, "auto");
         let Verdict::Holds(counts) = verdict else { return (agrees(verdict, &facts, &[]), facts) };
         let is_reduced =

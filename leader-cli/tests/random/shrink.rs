@@ -1,6 +1,6 @@
 //! Cuts a model down to what a disagreement needs.
 
-use crate::syntax::{Block, Model, Statement};
+use crate::syntax::{Block, DataStatement, Model, Statement};
 
 /// Removes rules, properties and statements for as long as the model stays `interesting`.
 pub fn shrink(mut model: Model, interesting: impl Fn(&Model) -> bool) -> Model {
@@ -54,6 +54,8 @@ fn inner_blocks(statement: &mut Statement) -> Vec<&mut Block> {
         Statement::If(arms, last) => arms.iter_mut().map(|arm| &mut arm.1).chain([last]).collect(),
         Statement::Switch(_, arms, last) => arms.iter_mut().map(|arm| &mut arm.1).chain([last]).collect(),
         Statement::For(_, block) | Statement::While(_, block) | Statement::Alias(_, _, block) => vec![block],
+        Statement::Data(DataStatement::For(_, block) | DataStatement::Let(_, _, block)) => vec![block],
+        Statement::Data(DataStatement::Match(_, arms)) => arms.iter_mut().map(|arm| &mut arm.then).collect(),
         _ => Vec::new(),
     }
 }

@@ -3,7 +3,7 @@
 //! Counts alone would miss a wrong value that leaves the graph's shape as it was. This rule loops
 //! on each state as many times as a digest of the whole state says.
 
-use super::{Context, Generator};
+use super::{Context, Flavour, Generator};
 use crate::syntax::{
     Binder, Block, Body, Call, Expr, Name, Operator, Parameter, Place, Relation, Routine, Rule, Selector,
     Shape, Signature, SlotTest, Statement, Type,
@@ -33,6 +33,9 @@ impl Generator {
     }
 
     fn digest(&mut self, place: &Place, digests: &mut Digests) -> Option<Expr> {
+        if self.flavour == Flavour::Data {
+            return Some(self.data_digest(place));
+        }
         let known = digests.iter().find(|(ty, _)| *ty == place.ty).map(|(_, routine)| *routine);
         let routine = known.or_else(|| self.digest_function(&place.ty, digests))?;
         Some(Expr::Call(Call { routine, arguments: vec![place.read()] }))
@@ -101,7 +104,7 @@ impl Generator {
     }
 }
 
-fn mix(sum: Expr, term: Expr) -> Expr {
+pub fn mix(sum: Expr, term: Expr) -> Expr {
     let scaled = sum.apply(Operator::Multiply, Expr::integer(31));
     scaled.apply(Operator::Add, term).apply(Operator::Remainder, Expr::integer(MODULUS))
 }

@@ -17,7 +17,8 @@ pub fn generate(seed: u64, flavour: Flavour) -> Model {
     grower.add_rules();
     grower.add_properties();
     if seed % 3 == 2 {
-        grower.add_failure(FAILURES[(seed / 3) as usize % FAILURES.len()]);
+        let kinds = if flavour == Flavour::Data { &["runtime", "range", "invariant"][..] } else { &FAILURES };
+        grower.add_failure(kinds[(seed / 3) as usize % kinds.len()]);
     } else {
         grower.choose_deadlock_mode();
         grower.add_probes();
@@ -38,8 +39,12 @@ struct Grower {
 
 impl Grower {
     fn new(mut generator: Generator) -> Self {
-        generator.declare_simple_types();
-        generator.declare_variables();
+        if generator.flavour == Flavour::Data {
+            generator.declare_data();
+        } else {
+            generator.declare_simple_types();
+            generator.declare_variables();
+        }
         let tank = Shape::Range(0, generator.rng.i128(2..=3));
         let tank = generator.declare(tank);
         let fuel = generator.variable(&tank);

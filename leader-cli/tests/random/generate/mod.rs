@@ -5,6 +5,7 @@
 //! has reads and stores that only the reachable states make safe, as real models do.
 
 mod checksum;
+mod data;
 mod expressions;
 mod grow;
 mod places;
@@ -21,12 +22,14 @@ use crate::syntax::{Model, Name, Place, Signature, Type, Variable};
 /// The part of the language that a model draws on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {
-    /// All of it.
+    /// All of Murphi.
     Full,
     /// Mostly scalarsets, in loops that depend on their order and loops that do not.
     Symmetric,
     /// What Rumur has too, and gives the same meaning.
     Portable,
+    /// Variants, options, sets and sequences.
+    Data,
 }
 
 /// A place that code may name.

@@ -16,7 +16,7 @@ struct Chosen {
 
 impl Generator {
     /// Generates something in the scope of the state variables.
-    fn at_top_level<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn at_top_level<T>(&mut self, generate: impl FnOnce(&mut Self) -> T) -> T {
         self.context = Context { visible: self.globals.clone(), pure: true, ..Context::default() };
         generate(self)
     }
@@ -29,7 +29,9 @@ impl Generator {
         let body = self.body(|this| {
             let mut block = vec![Statement::Assign(fuel.clone(), Expr::Literal(fuel.ty.values().last()?))];
             for global in this.globals.clone() {
-                if !global.optional || this.chance(40) {
+                if this.flavour == Flavour::Data {
+                    block.extend(this.fill_data(&global.place)?);
+                } else if !global.optional || this.chance(40) {
                     block.extend(this.fill(&global.place));
                 }
             }
@@ -40,6 +42,9 @@ impl Generator {
 
     /// A rule with a body if it `acts`, and otherwise with a larger guard.
     pub(super) fn rule(&mut self, priority: u32, acts: bool) -> Option<Rule> {
+        if self.flavour == Flavour::Data {
+            return self.data_rule(priority, acts);
+        }
         self.at_top_level(|this| {
             let mut binders = this.rulesets(if acts { 2 } else { 1 });
             let outside = this.context.visible.len();
@@ -70,6 +75,9 @@ impl Generator {
     }
 
     pub(super) fn property(&mut self, role: Role) -> Option<Property> {
+        if self.flavour == Flavour::Data {
+            return self.data_property(role);
+        }
         self.at_top_level(|this| {
             let mut binders = Vec::new();
             if role == Role::Invariant {
@@ -83,6 +91,9 @@ impl Generator {
     /// A statement that any rule's body can take, and that may lead to this kind of failure.
     pub(super) fn mishap(&mut self, kind: &str) -> Option<Statement> {
         self.at_top_level(|this| {
+            if this.flavour == Flavour::Data {
+                return this.data_statement(0);
+            }
             let test = this.condition(2)?;
             let conditional = match kind {
                 "assertion" => return Some(Statement::Assert(test, this.name())),

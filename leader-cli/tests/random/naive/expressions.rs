@@ -45,6 +45,7 @@ impl Machine<'_> {
                 let value = self.evaluate(value)?;
                 Value::Boolean(ty.values().any(|member| member == value))
             }
+            Expr::Data(expr) => self.evaluate_data(expr)?,
             Expr::Count(count) => {
                 let multiset = self.locate(&count.multiset)?;
                 let mut passed = 0;

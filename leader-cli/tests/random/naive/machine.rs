@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::data::{collection, members, position};
 use super::{Failure, Run, State};
 use crate::syntax::{Declared, Expr, Model, Name, Place, Selector, Shape, Type, Value};
 
@@ -99,6 +100,10 @@ impl<'m> Machine<'m> {
             address.path.push(match selector {
                 Selector::Field(position) => *position,
                 Selector::Slot(slot) => self.slot(*slot)?,
+                Selector::Position(index, ty) => {
+                    let (index, length) = (self.defined(index)?, members(self.load(&address)?).len());
+                    position(ty, &index).filter(|&at| at < length).ok_or(Failure::Range)?
+                }
                 Selector::Index(index, ty) => {
                     let index = self.defined(index)?;
                     ty.values().position(|value| value == index).ok_or(Failure::Range)?
@@ -140,7 +145,7 @@ impl<'m> Machine<'m> {
     }
 }
 
-/// A value of `ty` with empty multisets, whose leaves come from `leaf`.
+/// A value of `ty` with empty collections, whose leaves come from `leaf`.
 pub fn filled(ty: &Declared, leaf: fn(&Declared) -> Value) -> Value {
     match &ty.shape {
         Shape::Record(fields) => {
@@ -149,7 +154,8 @@ pub fn filled(ty: &Declared, leaf: fn(&Declared) -> Value) -> Value {
         Shape::Array(index, element) => {
             Value::Parts(Rc::new(vec![filled(element, leaf); index.values().count()]))
         }
-        Shape::Multiset(..) => Value::Slots(Vec::new()),
+        Shape::Multiset(..) | Shape::Set(..) | Shape::Sequence { .. } => collection(ty, Vec::new()),
+        Shape::Option(_) => Value::Variant(0, Vec::new()),
         _ => leaf(ty),
     }
 }
@@ -167,9 +173,18 @@ pub fn convert(value: Value, ty: &Declared) -> Run<Value> {
         (Value::Parts(parts), Shape::Array(_, element)) => {
             return convert_parts(parts, std::iter::repeat(element));
         }
-        (Value::Slots(slots), Shape::Multiset(_, element)) => {
-            let items = slots.iter().flatten().map(|item| convert(item.clone(), element).map(Some));
-            return items.collect::<Run<_>>().map(Value::Slots);
+        (_, Shape::Multiset(_, member) | Shape::Set(_, member) | Shape::Sequence { member, .. }) => {
+            let all = members(&value);
+            let converted = all.iter().map(|item| convert(item.clone(), member)).collect::<Run<_>>();
+            return match (converted, all.len() <= ty.capacity()) {
+                (converted, true) => Ok(collection(ty, converted?)),
+                (Ok(_), false) => Err(Failure::Runtime.into()),
+                (Err(_), false) => Err(Failure::Unspecified.into()),
+            };
+        }
+        (Value::Variant(ordinal, fields), _) => {
+            let fields = convert_parts(fields, ty.variants()[*ordinal].iter())?;
+            return Ok(Value::Variant(*ordinal, members(&fields)));
         }
         (Value::Member { .. }, _) => ty.values().any(|member| member == value),
         _ => true,

@@ -1,6 +1,8 @@
 //! The language's meaning, spelt out as directly as possible: a tree-walking evaluator over boxed
 //! values and a level-by-level search. It shares no code with the product.
 
+mod changes;
+mod data;
 mod expressions;
 mod machine;
 mod orbits;
@@ -23,6 +25,8 @@ pub enum Failure {
     Undefined,
     Range,
     Runtime,
+    /// The outcome depends on an order that the language leaves open. No model is kept that has this.
+    Unspecified,
 }
 
 impl Failure {
@@ -37,6 +41,7 @@ impl Failure {
             Failure::Undefined => "undefined",
             Failure::Range => "range",
             Failure::Runtime => "runtime",
+            Failure::Unspecified => "unspecified",
         }
     }
 
@@ -52,6 +57,7 @@ impl Failure {
 }
 
 /// Why code stopped before its end.
+#[derive(PartialEq)]
 enum Stop {
     Failed(Failure),
     Abandoned,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::data::{collection, members};
 use super::{State, reachable};
 use crate::syntax::{Declared, Model, Shape, Type, Value};
 
@@ -31,7 +32,7 @@ pub fn orbits<'m>(model: &'m Model, scalarsets: impl Iterator<Item = &'m Type>) 
     reachable(model).into_iter().map(least).collect::<BTreeSet<_>>().len()
 }
 
-fn permutations(size: usize) -> Vec<Vec<usize>> {
+pub fn permutations(size: usize) -> Vec<Vec<usize>> {
     let Some(last) = size.checked_sub(1) else { return vec![Vec::new()] };
     let insertions =
         |order: Vec<usize>| (0..size).map(move |at| [&order[..at], &[last], &order[at..]].concat());
@@ -57,6 +58,16 @@ fn rename(value: &Value, ty: &Declared, renaming: &Renaming) -> Value {
                 slots.iter().flatten().map(|it| Some(rename(it, element, renaming))).collect();
             slots.sort();
             Value::Slots(slots)
+        }
+        (_, Shape::Set(_, member) | Shape::Sequence { member, .. }) => {
+            collection(ty, members(value).iter().map(|it| rename(it, member, renaming)).collect())
+        }
+        (Value::Variant(ordinal, fields), _) => {
+            let types = &ty.variants()[*ordinal];
+            Value::Variant(
+                *ordinal,
+                fields.iter().zip(types).map(|(it, ty)| rename(it, ty, renaming)).collect(),
+            )
         }
         _ => value.clone(),
     }

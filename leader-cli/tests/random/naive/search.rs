@@ -197,6 +197,7 @@ fn instances<'m>(mut machine: Machine<'m>, binders: &[Binder]) -> Vec<Run<Machin
             };
         }
         Binder::Ruleset(quantifier) => (quantifier.variable.name, machine.domain(quantifier)),
+        Binder::Members(clause) => (clause.name, machine.candidates(clause).map(|(values, _)| values)),
         Binder::Choose(slot, multiset) => {
             let slots = machine.locate(multiset).and_then(|multiset| machine.occupied(&multiset));
             (*slot, slots.map(|slots| slots.into_iter().map(|slot| Value::Integer(slot as i128)).collect()))
@@ -205,7 +206,12 @@ fn instances<'m>(mut machine: Machine<'m>, binders: &[Binder]) -> Vec<Run<Machin
     let with_value = |value| {
         let mut machine = machine.clone();
         machine.bind_value(name, value);
-        instances(machine, inner)
+        let filter = if let Binder::Members(clause) = binder { clause.filter.as_ref() } else { None };
+        match filter.map_or(Ok(true), |filter| machine.truth(filter)) {
+            Ok(true) => instances(machine, inner),
+            Ok(false) => Vec::new(),
+            Err(stop) => vec![Err(stop)],
+        }
     };
     values.map_or_else(|stop| vec![Err(stop)], |values| values.into_iter().flat_map(with_value).collect())
 }

@@ -13,7 +13,7 @@ impl Machine<'_> {
         self.run_block(&body.statements)
     }
 
-    fn run_block(&mut self, block: &Block) -> Run<()> {
+    pub fn run_block(&mut self, block: &Block) -> Run<()> {
         block.iter().try_for_each(|statement| self.run(statement))
     }
 
@@ -57,6 +57,7 @@ impl Machine<'_> {
                 self.modify_slots(&multiset)?[slot].take().map(drop).ok_or(Failure::Runtime.into())
             }
             Statement::RemoveWhere(test) => self.remove_where(test),
+            Statement::Data(statement) => self.run_data(statement),
         }
     }
 
@@ -66,7 +67,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn require(&mut self, test: &Expr, otherwise: Stop) -> Run<()> {
+    pub fn require(&mut self, test: &Expr, otherwise: Stop) -> Run<()> {
         if self.truth(test)? { Ok(()) } else { Err(otherwise) }
     }
 

@@ -1,6 +1,6 @@
 //! Places, expressions and statements.
 
-use super::{Type, Value};
+use super::{DataExpr, DataStatement, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name(pub usize);
@@ -38,6 +38,8 @@ pub enum Selector {
     Field(usize),
     /// An index, with the array's index type.
     Index(Expr, Type),
+    /// An index, with the sequence's type.
+    Position(Expr, Type),
     Slot(Name),
 }
 
@@ -68,6 +70,7 @@ pub enum Expr {
     IsUndefined(Place),
     IsMember(Box<Expr>, Type),
     Count(Box<SlotTest>),
+    Data(Box<DataExpr>),
 }
 
 impl Expr {
@@ -166,4 +169,5 @@ pub enum Statement {
     Add(Expr, Place),
     Remove(Name, Place),
     RemoveWhere(SlotTest),
+    Data(DataStatement),
 }

@@ -1,10 +1,12 @@
 //! The syntax tree of a random model. Every name is declared once, so none is ever shadowed.
 
 mod code;
+mod data;
 mod print;
 mod types;
 
 pub use code::*;
+pub use data::*;
 pub use types::*;
 
 #[derive(Clone, Default)]
@@ -36,6 +38,7 @@ pub struct Routine {
 #[derive(Clone)]
 pub enum Binder {
     Ruleset(Quantifier),
+    Members(Clause),
     Choose(Name, Place),
     Alias(Name, Expr),
 }

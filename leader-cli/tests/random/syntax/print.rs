@@ -4,11 +4,11 @@ use std::fmt::{Display, Formatter, Result};
 
 use super::*;
 
-fn list<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-fn indented(block: &Block) -> String {
+pub fn indented(block: &Block) -> String {
     let lines =
         |statement: &Statement| list(format!("{statement};").lines().map(|line| format!("  {line}\n")), "");
     block.iter().map(lines).collect()
@@ -19,6 +19,7 @@ fn bound(f: &mut Formatter, binders: &[Binder], declaration: std::fmt::Arguments
     for binder in binders {
         match binder {
             Binder::Ruleset(quantifier) => writeln!(f, "ruleset {quantifier} do")?,
+            Binder::Members(clause) => writeln!(f, "ruleset {clause} do")?,
             Binder::Choose(slot, multiset) => writeln!(f, "choose {slot}: {multiset} do")?,
             Binder::Alias(name, value) => writeln!(f, "alias {name}: {value} do")?,
         }
@@ -65,6 +66,17 @@ fn declare(f: &mut Formatter, ty: &Declared) -> Result {
         }
         Shape::Array(index, element) => format!("array [{index}] of {element}"),
         Shape::Multiset(capacity, element) => format!("multiset [{capacity}] of {element}"),
+        Shape::Variants(variants) => {
+            let variants = variants.iter().enumerate().map(|(ordinal, fields)| ty.variant(ordinal, fields));
+            format!("enum {{ {} }}", list(variants, ", "))
+        }
+        Shape::Option(value) => format!("option of {value}"),
+        Shape::Set(None, member) => format!("set of {member}"),
+        Shape::Set(Some(capacity), member) => format!("set [{capacity}] of {member}"),
+        Shape::Sequence { first: 0, capacity, member } => format!("sequence [{capacity}] of {member}"),
+        Shape::Sequence { first, capacity, member } => {
+            format!("sequence [{first} .. {}] of {member}", first + *capacity as i128 - 1)
+        }
     };
     writeln!(f, "type {ty}: {definition};")
 }
@@ -129,6 +141,7 @@ impl Display for Statement {
             Statement::Add(item, multiset) => write!(f, "MultisetAdd({item}, {multiset})"),
             Statement::Remove(slot, multiset) => write!(f, "MultisetRemove({slot}, {multiset})"),
             Statement::RemoveWhere(test) => write!(f, "MultisetRemovePred({test})"),
+            Statement::Data(statement) => write!(f, "{statement}"),
         }
     }
 }
@@ -156,6 +169,7 @@ impl Display for Expr {
             Expr::IsUndefined(place) => write!(f, "isundefined({place})"),
             Expr::IsMember(value, ty) => write!(f, "ismember({value}, {ty})"),
             Expr::Count(test) => write!(f, "MultisetCount({test})"),
+            Expr::Data(expr) => write!(f, "{expr}"),
         }
     }
 }
@@ -165,7 +179,7 @@ impl Display for Place {
         write!(f, "{}", self.root)?;
         self.path.iter().try_for_each(|selector| match selector {
             Selector::Field(position) => write!(f, ".f{position}"),
-            Selector::Index(index, _) => write!(f, "[{index}]"),
+            Selector::Index(index, _) | Selector::Position(index, _) => write!(f, "[{index}]"),
             Selector::Slot(slot) => write!(f, "[{slot}]"),
         })
     }
@@ -200,7 +214,7 @@ impl Display for Value {
             Value::Integer(negative @ ..0) => write!(f, "({negative})"),
             Value::Integer(integer) => write!(f, "{integer}"),
             Value::Member { of, ordinal } => write!(f, "e{of}_{ordinal}"),
-            Value::Parts(_) | Value::Slots(_) => panic!("Murphi has no literal for {self:?}"),
+            _ => panic!("Murphi has no literal for {self:?}"),
         }
     }
 }

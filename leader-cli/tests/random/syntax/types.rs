@@ -1,5 +1,6 @@
 //! Types and their values.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A declared type. A model never declares two ranges, unions or aggregates of one shape.
@@ -23,6 +24,16 @@ pub enum Shape {
     Record(Vec<Type>),
     Array(Type, Type),
     Multiset(usize, Type),
+    /// The fields of each variant.
+    Variants(Vec<Vec<Type>>),
+    Option(Type),
+    /// With no capacity, it can hold every value.
+    Set(Option<usize>, Type),
+    Sequence {
+        first: i128,
+        capacity: usize,
+        member: Type,
+    },
 }
 
 impl Declared {
@@ -31,7 +42,8 @@ impl Declared {
     }
 
     pub fn is_simple(&self) -> bool {
-        !matches!(self.shape, Shape::Record(_) | Shape::Array(..) | Shape::Multiset(..))
+        self.is_integer()
+            || matches!(self.shape, Shape::Boolean | Shape::Enum(_) | Shape::Scalarset(_) | Shape::Union(_))
     }
 
     /// Whether `=` and `return` accept an undefined value of this type.
@@ -59,6 +71,11 @@ impl Declared {
             }
             (Shape::Array(i, ours), Shape::Array(j, theirs)) => i == j && ours.matches(theirs),
             (Shape::Multiset(m, ours), Shape::Multiset(n, theirs)) => m == n && ours.matches(theirs),
+            (Shape::Option(ours), Shape::Option(theirs))
+            | (Shape::Set(_, ours), Shape::Set(_, theirs))
+            | (Shape::Sequence { member: ours, .. }, Shape::Sequence { member: theirs, .. }) => {
+                ours.matches(theirs)
+            }
             _ => self == other,
         }
     }
@@ -99,8 +116,11 @@ pub enum Value {
         of: usize,
         ordinal: usize,
     },
-    /// A record's fields or an array's elements.
+    /// A record's fields, or the elements of an array or a sequence.
     Parts(Rc<Vec<Value>>),
     /// A multiset's slots. A removed item leaves a hole until the step ends.
     Slots(Vec<Option<Value>>),
+    /// An ordinal and fields. `None` is 0, and `Some` is 1.
+    Variant(usize, Vec<Value>),
+    Set(BTreeSet<Value>),
 }
