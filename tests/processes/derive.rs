@@ -1,11 +1,20 @@
 //! The root package's build script. It derives changed elections from `ring_ccs.m`, so that the
-//! tests need no copies of it.
+//! tests need no copies of it, and writes some random systems for `rules!` to compile.
+
+#[path = "random/generate.rs"]
+mod generate;
+#[path = "random/syntax.rs"]
+mod syntax;
 
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
 const ORIGINAL: &str = "leader-model/models/ring_ccs.m";
+
+/// The random systems that are compiled: the first so many with a text of such a length.
+const COMPILED: usize = 12;
+const LENGTHS: std::ops::Range<usize> = 500..1200;
 
 /// A module's name, and each piece of text with what replaces it.
 const CHANGES: &[(&str, &[(&str, &str)])] = &[
@@ -51,5 +60,19 @@ fn main() -> std::io::Result<()> {
         writeln!(modules, "rules! {{ mod {name}(NumNodes = 4) = {path:?}; }}")
             .expect("a string takes any text");
     }
-    fs::write(Path::new(&folder).join("changed_elections.rs"), modules)
+    fs::write(Path::new(&folder).join("changed_elections.rs"), modules)?;
+    write_random_systems(Path::new(&folder))
+}
+
+fn write_random_systems(folder: &Path) -> std::io::Result<()> {
+    let texts = (0..).map(|seed| generate::model(&mut fastrand::Rng::with_seed(seed)).to_string());
+    let mut calls = Vec::new();
+    for (number, text) in texts.filter(|text| LENGTHS.contains(&text.len())).take(COMPILED).enumerate() {
+        let path = folder.join(format!("random_{number}.m"));
+        fs::write(&path, text)?;
+        calls.push(format!(
+            "{{ rules! {{ mod system = {path:?}; }} compare(system::Model, include_str!({path:?})) }}"
+        ));
+    }
+    fs::write(folder.join("random_systems.rs"), format!("[{}]", calls.join(",\n")))
 }

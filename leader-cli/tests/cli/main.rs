@@ -5,6 +5,7 @@ mod browser;
 mod cache;
 mod check;
 mod cluster;
+mod engine;
 mod files;
 mod graph;
 mod include;

@@ -7,6 +7,7 @@
 mod generate;
 mod naive;
 mod rules;
+mod symbolic;
 mod syntax;
 
 use leader_compiler::{Source, Style, analyze, ir};

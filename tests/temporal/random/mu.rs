@@ -108,42 +108,48 @@ fn along<'t>(table: &'t Table, trace: &Trace, beyond: bool) -> Places<'t> {
 
 #[test]
 fn formulas_agree_with_iteration_and_each_trace_alone_proves_its_failure() {
-    let (mut paths, mut lassos, mut statements) = (0, 0, 0);
-    for seed in 0..super::cases(4000) {
-        let rng = &mut Rng::with_seed(seed);
-        let mut table = Table::random(rng, 8);
-        let groups = add_equations(&mut table, rng);
-        let (equation, expected) = (rng.usize(..table.description.equations.len()), rng.bool());
-        table.description.checks = vec![Check { name: Some("it".into()), line: 0, equation, expected }];
-        let report = table.check();
+    super::under_each_engine(|engine| {
+        let (mut paths, mut lassos, mut statements) = (0, 0, 0);
+        for seed in 0..super::cases(4000) {
+            let rng = &mut Rng::with_seed(seed);
+            let mut table = Table::random(rng, 8);
+            let groups = add_equations(&mut table, rng);
+            let (equation, expected) = (rng.usize(..table.description.equations.len()), rng.bool());
+            table.description.checks = vec![Check { name: Some("it".into()), line: 0, equation, expected }];
+            let report = table.check(engine);
 
-        let whole = Places {
-            table: &table,
-            states: (0..table.steps.len()).collect(),
-            steps: table.steps.clone(),
-            beyond: false,
-        };
-        let values = whole.solve(&groups);
-        let value = |(position, values): (usize, &Vec<bool>)| {
-            (format!("X{position}"), !values[..table.starts].contains(&false))
-        };
-        assert_eq!(report.formulas(), Vec::from_iter(values.iter().enumerate().map(value)), "seed {seed}");
-        assert_eq!(report.holds(), !values[equation][..table.starts].contains(&!expected), "seed {seed}");
+            let whole = Places {
+                table: &table,
+                states: (0..table.steps.len()).collect(),
+                steps: table.steps.clone(),
+                beyond: false,
+            };
+            let values = whole.solve(&groups);
+            let value = |(position, values): (usize, &Vec<bool>)| {
+                (format!("X{position}"), !values[..table.starts].contains(&false))
+            };
+            assert_eq!(
+                report.formulas(),
+                Vec::from_iter(values.iter().enumerate().map(value)),
+                "seed {seed}"
+            );
+            assert_eq!(report.holds(), !values[equation][..table.starts].contains(&!expected), "seed {seed}");
 
-        let Some(failure) = report.failure() else { continue };
-        if failure.message.contains("every path") {
-            statements += 1;
-            continue;
+            let Some(failure) = report.failure() else { continue };
+            if failure.message.contains("every path") {
+                statements += 1;
+                continue;
+            }
+            assert_eq!(
+                along(&table, &failure.trace, expected).solve(&groups)[equation][0],
+                !expected,
+                "seed {seed}: {report}"
+            );
+            *(if failure.trace.loop_start.is_some() { &mut lassos } else { &mut paths }) += 1;
         }
-        assert_eq!(
-            along(&table, &failure.trace, expected).solve(&groups)[equation][0],
-            !expected,
-            "seed {seed}: {report}"
+        assert!(
+            paths > 500 && lassos > 50 && statements > 50,
+            "{paths} paths, {lassos} lassos, {statements} statements"
         );
-        *(if failure.trace.loop_start.is_some() { &mut lassos } else { &mut paths }) += 1;
-    }
-    assert!(
-        paths > 500 && lassos > 50 && statements > 50,
-        "{paths} paths, {lassos} lassos, {statements} statements"
-    );
+    });
 }

@@ -100,7 +100,7 @@ fn verdicts_agree_with_spin_under_weak_fairness_and_none() {
                     continue;
                 }
                 answered += 1;
-                let report = table.check();
+                let report = table.check(leader_core::Engine::Explicit);
                 assert_eq!(
                     report.holds(),
                     output.contains("errors: 0"),

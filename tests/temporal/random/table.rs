@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use leader_core::description::*;
-use leader_core::kernel::{Job, Kernel, Origin, Outcome, Tasks};
-use leader_core::{Checker, Compiled, Deadlock, Report, Trace};
+use leader_core::kernel::{
+    DISABLED, DONE, Job, Kernel, Origin, Outcome, REFUTED, Status, StepContext, Tasks, TracedState,
+};
+use leader_core::{Checker, Compiled, Deadlock, Engine, Report, Trace};
 
 /// The atoms, which are also the first predicates and the truth slots.
 pub const ATOMS: usize = 3;
 pub const RULES: usize = 3;
+/// The instances that can take a step. One more is for the steps that are dropped.
 const INSTANCES: u32 = 2;
+/// A state is split in two variables, so that its diagrams have two levels. This is the first one's width.
+const LOW_BITS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
@@ -88,9 +93,10 @@ impl Table {
             .collect()
     }
 
-    pub fn check(&self) -> Report {
+    pub fn check(&self, engine: Engine) -> Report {
         Checker::new(Compiled::new(self, Arc::new(self.description.clone())))
             .deadlock(Deadlock::Off)
+            .engine(engine)
             .threads(1)
             .run()
     }
@@ -125,13 +131,13 @@ fn random_description(rng: &mut Rng, starts: usize) -> Description {
             let (family, indexed) = (rng.u32(..2), rng.bool());
             // The members of one family are all known by items, or all by numbers.
             let family = family + 2 * u32::from(chosen && indexed);
-            let listed = if indexed && !chosen && rng.bool() { INSTANCES } else { 0 };
+            let listed = if indexed && !chosen && rng.bool() { INSTANCES + 1 } else { 0 };
             let members = (0..listed).map(|_| rng.u32(..INSTANCES)).collect();
             Actor { family, parameters: if indexed { vec![0] } else { vec![] }, members }
         };
         Rule {
             name: Some(format!("rule {position}")),
-            parameters: vec![parameter(INSTANCES, chosen)],
+            parameters: vec![parameter(INSTANCES + 1, chosen)],
             actors: (0..actors).map(actor).collect(),
             fairness: [Fairness::Unfair, Fairness::Weak, Fairness::Strong][rng.usize(..3)],
             ..Rule::default()
@@ -145,10 +151,14 @@ fn random_description(rng: &mut Rng, starts: usize) -> Description {
         role: Role::Atom(slot),
     };
     let note = |purpose| Note { purpose, content: Content::Value(0) };
+    let range = |bits| Type { name: None, bits, shape: Shape::Range { low: 0, high: (1 << bits) - 2 } };
     Description {
         words: 1,
-        types: vec![Type { name: None, bits: 8, shape: Shape::Range { low: 0, high: 200 } }],
-        variables: vec![Field { name: "at".into(), ty: 0, offset: 0 }],
+        types: vec![range(8), range(LOW_BITS)],
+        variables: vec![
+            Field { name: "low".into(), ty: 1, offset: 0 },
+            Field { name: "high".into(), ty: 0, offset: LOW_BITS },
+        ],
         starts: vec![Rule { parameters: vec![parameter(starts as u32, false)], ..Rule::default() }],
         rules: (0..RULES).map(rule).collect(),
         predicates: (0..ATOMS).map(atom).collect(),
@@ -158,8 +168,49 @@ fn random_description(rng: &mut Rng, starts: usize) -> Description {
     }
 }
 
+impl Table {
+    fn trace(
+        &self,
+        is_predicate: bool,
+        origin: Origin,
+        context: &mut StepContext,
+        state: &TracedState,
+    ) -> Status {
+        let (number, instance, low) = (origin.rule() as usize, origin.instance(), (1 << LOW_BITS) - 1);
+        let at = (state.load(0, 0, low) | state.load(0, LOW_BITS, 0xff) << LOW_BITS) as usize;
+        if is_predicate {
+            let Role::Atom(first) = self.description.predicates[number].role else { unreachable!() };
+            return if self.holds(first + instance as usize, at) { DONE } else { REFUTED };
+        }
+        let Some(step) = self.steps[at].iter().find(|step| (step.rule, step.instance) == (number, instance))
+        else {
+            return if (number, instance) == (0, INSTANCES) && self.dropping[at] {
+                REFUTED
+            } else {
+                DISABLED
+            };
+        };
+        if self.description.rules[number].parameters[0].chosen {
+            context.note(0, &[step.item]);
+        }
+        state.store(0, 0, low, step.target as u64 & low);
+        state.store(0, LOW_BITS, 0xff, step.target as u64 >> LOW_BITS);
+        DONE
+    }
+}
+
 impl Kernel for Table {
+    fn can_trace(&self) -> bool {
+        true
+    }
+
     fn run(&self, job: Job<'_>) -> Outcome {
+        if job.tasks.has(Tasks::TRACE) {
+            let (is_predicate, origin) = (job.tasks.has(Tasks::INSPECT), job.origins[0]);
+            return TracedState::run(job, &|context, state, _| {
+                self.trace(is_predicate, origin, context, state)
+            });
+        }
         let mut outcome = Outcome::default();
         for start in (0..self.starts).filter(|_| job.tasks.has(Tasks::START)) {
             job.sink.successors(&mut [start as u64], &[Origin::new(0, 0, start as u32)]);

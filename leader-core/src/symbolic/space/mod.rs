@@ -10,6 +10,8 @@ mod forest;
 mod members;
 mod saturation;
 mod sifting;
+#[cfg(test)]
+mod tests;
 
 pub(super) use encoding::Encoding;
 pub(super) use saturation::Direction;
@@ -22,12 +24,16 @@ use super::meter::Meter;
 use super::relation::Relations;
 use super::tables::SliceTable;
 use crate::Limit;
+use crate::budget::Reservation;
 use encoding::Level;
 use forest::{Forest, Node};
 use saturation::Draft;
 
 /// The edges that may be made before the first collection.
 const FIRST_ROOM: usize = if cfg!(test) { 1 << 6 } else { 1 << 24 };
+
+/// The stack that an operation may take for each level that it goes down.
+const STACK_PER_LEVEL: u64 = 1 << 10;
 
 /// A set of states in one [`Space`]. It keeps its nodes alive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,6 +62,7 @@ pub(super) struct Space<'a> {
     room: usize,
     /// For each level, the node that is being made there.
     drafts: Vec<Draft>,
+    _stack: Reservation,
 }
 
 impl<'a> Space<'a> {
@@ -65,6 +72,7 @@ impl<'a> Space<'a> {
         let levels = cells.map(level).collect::<Result<Vec<_>, Limit>>()?;
         Ok(Space {
             meter,
+            _stack: meter.budget.reserve(levels.len() as u64 * STACK_PER_LEVEL)?,
             drafts: levels.iter().map(|_| Draft::default()).collect(),
             encoding: Encoding::new(levels, meter.budget),
             relations: Relations::new(meter)?,
