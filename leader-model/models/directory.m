@@ -12,147 +12,98 @@ const
 type
   Cache: scalarset(Caches);
   Value: scalarset(Values);
-  Hub: enum { Home };
-  Node: union { Hub, Cache };
-  Access: enum { None, Read, Write };
-  Kind: enum { Request, Recall, Release, Grant, Receipt };
-  Message: record
-    kind: Kind;
-    sender: Node;
-    access: Access;
-    value: Value;
-  end;
+  Access: enum { Read, Write };
+  Copy: record access: Access; value: Value; end;
+  ToHome: enum { Request(Cache, Access), Release(Cache, option of Copy), Receipt(Cache) };
+  ToCache: enum { Recall, Grant(Copy) };
 
 var
-  inbox: array [Node] of multiset [2 * Caches] of Message;
-  line: array [Cache] of record
-    access: Access;
+  cache: array [Cache] of record
+    inbox: multiset [2] of ToCache;
+    line: option of Copy;
     asking: boolean;
-    value: Value;
   end;
   home: record
-    task: enum { Free, Recalling, Granted };
-    client: Cache;
-    wanted: Access;
-    lent: array [Cache] of Access;
+    inbox: multiset [2 * Caches] of ToHome;
+    task: enum { Free, Recalling(Cache, Access), Granted };
+    lent: array [Cache] of option of Access;
     memory: Value;
   end;
   -- What a read should return. The protocol never looks at it.
   latest: Value;
 
-procedure Post(receiver: Node; kind: Kind; sender: Node; access: Access; value: Value);
-var message: Message;
-begin
-  message.kind := kind;
-  message.sender := sender;
-  message.access := access;
-  message.value := value;
-  MultisetAdd(message, inbox[receiver]);
-end;
-
-procedure Drop(c: Cache);
-begin
-  line[c].access := None;
-  undefine line[c].value;
-end;
-
-function InTheWay(c: Cache): boolean;
-begin
-  return home.lent[c] = Write | (home.lent[c] = Read & home.wanted = Write);
-end;
-
-procedure CacheReceives(c: Cache; message: Message);
-begin
-  if message.kind = Recall then
-    Post(Home, Release, c, line[c].access, line[c].value);
-    Drop(c);
-  else
-    line[c].access := message.access;
-    line[c].value := message.value;
-    line[c].asking := false;
-    if AwaitsReceipt then Post(Home, Receipt, c, None, undefined); end;
-  end;
-end;
-
-procedure HomeReceives(message: Message);
-begin
-  assert IsMember(message.sender, Cache) "only caches write to the home";
-  switch message.kind
-    case Request:
-      home.task := Recalling;
-      home.client := message.sender;
-      home.wanted := message.access;
-      for c: Cache do
-        if InTheWay(c) then Post(c, Recall, Home, None, undefined); end;
-      end;
-    case Release:
-      home.lent[message.sender] := None;
-      if message.access = Write then home.memory := message.value; end;
-    case Receipt:
-      home.task := Free;
-  end;
+function InTheWay(c: Cache; wanted: Access): boolean;
+  return home.lent[c] is Some(held) & Write in {held, wanted};
 end;
 
 ruleset v: Value do
   startstate "only memory has the line"
-  begin
-    for c: Cache do
-      Drop(c);
-      line[c].asking := false;
-      home.lent[c] := None;
-    end;
+    for c: Cache do cache[c].asking := false; end;
     home.task := Free;
     home.memory := v;
     latest := v;
   end;
 end;
 
-ruleset c: Cache do
-  ruleset access: Access do
-    rule "ask"
-      !line[c].asking & access != None & access != line[c].access & line[c].access != Write
-    ==> begin
-      Post(Home, Request, c, access, undefined);
-      line[c].asking := true;
+ruleset c: Cache do alias me: cache[c] do
+  ruleset wanted: Access do
+    rule "ask" !me.asking & (me.line is Some(copy) -> copy.access = Read & wanted = Write) ==>
+      home.inbox.insert(Request(c, wanted));
+      me.asking := true;
     end;
   end;
 
-  ruleset v: Value do
-    rule "store" line[c].access = Write ==>
-    begin
-      line[c].value := v;
-      latest := v;
+  ruleset value: Value do
+    rule "store" me.line is Some(Copy { access: Write }) ==>
+      me.line := Some(Copy { access: Write, value });
+      latest := value;
     end;
   end;
 
-  rule "evict a clean copy" line[c].access = Read ==> Drop(c); end;
+  rule "evict a clean copy" me.line is Some(Copy { access: Read }) ==> me.line := None; end;
+
+  ruleset message in me.inbox do
+    rule "deliver to a cache"
+      me.inbox.remove(message);
+      match message
+      case Recall:
+        home.inbox.insert(Release(c, me.line));
+        me.line := None;
+      case Grant(copy):
+        me.line := Some(copy);
+        me.asking := false;
+        if AwaitsReceipt then home.inbox.insert(Receipt(c)); end;
+      end;
+    end;
+  end;
+end; end;
+
+ruleset message in home.inbox do
+  rule "deliver to the home" message is Request -> home.task = Free ==>
+    home.inbox.remove(message);
+    match message
+    case Request(client, wanted):
+      home.task := Recalling(client, wanted);
+      for c: Cache where InTheWay(c, wanted) do cache[c].inbox.insert(Recall); end;
+    case Release(c, line):
+      home.lent[c] := None;
+      if line is Some(Copy { access: Write, value }) then home.memory := value; end;
+    case Receipt:
+      home.task := Free;
+    end;
+  end;
 end;
 
-ruleset n: Node do
-  choose slot: inbox[n] do
-    rule "deliver" inbox[n][slot].kind = Request -> home.task = Free ==>
-    var message: Message;
-    begin
-      message := inbox[n][slot];
-      MultisetRemove(slot, inbox[n]);
-      if IsMember(n, Hub) then HomeReceives(message); else CacheReceives(n, message); end;
-    end;
-  end;
-end;
-
-rule "grant" home.task = Recalling & !exists c: Cache do InTheWay(c) end ==>
-begin
-  Post(home.client, Grant, Home, home.wanted, home.memory);
-  home.lent[home.client] := home.wanted;
+rule "grant" home.task is Recalling(client, access) & !exists c: Cache do InTheWay(c, access) end ==>
+  cache[client].inbox.insert(Grant(Copy { access, value: home.memory }));
+  home.lent[client] := Some(access);
   home.task := AwaitsReceipt ? Granted : Free;
-  undefine home.client;
-  undefine home.wanted;
 end;
 
 invariant "a writer is alone"
-  forall c: Cache; d: Cache do
-    line[c].access = Write & c != d -> line[d].access = None
+  forall c, d: Cache where c != d do
+    cache[c].line is Some(Copy { access: Write }) -> cache[d].line = None
   end;
 
 invariant "copies are fresh"
-  forall c: Cache do line[c].access != None -> line[c].value = latest end;
+  forall c: Cache do cache[c].line is Some(copy) -> copy.value = latest end;

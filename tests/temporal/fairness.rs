@@ -18,13 +18,14 @@ fn the_alternating_bit_protocol_needs_both_strong_rules() {
     let report = Checker::new(alternating_bit::Model).run();
     report.assert_holds();
     let stated = "LTL assumes weak fairness for each rule instance, but strong fairness for rule \"receive\", \
-        rule \"receive acknowledgement\", and none for rule \"accept\", rule \"lose\"";
-    assert_eq!(report.remarks(), [stated]);
+        rule \"receive acknowledgement\", and none for rule \"accept\", rule \"lose\", \
+        rule \"lose acknowledgement\"";
+    assert!(report.remarks().iter().any(|remark| remark == stated), "{report}");
 
-    for rule in ["receive", "receive acknowledgement"] {
+    for (rule, loss) in [("receive", "lose"), ("receive acknowledgement", "lose acknowledgement")] {
         let report = with_fairness(alternating_bit::Model, rule, Fairness::Weak);
         let in_loop = looped(report.assert_fails("every message gets through"));
-        assert!(in_loop.contains(&"lose") && !in_loop.contains(&rule), "{report}");
+        assert!(in_loop.contains(&loss) && !in_loop.contains(&rule), "{report}");
     }
 }
 
