@@ -3,7 +3,7 @@
 mod support;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use leader_core::{Checker, Model, Symmetry, rules};
+use leader_core::{Checker, Engine, Model, Symmetry, rules};
 
 rules! { mod ring(NumNodes = 10) = "leader-model/models/ring.m"; }
 rules! { mod ring_ccs(NumNodes = 10) = "leader-model/models/ring_ccs.m"; }
@@ -16,7 +16,7 @@ rules! { mod queue_lock(Threads = 6) = "leader-model/models/queue_lock.m"; }
 rules! { mod directory(Caches = 5) = "leader-model/models/directory.m"; }
 
 fn measure(criterion: &mut Criterion, name: &str, size: &str, model: impl Model, symmetry: Symmetry) {
-    let checker = Checker::new(model).symmetry(symmetry);
+    let checker = Checker::new(model).engine(Engine::Explicit).symmetry(symmetry);
     let mut group = support::group(criterion, format!("models/{name}"));
     group.throughput(Throughput::Elements(checker.run().states()));
     group.bench_function(size, |bencher| bencher.iter(|| checker.run().assert_holds()));

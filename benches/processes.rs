@@ -5,7 +5,7 @@
 mod support;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use leader_core::{Checker, Model, revised, rules};
+use leader_core::{Checker, Engine, Model, revised, rules};
 
 rules! { mod in_rules(NumNodes = 10) = "leader-model/models/ring.m"; }
 rules! { mod in_processes(NumNodes = 11) = "leader-model/models/ring_ccs.m"; }
@@ -16,7 +16,10 @@ fn measure(criterion: &mut Criterion, name: &str, model: impl Model + Copy) {
         description.equations.clear();
         description.checks.clear();
     });
-    let (search, everything) = (Checker::new(search_alone).threads(1), Checker::new(model).threads(1));
+    let (search, everything) = (
+        Checker::new(search_alone).engine(Engine::Explicit).threads(1),
+        Checker::new(model).engine(Engine::Explicit).threads(1),
+    );
     let mut group = support::group(criterion, name);
     group.throughput(Throughput::Elements(search.run().transitions()));
     group.bench_function("search", |bencher| bencher.iter(|| search.run().assert_holds()));

@@ -6,7 +6,7 @@
 mod support;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use leader_core::{Checker, Deadlock, Model, Symmetry, revised, rules};
+use leader_core::{Checker, Deadlock, Engine, Model, Symmetry, revised, rules};
 
 rules! { mod ring_10(NumNodes = 10) = "leader-model/models/ring.m"; }
 rules! { mod ring_12(NumNodes = 12) = "leader-model/models/ring.m"; }
@@ -31,7 +31,11 @@ fn measure(criterion: &mut Criterion, name: &str, model: impl Model, transitions
     let mut group = support::group(criterion, format!("scaling/{name}"));
     group.throughput(Throughput::Elements(transitions));
     for threads in [1, 2] {
-        let checker = Checker::new(&safety).symmetry(Symmetry::Off).deadlock(Deadlock::Off).threads(threads);
+        let checker = Checker::new(&safety)
+            .engine(Engine::Explicit)
+            .symmetry(Symmetry::Off)
+            .deadlock(Deadlock::Off)
+            .threads(threads);
         group.bench_function(format!("{threads} threads"), |bencher| {
             bencher.iter(|| assert_eq!(checker.run().transitions(), transitions));
         });

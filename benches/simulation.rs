@@ -6,7 +6,7 @@ mod support;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use leader_core::{Checker, Model, Symmetry, rules};
+use leader_core::{Checker, Engine, Model, Symmetry, rules};
 
 rules! { mod ring(NumNodes = 9) = "leader-model/models/ring.m"; }
 rules! { mod two_phase(Managers = 8) = "leader-model/models/two_phase.m"; }
@@ -17,7 +17,7 @@ rules! { mod maze = "benches/deep/maze.m"; }
 /// Both do the same number of states or steps, with no reduction and only safety to check.
 fn compare(criterion: &mut Criterion, name: &str, model: impl Model) {
     let model = leader_core::revised(model, |description| description.liveness.clear());
-    let search = Checker::new(&model).symmetry(Symmetry::Off);
+    let search = Checker::new(&model).engine(Engine::Explicit).symmetry(Symmetry::Off);
     let states = search.run().states();
     let simulation = Checker::new(&model).seed(1).max_states(states).max_time(Duration::MAX);
 

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use leader_core::description::{Check, Description, Equation};
-use leader_core::{Checker, Claim, Fairness, Formula, Model, Symmetry, revised, rules};
+use leader_core::{Checker, Claim, Engine, Fairness, Formula, Model, Symmetry, revised, rules};
 
 rules! { mod ring(NumNodes = 10) = "leader-model/models/ring.m"; }
 rules! { mod peterson(Processes = 5) = "leader-model/models/peterson.m"; }
@@ -16,7 +16,7 @@ const PETERSON_IN_PROMELA: &str = include_str!("peterson.pml");
 
 /// Checks a model whose description `edit` has changed, and returns the number of states.
 fn variant(model: impl Model, edit: impl Fn(&mut Description)) -> impl Fn() -> u64 {
-    let checker = Checker::new(revised(model, edit)).symmetry(Symmetry::Off);
+    let checker = Checker::new(revised(model, edit)).engine(Engine::Explicit).symmetry(Symmetry::Off);
     move || {
         let report = checker.run();
         report.assert_holds();

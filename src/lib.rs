@@ -25,6 +25,8 @@ mod manual {
     mod processes {}
     #[doc = include_str!("../docs/properties.md")]
     mod properties {}
+    #[doc = include_str!("../docs/symbolic.md")]
+    mod symbolic {}
     #[doc = include_str!("../docs/symmetry.md")]
     mod symmetry {}
     #[doc = include_str!("../docs/tutorial.md")]
