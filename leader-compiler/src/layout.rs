@@ -10,7 +10,7 @@ use std::ops::Index;
 
 pub use leader_interface::description::Cells;
 
-use crate::ir::{Model, TypeId, TypeKind, VariableId};
+use crate::ir::{Model, Position, TypeId, TypeKind, VariableId};
 
 /// The bits in a word of a state.
 pub const WORD_BITS: usize = 64;
@@ -46,7 +46,7 @@ impl Layout {
         for (ty, _) in model.types.0.iter() {
             layout.types.push(layout.pack(model, ty));
         }
-        layout.state = layout.record(model.variables.items().iter().map(|variable| variable.ty));
+        layout.state = layout.record(model.variables.values().map(|variable| variable.ty));
         layout
     }
 

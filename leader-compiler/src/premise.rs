@@ -9,7 +9,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::ir::fold::{junction, not, truth, value_of};
 use crate::ir::{
-    Binder, Claim, Expr, ExprKind, LocalId, Ltl, Model, Operator, PredicateId, RoutineEffects, Storage,
+    Binder, Claim, Expr, ExprKind, LocalId, Ltl, Model, Operator, Position, PredicateId, RoutineEffects,
+    Storage,
 };
 use crate::span::Span;
 

@@ -5,7 +5,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::ir::access::{Base, Effect, Invocation, Node, Path, Step, Term, Update};
-use crate::ir::{Binder, LocalId, Model, RoutineEffects, Rule, TypeKind};
+use crate::ir::{Binder, LocalId, Model, Position, RoutineEffects, Rule, TypeKind};
 use crate::span::Span;
 
 /// The first statement of each rule that reads a chosen item too late.

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Formula;
+use crate::ir::{Formula, Position};
 
 impl Checker<'_> {
     pub(super) fn require_no_alternation(&mut self) {

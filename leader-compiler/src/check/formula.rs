@@ -6,7 +6,7 @@ use super::Checker;
 use crate::ast::{self, Expr, ExprKind, Infix, ItemKind, Labels, Name, Prefix, StepLabel};
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
 use crate::ir::fold::not;
-use crate::ir::{Check, Equation, EquationId, Formula, Rule};
+use crate::ir::{Check, Equation, EquationId, Formula, Position, Rule};
 use crate::limits;
 use crate::process::term::{Modality, TAU};
 use crate::span::Span;

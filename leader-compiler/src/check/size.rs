@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::{Diagnostic, Outcome, Reported};
-use crate::ir::{Binder, Model, TypeId, TypeKind, Types};
+use crate::ir::{Binder, Model, Position, TypeId, TypeKind, Types};
 use crate::limits;
 use crate::span::Span;
 

@@ -9,7 +9,7 @@ use leader_interface::kernel::SCRATCH_PER_WORD;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::unit::{Plan, Unit};
-use crate::ir::{self, Binder, Id, PredicateId, TypeId, TypeKind};
+use crate::ir::{self, Binder, Id, Position, PredicateId, TypeId, TypeKind};
 use crate::source::File;
 use crate::span::Span;
 use crate::stale::late_reads;
@@ -73,8 +73,8 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
             .iter()
             .map(|(id, predicate)| describe_predicate(lines, plan, id, predicate))
             .collect(),
-        truth_slots: plan.truth_slots[model.predicates.items().len()],
-        sites: unit.sites.items.iter().map(|it| describe_site(lines, it)).collect(),
+        truth_slots: plan.truth_slots[model.predicates.len()],
+        sites: unit.sites.iter().map(|it| describe_site(lines, it)).collect(),
         declarations: (model.declarations.iter())
             .map(|(name, span)| Declaration {
                 name: name.clone(),
@@ -82,12 +82,12 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
                 source: (plan.text)(*span).trim_end().to_owned(),
             })
             .collect(),
-        notes: unit.notes.items.clone(),
-        terms: unit.terms.items.clone(),
+        notes: unit.notes.iter().cloned().collect(),
+        terms: unit.terms.iter().cloned().collect(),
         liveness: model.liveness.iter().map(|it| describe_liveness(lines, it)).collect(),
         fairness: positions(&model.fairness),
         premises: positions(&model.premises),
-        equations: model.equations.items().iter().map(describe_equation).collect(),
+        equations: model.equations.values().map(describe_equation).collect(),
         checks: model.checks.iter().map(|it| describe_check(lines, it)).collect(),
         scalarsets: describe_scalarsets(lines, plan, unit),
         externs: model.externs().map(|(_, function)| describe_extern(lines, model, function)).collect(),

@@ -239,7 +239,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn fail(&mut self, site: impl FnOnce(&Plan) -> Site) {
-        let number = if self.escape.is_none() { self.unit.sites.number(site(self.plan)) } else { 0 };
+        let number = if self.escape.is_none() { self.unit.sites.insert_full(site(self.plan)).0 } else { 0 };
         self.leave(Unit::status(number).into_token_stream());
     }
 

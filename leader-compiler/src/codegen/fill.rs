@@ -36,7 +36,7 @@ impl Emitter<'_> {
     pub fn fill(&mut self, at: &Location, fill: Fill) {
         let packing = &self.plan.layout[at.ty];
         if packing.words() > FEW_WORDS {
-            let name = format_ident!("fill_{}", self.unit.fillers.number(Filler(fill, at.ty)));
+            let name = format_ident!("fill_{}", self.unit.fillers.insert_full(Filler(fill, at.ty)).0);
             let words = self.lend_words(at);
             return self.emit(quote!(#name(#words);));
         }
@@ -85,7 +85,7 @@ fn draw(plan: &Plan, words: &mut [u64], offset: usize, ty: TypeId, fill: Fill) {
 
 /// Writes the filler with this number.
 pub fn filler(plan: &Plan, unit: &mut Unit, number: usize) {
-    let Filler(fill, ty) = unit.fillers.items[number];
+    let Filler(fill, ty) = unit.fillers[number];
     let (name, words) = (format_ident!("fill_{number}"), plan.layout[ty].words());
     let memory = Memory::reference("memory", words, Owner::Local);
     let whole = Location { memory, word: Offset::default(), shift: Offset::default(), ty, alone: false };

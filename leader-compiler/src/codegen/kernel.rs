@@ -8,7 +8,7 @@ use super::fill::{self, Fill};
 use super::sequence::Exits;
 use super::unit::{Plan, Unit};
 use super::{routine, rule, sequence, sliced, watch};
-use crate::ir::{Role, Rule};
+use crate::ir::{Position, Role, Rule};
 
 /// A model with up to this many rules has a copy of the firing loop for each. That saves a call
 /// for each transition, which matters where rules are tiny, and costs build time.
@@ -150,7 +150,7 @@ pub fn helpers(plan: &Plan, unit: &mut Unit) {
         routine::write(plan, unit, &variant, true);
     }
     let mut fillers = 0;
-    while fillers < unit.fillers.items.len() {
+    while fillers < unit.fillers.len() {
         fill::filler(plan, unit, fillers);
         fillers += 1;
     }

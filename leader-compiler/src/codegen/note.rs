@@ -8,7 +8,7 @@ use super::evaluate::Evaluate;
 use super::expression::Operand;
 use super::integer::{Condition, Width};
 use super::location::{Location, Owner};
-use crate::ir::{Expr, Output, TypeKind, Types};
+use crate::ir::{Expr, Output, Position, TypeKind, Types};
 use crate::span::Span;
 
 impl Emitter<'_> {
@@ -62,7 +62,7 @@ impl Emitter<'_> {
     }
 
     pub fn note(&mut self, purpose: Purpose, content: Content) -> u32 {
-        self.unit.notes.number(Note { purpose, content }) as u32
+        self.unit.notes.insert_full(Note { purpose, content }).0 as u32
     }
 
     fn send(&mut self, note: u32, value: Operand) {

@@ -10,7 +10,7 @@ use super::integer::Condition;
 use super::location::{Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
-use crate::ir::{Binder, Body, Effects, Expr, Predicate, Role, Rule, Storage, VariableId};
+use crate::ir::{Binder, Body, Effects, Expr, Position, Predicate, Role, Rule, Storage, VariableId};
 use crate::span::Span;
 
 /// The source that checking one variable after a guard counts as.

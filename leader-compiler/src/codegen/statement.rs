@@ -11,7 +11,7 @@ use super::fill::Fill;
 use super::integer::Condition;
 use super::location::Owner;
 use super::sequence::Exits;
-use crate::ir::{Body, Expr, LocalId, PredicateId, Role, Statement, StatementKind};
+use crate::ir::{Body, Expr, LocalId, Position, PredicateId, Role, Statement, StatementKind};
 
 impl Emitter<'_> {
     /// The code of a routine or a rule, in the block that `return` leaves. `at_end` follows its

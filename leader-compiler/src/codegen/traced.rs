@@ -11,7 +11,7 @@ use crate::ir::Role;
 pub fn kernel(plan: &Plan) -> TokenStream {
     let mut unit = Unit::traced();
     let (mut arms, mut admit) = (Vec::new(), TokenStream::new());
-    for (number, predicate) in (0u32..).zip(plan.model.predicates.items()) {
+    for (number, predicate) in (0u32..).zip(plan.model.predicates.values()) {
         let Some(condition) = predicate.condition.as_ref().filter(|_| plan.instances(&predicate.context) > 0)
         else {
             continue;

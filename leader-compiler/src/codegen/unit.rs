@@ -1,8 +1,8 @@
 //! What all the functions of one model share.
 
 use std::collections::{BTreeMap, HashMap};
-use std::hash::Hash;
 
+use indexmap::IndexSet;
 use leader_interface::description::Piece;
 use proc_macro2::{Ident, TokenStream};
 
@@ -33,11 +33,10 @@ impl<'a> Plan<'a> {
     pub fn new(model: &'a Model, text: &'a dyn Fn(Span) -> String) -> Self {
         let (layout, effects) = (Layout::new(model), RoutineEffects::new(model));
         let order = Order::new(model, &effects);
-        let has_assumption =
-            model.predicates.items().iter().any(|predicate| predicate.role == Role::Assumption);
+        let has_assumption = model.predicates.values().any(|predicate| predicate.role == Role::Assumption);
         let mut plan = Plan { has_assumption, model, layout, effects, order, text, truth_slots: vec![0] };
         let mut next = 0;
-        for predicate in model.predicates.items() {
+        for predicate in model.predicates.values() {
             next += match predicate.role {
                 Role::Invariant | Role::Assumption => 0,
                 Role::Cover | Role::Bound | Role::Final => 1,
@@ -136,11 +135,11 @@ pub struct Unit {
     /// The bit-sliced guards, and the functions that they call.
     pub sliced: Vec<TokenStream>,
     pub sliced_functions: HashMap<RoutineId, Vec<SlicedFunction>>,
-    pub sites: Numbered<Site>,
+    pub sites: IndexSet<Site>,
     /// The sites that mean a dependence on the order of some scalarsets.
     pub order_dependences: BTreeMap<usize, Scalarsets>,
-    pub notes: Numbered<Note>,
-    pub terms: Numbered<Vec<Piece>>,
+    pub notes: IndexSet<Note>,
+    pub terms: IndexSet<Vec<Piece>>,
     /// The routines that calls have asked for.
     pub callees: HashMap<Variant, Callee>,
     /// How many variants each routine has.
@@ -154,7 +153,7 @@ pub struct Unit {
     /// What took that past its limit.
     pub excess: Option<Span>,
     /// The functions that clear or undefine large values.
-    pub fillers: Numbered<Filler>,
+    pub fillers: IndexSet<Filler>,
     /// An upper bound on the stack that the functions take together.
     pub stack_bytes: usize,
 }
@@ -185,26 +184,5 @@ impl Unit {
     /// The status of a fault at a site. A literal is quicker to compile than a sum.
     pub fn status(site: usize) -> u32 {
         leader_interface::kernel::FAULT + site as u32
-    }
-}
-
-/// Distinct items, numbered in the order of their arrival.
-pub struct Numbered<T> {
-    pub items: Vec<T>,
-    numbers: HashMap<T, usize>,
-}
-
-impl<T: Clone + Eq + Hash> Numbered<T> {
-    pub fn number(&mut self, item: T) -> usize {
-        *self.numbers.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
-}
-
-impl<T> Default for Numbered<T> {
-    fn default() -> Self {
-        Numbered { items: Vec::new(), numbers: HashMap::new() }
     }
 }

@@ -17,7 +17,7 @@ use crate::symmetry::{Scalarsets, Watch};
 impl Unit {
     /// The status with which code says that it depends on the order of some scalarsets.
     fn order_dependence(&mut self, sets: Scalarsets, span: Span, reason: &str) -> u32 {
-        let site = self.sites.number(Site::new(Kind::Runtime, span, reason.to_owned()));
+        let site = self.sites.insert_full(Site::new(Kind::Runtime, span, reason.to_owned())).0;
         *self.order_dependences.entry(site).or_default() |= sets;
         Unit::status(site)
     }

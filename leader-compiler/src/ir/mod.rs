@@ -15,7 +15,8 @@ mod rule;
 mod types;
 mod walk;
 
-pub use arena::{Arena, Id};
+pub(crate) use arena::id_at;
+pub use arena::{Arena, Id, Position};
 pub use code::*;
 pub use effects::*;
 pub use form::*;

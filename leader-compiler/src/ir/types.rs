@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::{Arena, Form, Id};
+use super::{Arena, Form, Id, id_at};
 
 /// Names a [`Type`].
 pub type TypeId = Id<Type>;
@@ -75,9 +75,9 @@ pub struct Types(pub Arena<Type>);
 
 impl Types {
     /// The one boolean type.
-    pub const BOOLEAN: TypeId = Id::new(0);
+    pub const BOOLEAN: TypeId = id_at(0);
     /// The one unbounded integer type.
-    pub const INTEGER: TypeId = Id::new(1);
+    pub const INTEGER: TypeId = id_at(1);
 
     /// Adds a type with no name.
     pub fn add(&mut self, kind: TypeKind) -> TypeId {

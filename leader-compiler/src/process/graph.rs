@@ -8,7 +8,7 @@ use super::substitute::Substitution;
 use super::term::{Definition, DefinitionId, PortId, PortUse, Step};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
-use crate::ir::{Arena, Expr, Id, LocalId, Statement};
+use crate::ir::{Arena, Expr, Id, LocalId, Position, Statement};
 use crate::span::Span;
 
 pub(super) type NodeId = Id<Node>;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::graph::{Graph, Kind, NodeId};
 use super::term::Step;
 use super::{Lowering, LoweringError};
-use crate::ir::{Effects, Expr, LocalId, Statement, Storage};
+use crate::ir::{Effects, Expr, LocalId, Position, Statement, Storage};
 
 pub(super) type Locals = BTreeSet<LocalId>;
 

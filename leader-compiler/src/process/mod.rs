@@ -38,7 +38,7 @@ mod unfold;
 use self::substitute::Substitution;
 use self::term::{Definition, DefinitionId, Port, Program, TAU, action};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::ir::{Arena, Model, RoutineEffects, RoutineId};
+use crate::ir::{Arena, Model, Position, RoutineEffects, RoutineId};
 use crate::limits;
 use crate::source::Source;
 use crate::span::Span;

@@ -8,7 +8,7 @@ use super::substitute::Substitution;
 use super::term::{Modality, Program, Query};
 use crate::diagnostic::{Diagnostic, Diagnostics, abridge};
 use crate::ir::fold::junction;
-use crate::ir::{Expr, Formula, Local, Model};
+use crate::ir::{ActionId, Expr, Formula, Local, Model};
 
 /// A family of processes, and when one of them has ended.
 pub(super) struct Group {
@@ -96,7 +96,7 @@ pub(super) fn select_steps(model: &mut Model, modalities: &[Modality], diagnosti
             Formula::Diamond(selected, body) | Formula::Box(selected, body) => {
                 let modality = modalities.next().expect("the checker lists every modality");
                 let listed: HashSet<_> = modality.actions.iter().map(|(name, _)| name).collect();
-                let selects = |action| listed.contains(&actions[action].name) != modality.except;
+                let selects = |action: ActionId| listed.contains(&actions[action].name) != modality.except;
                 selected.extend((0..rules.len()).filter(|&rule| rules[rule].action.is_some_and(selects)));
                 pending.push(body);
             }

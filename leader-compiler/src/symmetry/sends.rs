@@ -4,6 +4,7 @@
 //! at their sends, and a watched loop goes on with the others. So if each send is the last thing in
 //! its iteration, all code runs in any order, and with it every failure. Otherwise sends conflict.
 
+use crate::ir::Position;
 use crate::ir::access::{Effect, Node, Update};
 
 /// Where some code sends to a multiset, from harmless to harmful.

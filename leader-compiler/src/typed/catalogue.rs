@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 
 use super::names::{Case, Namespace};
 use super::optional::{Holder, Optional};
-use crate::ir::{Binder, Form, Model, TypeId, TypeKind, Types};
+use crate::ir::{Binder, Form, LocalId, Model, Position, TypeId, TypeKind, Types};
 
 /// The items that every module may have.
 const RESERVED: &[&str] = &["Model", "State", "Rule", "Start", "Externs"];
@@ -144,9 +144,8 @@ fn titles(model: &Model) -> Vec<(TypeId, String)> {
 
 /// The types that Rust code meets first, each with the name that has it.
 fn uses(model: &Model) -> Vec<(TypeId, &str)> {
-    let local = |id| (model.locals[id].ty, &*model.locals[id].name);
-    let mut uses: Vec<_> =
-        model.variables.items().iter().map(|variable| (variable.ty, &*variable.name)).collect();
+    let local = |id: LocalId| (model.locals[id].ty, &*model.locals[id].name);
+    let mut uses: Vec<_> = model.variables.values().map(|variable| (variable.ty, &*variable.name)).collect();
     uses.extend(model.constants.iter().map(|constant| (constant.ty, &*constant.name)));
     for binder in model.starts.iter().chain(&model.rules).flat_map(|rule| &rule.context) {
         match binder {

@@ -87,7 +87,7 @@ fn labels_select_rules_even_later_ones() {
     for (labels, expected) in cases {
         let (model, _) =
             model(&format!("formula X += diam({labels}, X); rule \"b\" end; rule end; rule \"b\" end;"));
-        let formula = &model.equations.items()[0].formula;
+        let formula = &model.equations.values().next().unwrap().formula;
         assert!(matches!(formula, Formula::Diamond(rules, _) if rules == expected), "{formula:?}");
     }
 }
@@ -97,7 +97,7 @@ fn fixpoints_may_mix_outside_a_cycle() {
     let (model, _) =
         model("formula X -= (p -> Y) & box(-nil, X); formula Y += q | diam(-nil, Y); check \"no\" !X;");
     assert_eq!(model.equations.values().map(|it| it.greatest).collect::<Vec<_>>(), [true, false]);
-    assert_eq!((model.checks[0].equation.index(), model.checks[0].expected), (0, false));
+    assert_eq!((model.checks[0].equation.into_raw().into_u32(), model.checks[0].expected), (0, false));
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn the_spellings_of_both_tools_are_accepted() {
          assert flag \"after\" \x0c",
     ));
     assert_eq!(model.rules.len(), 5);
-    assert_eq!(model.predicates.items()[0].name.as_deref(), Some("after"));
+    assert_eq!(model.predicates.values().next().unwrap().name.as_deref(), Some("after"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::ast::{self, ExprKind};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, abridge};
-use crate::ir::{Field, Form, TypeId, TypeKind, Variant};
+use crate::ir::{Field, Form, Position, TypeId, TypeKind, Variant};
 use crate::span::Span;
 
 /// How a collection holds its members.

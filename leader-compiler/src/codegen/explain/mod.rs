@@ -14,7 +14,7 @@ use super::emitter::Emitter;
 use super::evaluate::Evaluate;
 use super::integer::Condition;
 use crate::ir::fold::read;
-use crate::ir::{Comparison, Expr, ExprKind, LocalId, Place, Quantifier, Root, Selector, SlotTest};
+use crate::ir::{Comparison, Expr, ExprKind, LocalId, Place, Position, Quantifier, Root, Selector, SlotTest};
 use crate::span::Span;
 
 /// A condition with more parts than this is not worth building twice.
@@ -160,7 +160,8 @@ impl Emitter<'_> {
     }
 
     fn member(&mut self, local: LocalId) -> Clue {
-        let term = self.unit.terms.number(vec![Piece::Text(self.plan.model.locals[local].name.clone())]);
+        let term =
+            self.unit.terms.insert_full(vec![Piece::Text(self.plan.model.locals[local].name.clone())]).0;
         Clue::Member { name: local.index(), term }
     }
 

@@ -9,7 +9,7 @@ use super::Scope;
 use crate::codegen::emitter::Emitter;
 use crate::codegen::unit::one_line;
 use crate::ir::fold::read;
-use crate::ir::{Expr, ExprKind, LocalId, Place, Root, Selector, TypeKind};
+use crate::ir::{Expr, ExprKind, LocalId, Place, Position, Root, Selector, TypeKind};
 use crate::span::Span;
 
 impl Emitter<'_> {
@@ -121,7 +121,7 @@ impl Emitter<'_> {
     }
 
     fn tell(&mut self, term: Vec<Piece>, value: &Expr) {
-        let term = self.unit.terms.number(term);
+        let term = self.unit.terms.insert_full(term).0;
         self.output_value(Purpose::Clue(Clue::Read(term)), value);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::node::{Node, visit};
 use super::path::{Base, Path, Step, Term};
+use crate::ir::Position;
 
 /// What the arguments of one routine can be, over all its calls. A rule has the default.
 #[derive(Clone, Default, PartialEq)]

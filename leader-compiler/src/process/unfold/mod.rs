@@ -16,11 +16,11 @@ use super::term::{DefinitionId, Input, PortId, Step, Term, TermKind};
 use super::{LEAST_BYTES, Lowering, LoweringError};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::value_of;
-use crate::ir::{Arena, Expr, Local, Quantifier, Statement, StatementKind, TypeKind};
+use crate::ir::{Arena, Expr, Local, Position, Quantifier, Statement, StatementKind, TypeKind, id_at};
 use crate::span::Span;
 
-const ROOT: FrameId = FrameId::new(0);
-const END: NodeId = NodeId::new(0);
+const ROOT: FrameId = id_at(0);
+const END: NodeId = id_at(0);
 
 struct Unfolder<'l, 'a> {
     lowering: &'l mut Lowering<'a>,
