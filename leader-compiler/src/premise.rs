@@ -186,7 +186,7 @@ impl GuardFinder<'_> {
         let effects = self.effects.get_or_init(|| RoutineEffects::new(self.model)).of_expr(self.model, expr);
         effects.assumes
             || effects.reads.iter().chain(&effects.writes).any(|storage| match storage {
-                Storage::Variable(_) => true,
+                Storage::State | Storage::Variable(_) => true,
                 Storage::Local(local) => varying.contains(local),
             })
     }

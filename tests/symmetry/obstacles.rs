@@ -128,6 +128,17 @@ fn a_read_by_rust_code_conflicts_like_any_other() {
 }
 
 #[test]
+fn a_chain_that_writes_too_many_variables_to_list_is_watched() {
+    let level =
+        |n: u32| format!("var v{n}: boolean; procedure f{}(q: P); begin v{n} := true; f{n}(q) end;", n + 1);
+    let routines: String = (0..600).map(level).collect();
+    let rules = |top| {
+        format!("procedure f0(q: P); begin a[q] := true end; {routines} rule for q: P do f{top}(q) end end")
+    };
+    assert!(is_proved(&rules(100)) && !is_proved(&rules(600)) && obstacle(&rules(600)).is_none());
+}
+
+#[test]
 fn calls_that_multiply_and_long_chains_are_summed_up() {
     for (levels, calls) in [(60, "f$(q); f$(q)"), (3_000, "f$(q)")] {
         let routine = |level: u32| {

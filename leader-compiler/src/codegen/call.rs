@@ -85,7 +85,7 @@ impl Emitter<'_> {
             .map(|(_, at)| &at.memory)
             .collect();
         let is_written = |memory: &Memory| written.iter().any(|other| other.name == memory.name);
-        let writes_state = effects.writes.iter().any(|storage| matches!(storage, Storage::Variable(_)))
+        let writes_state = effects.writes.iter().any(|storage| !matches!(storage, Storage::Local(_)))
             || written.iter().any(|memory| matches!(memory.owner, Owner::State(_)));
 
         let mut variant =
@@ -143,6 +143,7 @@ fn may_change(
         _ => false,
     };
     effects.written_before[&parameter].iter().any(|storage| match *storage {
+        Storage::State => overlaps(Owner::State(None), None),
         Storage::Variable(variable) => overlaps(Owner::State(Some(variable)), None),
         Storage::Local(local) => (routine.parameters.iter().zip(arguments)).any(|(other, argument)| {
             other.local == local && overlaps(argument.memory.owner, Some(&argument.memory.name))

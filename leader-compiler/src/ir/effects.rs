@@ -10,9 +10,15 @@ use super::*;
 /// The most iterations of a loop that counts as short.
 pub const SHORT_LOOP: u128 = 64;
 
+/// The most state variables that the summary of a routine lists. Past that it says "any", so that a
+/// long chain of calls does not copy an ever longer list.
+pub(crate) const MOST_VARIABLES: usize = 512;
+
 /// A whole variable, as seen through any aliases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Storage {
+    /// Any state variable. Only the effects of a routine have it, in place of a long list.
+    State,
     /// A state variable.
     Variable(VariableId),
     /// A parameter, or a local variable that is declared outside the code.
@@ -133,6 +139,15 @@ impl RoutineEffects {
     }
 }
 
+fn widened(mut set: BTreeSet<Storage>) -> BTreeSet<Storage> {
+    let is_variable = |storage: &Storage| matches!(storage, Storage::Variable(_));
+    if set.contains(&Storage::State) || set.iter().filter(|it| is_variable(it)).count() > MOST_VARIABLES {
+        set.retain(|storage| !is_variable(storage));
+        set.insert(Storage::State);
+    }
+    set
+}
+
 fn storage(base: Base) -> Option<Storage> {
     match base {
         Base::Variable(variable) => Some(Storage::Variable(variable)),
@@ -168,9 +183,20 @@ impl<'a> Walk<'a> {
         let parameters = current.iter().flat_map(|&id| &model.routines[id].parameters);
         for Parameter { local, .. } in parameters.filter(|parameter| !parameter.writable) {
             let earlier = walk.last_reads.get(local).map_or(0, |read| read.0);
-            walk.effects.written_before.insert(*local, walk.writes.iter().take(earlier).copied().collect());
+            walk.effects
+                .written_before
+                .insert(*local, widened(walk.writes.iter().take(earlier).copied().collect()));
         }
-        Effects { writes: walk.writes.into_iter().collect(), ..walk.effects }
+        let [reads, writes] = [walk.effects.reads, walk.writes.into_iter().collect()].map(|mut set| {
+            if current.is_some() {
+                return widened(set);
+            }
+            if set.remove(&Storage::State) {
+                set.extend(model.variables.iter().map(|(id, _)| Storage::Variable(id)));
+            }
+            set
+        });
+        Effects { reads, writes, ..walk.effects }
     }
 
     fn block(&mut self, nodes: &[Node]) {
@@ -219,7 +245,7 @@ impl<'a> Walk<'a> {
         let arguments: BTreeMap<LocalId, Option<Storage>> =
             parameters.clone().zip(call.arguments.iter().map(|it| self.storage(it.base))).collect();
         let outside = |storage: &Storage| match storage {
-            Storage::Variable(_) => Some(*storage),
+            Storage::State | Storage::Variable(_) => Some(*storage),
             Storage::Local(local) => arguments[local],
         };
         for (parameter, argument) in parameters.zip(&call.arguments) {

@@ -36,7 +36,7 @@ impl Analysis<'_> {
             // Whether it happens at all depends on the order if another iteration can end the loop.
             let shows_early_end = match change.path.base {
                 Base::Coverage => returns || abandons,
-                Base::Variable(_) | Base::Parameter(..) => returns,
+                Base::State | Base::Variable(_) | Base::Parameter(..) => returns,
                 _ => false,
             };
             conflicting.extend(shows_early_end.then_some(position));

@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
         for (id, span) in calls {
             let routine = &self.model.routines[id];
             let is_outside = |storage: &crate::ir::Storage| match storage {
-                crate::ir::Storage::Variable(_) => true,
+                crate::ir::Storage::State | crate::ir::Storage::Variable(_) => true,
                 crate::ir::Storage::Local(local) => routine.parameters.iter().any(|it| it.local == *local),
             };
             if effects.of_routine(id).writes.iter().any(is_outside) {

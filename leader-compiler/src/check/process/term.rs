@@ -103,6 +103,7 @@ impl<'a> Checker<'a> {
         let name = match effects.writes.first() {
             None if effects.covers => return Err(self.stepless_cover(value.span)),
             None => return Ok(()),
+            Some(Storage::State) => "the state",
             Some(&Storage::Variable(variable)) => &self.model.variables[variable].name,
             Some(&Storage::Local(local)) => &self.model.locals[local].name,
         };

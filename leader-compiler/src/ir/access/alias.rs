@@ -78,6 +78,9 @@ impl Aliases {
             !pairs.any(|(a, b)| a.parts_from(b, differ))
         };
         match (a.base, b.base) {
+            (Base::State, other) | (other, Base::State) => {
+                matches!(other, Base::State | Base::Variable(_)) || self.targets_of(other).next().is_some()
+            }
             (x, y) if x == y => meet(&[], &[]),
             (Base::Parameter(x, _), Base::Parameter(y, _)) => self.pairs.contains(&(x, y)),
             (x, y) => {

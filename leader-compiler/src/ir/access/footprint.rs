@@ -49,6 +49,10 @@ pub struct Footprint {
 impl Footprint {
     fn insert(&mut self, mut access: Access, origins: impl IntoIterator<Item = Origin>) {
         let changes = access.effect != Effect::Read;
+        let is_full = self.by_base.len() > MOST_VARIABLES || self.by_base.contains_key(&Base::State);
+        if is_full && matches!(access.path.base, Base::Variable(_)) {
+            access = access.widened(Base::State.into());
+        }
         let group = &mut self.by_base.entry(access.path.base).or_default()[usize::from(changes)];
         if group.len() >= MOST_ACCESSES && !self.accesses.contains_key(&access) {
             let first_index = access.path.steps.iter().position(|step| matches!(step, Step::Index(_)));
@@ -56,8 +60,7 @@ impl Footprint {
                 .path
                 .steps
                 .truncate(first_index.filter(|_| group.len() < 2 * MOST_ACCESSES).map_or(0, |at| at + 1));
-            let effect = if changes { Effect::Write(Term::Unknown) } else { Effect::Read };
-            access = Access { path: access.path, effect, distinct: Vec::new(), repeated: true };
+            access = access.widened(access.path.clone());
         }
         let next = self.accesses.len();
         let entry = self.accesses.entry(access);
@@ -76,10 +79,9 @@ impl Footprint {
 
     /// The positions of the reads, or of the changes, that could overlap a base.
     pub fn near(&self, base: Base, changes: bool) -> impl Iterator<Item = usize> {
-        let is_parameter = |base| matches!(base, Base::Parameter(..));
-        let others =
-            self.by_base.iter().take_while(move |(other, _)| is_parameter(base) || is_parameter(**other));
-        let own = self.by_base.get(&base).filter(|_| !is_parameter(base));
+        let is_vague = |base| matches!(base, Base::Parameter(..) | Base::State);
+        let others = self.by_base.iter().take_while(move |(other, _)| is_vague(base) || is_vague(**other));
+        let own = self.by_base.get(&base).filter(|_| !is_vague(base));
         others
             .map(|(_, groups)| groups)
             .chain(own)
@@ -148,6 +150,12 @@ impl Summaries {
 }
 
 impl Access {
+    /// An access to a larger path, of which nothing is known but whether it reads or changes.
+    fn widened(&self, path: Path) -> Access {
+        let effect = if self.effect == Effect::Read { Effect::Read } else { Effect::Write(Term::Unknown) };
+        Access { path, effect, distinct: Vec::new(), repeated: true }
+    }
+
     /// The same access to another path, with its other terms changed.
     fn map(&self, path: Path, mut change: impl FnMut(&Term) -> Term) -> Access {
         let effect = if let Effect::Write(value) = &self.effect {
@@ -243,6 +251,10 @@ impl Walk<'_> {
             if !self.known.is_empty() {
                 self.forget(&self.path(&change.path.map(|_| Term::Unknown), Some(call)));
             }
+        }
+        // A summary that is full stays so in its callers, or each would list its variables again.
+        if summary.by_base.contains_key(&Base::State) {
+            self.found.by_base.entry(Base::State).or_default();
         }
         for (position, access) in summary.accesses.keys().enumerate() {
             let access = access.map(self.path(&access.path, Some(call)), |term| self.term(term, Some(call)));

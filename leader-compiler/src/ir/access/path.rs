@@ -9,6 +9,8 @@ use crate::ir::{LocalId, Model, Operator, TypeId, TypeKind, VariableId};
 pub enum Base {
     /// The argument for the parameter at a position.
     Parameter(usize, LocalId),
+    /// Any part of the state. Only a footprint has it, in place of a long list of variables.
+    State,
     Variable(VariableId),
     /// A local variable, or a name that is bound outside the code at hand.
     Local(LocalId),
@@ -41,7 +43,7 @@ impl Base {
                 model.locals[id].ty
             }
             Base::Copy(_, ty) | Base::Temporary(_, ty) | Base::Result(ty) => ty,
-            Base::Coverage | Base::Assumption => crate::ir::Types::BOOLEAN,
+            Base::State | Base::Coverage | Base::Assumption => crate::ir::Types::BOOLEAN,
         }
     }
 }

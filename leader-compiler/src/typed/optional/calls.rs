@@ -1,6 +1,6 @@
 //! Calls. A routine is followed once for each [`Entry`] that it is called with.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexSet;
 
@@ -67,7 +67,8 @@ impl Flow<'_> {
 
     fn enter(&mut self, id: RoutineId, mut arguments: Vec<(Base, Binding)>) -> Leaves {
         let effects = self.effects.of_routine(id);
-        let is_large = !self.starting && effects.writes.len() > MOST_WRITES;
+        let is_large = !self.starting
+            && (effects.writes.len() > MOST_WRITES || effects.writes.contains(&Storage::State));
         let is_kept = |memory| !is_large || !matches!(memory, Memory::State(_));
         let copies = Vec::from_iter((0..arguments.len()).map(|position| match arguments[position].1 {
             Binding::Counter(..) if is_large => Some(vec![true]),
@@ -83,8 +84,7 @@ impl Flow<'_> {
             }
         }
         let mut facts = self.facts.split_off(|memory| {
-            let is_used =
-                |id| [&effects.reads, &effects.writes].iter().any(|it| it.contains(&Storage::Variable(id)));
+            let is_used = |id| [&effects.reads, &effects.writes].iter().any(|it| includes(it, id));
             matches!(memory, Memory::State(id) if is_used(id))
                 || places(&arguments).any(|(_, spot)| spot.path.outline.memory == memory)
         });
@@ -125,8 +125,8 @@ impl Flow<'_> {
             other.path.outline.memory == memory
                 && matches!(base, Base::Parameter(_, it) if written.contains(&Storage::Local(it)))
         };
-        let may_change = matches!(memory, Memory::State(id) if written.contains(&Storage::Variable(id)))
-            || places(arguments).any(is_written);
+        let may_change =
+            matches!(memory, Memory::State(id) if includes(written, id)) || places(arguments).any(is_written);
         let (leaves, value) = (self.leaves(spot), self.load(spot));
         let is_copied = |(leaf, &is_defined): (&Spot, &bool)| {
             let stays_defined = leaf.multisets == 0 && self.is_always_defined(leaf);
@@ -149,9 +149,8 @@ impl Flow<'_> {
     fn assume_the_worst(&mut self, id: RoutineId, arguments: &[(Base, Binding)]) {
         self.unfollowed.insert(id);
         let writes = &self.effects.of_routine(id).writes;
-        let variables = writes.iter().filter_map(|it| {
-            if let Storage::Variable(id) = *it { Some(self.whole(Base::Variable(id))) } else { None }
-        });
+        let variables = self.model.variables.iter().filter(|&(id, _)| includes(writes, id));
+        let variables = variables.map(|(id, _)| self.whole(Base::Variable(id)));
         let is_written =
             |base| matches!(base, Base::Parameter(_, it) if writes.contains(&Storage::Local(it)));
         let parameters =
@@ -161,6 +160,10 @@ impl Flow<'_> {
             self.store(&spot, &nothing);
         }
     }
+}
+
+fn includes(set: &BTreeSet<Storage>, variable: VariableId) -> bool {
+    set.contains(&Storage::State) || set.contains(&Storage::Variable(variable))
 }
 
 fn places(arguments: &[(Base, Binding)]) -> impl Iterator<Item = (Base, &Spot)> {
