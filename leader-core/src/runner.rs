@@ -187,7 +187,8 @@ impl<'a> Runner<'a> {
                 receiver,
                 notes: &mut self.notes,
                 noted: self.noted,
-                purposes: self.purposes,
+                // The notes of other tasks are not numbered by the description.
+                purposes: if tasks.has(Tasks::NOTES) { self.purposes } else { &[] },
                 listener: &mut |note, words| listener(note, words),
             },
         })
@@ -255,7 +256,7 @@ impl Sink for Relay<'_, '_, '_> {
     }
 
     fn note(&mut self, origin: Origin, note: u32, value: &[u64]) {
-        if let Purpose::Clue(_) = self.purposes[note as usize].purpose {
+        if let Some(Note { purpose: Purpose::Clue(_), .. }) = self.purposes.get(note as usize) {
             (self.listener)(note, value);
         } else if self.noted.is_none_or(|noted| noted == origin) {
             self.notes.push(RawNote { origin, note, value: value.to_vec() });
