@@ -12,6 +12,7 @@
 mod lanes;
 
 mod block;
+mod interchange;
 mod settle;
 mod table;
 #[cfg(test)]
@@ -45,7 +46,11 @@ impl<'a> Canonicalizer<'a> {
     pub fn canonicalize(&mut self, states: &mut [u64]) {
         let Table { words, members, .. } = *self.refiner.table;
         self.colours.resize(self.colours.len().max(states.len() / words * members), 0);
-        let stuck = self.refiner.settle(&mut Coloured { states, colours: &mut self.colours }, true);
+        let batch = &mut Coloured { states, colours: &mut self.colours };
+        let mut stuck = self.refiner.settle(batch, true);
+        if !stuck.is_empty() {
+            stuck = interchange::break_ties(&mut self.refiner, batch, &stuck);
+        }
         let colours = |at: usize| &self.colours[at * members..][..members];
         for stuck in stuck.chunks(MOST_CHILDREN.div_ceil(members)) {
             let nodes = stuck.iter().map(|&at| (&states[at * words..][..words], colours(at)));

@@ -106,13 +106,17 @@ impl<'a> Refiner<'a> {
             self.questions.retain_mut(|Question { state, class, moved, passed }| {
                 let done = std::mem::replace(moved, class.len()) == class.len();
                 if *passed && done {
-                    let colours = &mut batch.colours[*state * members..][class.clone()];
-                    (0..).zip(colours).for_each(|(offset, colour)| *colour += offset);
+                    single_out(&mut batch.colours[*state * members..], class);
                 }
                 *passed && !done
             });
         }
     }
+}
+
+/// Gives each member of a class a colour of its own, in the order in which they lie.
+pub fn single_out(colours: &mut [u32], class: &Range<usize>) {
+    (0..).zip(&mut colours[class.clone()]).for_each(|(offset, colour)| *colour += offset);
 }
 
 fn answer(block: &mut Block, table: &Table, states: &[u64], questions: &mut [Question]) {
