@@ -30,17 +30,25 @@ const MOST_RUNS: usize = 7;
 const ENOUGH_SECONDS: f64 = 6.0;
 
 fn leader(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
-    Ok(vec![in_child(course, "leader", THREADS)])
+    Ok(leader_on(course.name))
 }
 
 fn stateright(course: &Course, _: &Path) -> Result<Vec<Result<Run>>> {
-    // Its threads contend for one table, so one can be faster than two.
-    let runs = |checker| [1, THREADS].map(|threads| in_child(course, checker, threads));
-    Ok(["stateright-bfs", "stateright-dfs"].into_iter().flat_map(runs).collect())
+    Ok(stateright_on(course.name))
 }
 
-fn in_child(course: &Course, checker: &str, threads: usize) -> Result<Run> {
-    measure(limited(env::current_exe()?).args([checker, course.name, &threads.to_string()]), " states")
+pub fn leader_on(model: &str) -> Vec<Result<Run>> {
+    vec![in_child(model, "leader", THREADS)]
+}
+
+pub fn stateright_on(model: &str) -> Vec<Result<Run>> {
+    // Its threads contend for one table, so one can be faster than two.
+    let runs = |checker| [1, THREADS].map(|threads| in_child(model, checker, threads));
+    ["stateright-bfs", "stateright-dfs"].into_iter().flat_map(runs).collect()
+}
+
+fn in_child(model: &str, checker: &str, threads: usize) -> Result<Run> {
+    measure(limited(env::current_exe()?).args([checker, model, &threads.to_string()]), " states")
 }
 
 fn spin(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {

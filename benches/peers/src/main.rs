@@ -7,47 +7,71 @@ mod course;
 mod entrants;
 mod in_stateright;
 mod publish;
+mod same_structs;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use course::{COURSES, Course};
-use entrants::{ENTRANTS, Run};
+use entrants::{ENTRANTS, Run, leader_on, stateright_on};
 
 const THREADS: usize = 2;
+/// The name of the race on one Rust model. As the only argument, it runs just that race.
+const SAME_STRUCTS: &str = "same-structs";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if let [checker, name, threads] = &arguments[..] {
-        let course = COURSES.iter().find(|course| course.name == name).context("no such model")?;
-        let threads = threads.parse()?;
-        let states = match checker.as_str() {
-            "leader" => (course.in_leader)(threads),
-            "stateright-bfs" => (course.in_stateright)(false, threads),
-            "stateright-dfs" => (course.in_stateright)(true, threads),
-            _ => bail!("no such checker"),
-        };
-        println!("{states} states");
+        println!("{} states", check(checker, name, threads.parse()?)?);
         return Ok(());
     }
-    let rows = COURSES.iter().map(|course| Ok((course, race(course)?))).collect::<Result<Vec<_>>>()?;
-    print!("{}", publish::publish(&rows)?);
+    let same_structs = [("Leader", leader_on(SAME_STRUCTS)), ("Stateright", stateright_on(SAME_STRUCTS))];
+    print!("{}", publish::publish_same_structs(&fastest(SAME_STRUCTS, same_structs)?)?);
+    if arguments != [SAME_STRUCTS] {
+        let rows = COURSES.iter().map(|course| Ok((course, race(course)?))).collect::<Result<Vec<_>>>()?;
+        print!("{}", publish::publish(&rows)?);
+    }
     Ok(())
 }
 
-/// The fastest run of each entrant. Every run must count the same states.
+/// Counts a model's states in this process.
+fn check(checker: &str, name: &str, threads: usize) -> Result<u64> {
+    let (in_leader, in_stateright) = match COURSES.iter().find(|course| course.name == name) {
+        Some(course) => (course.in_leader, course.in_stateright),
+        None if name == SAME_STRUCTS => (same_structs::in_leader as _, same_structs::in_stateright as _),
+        None => bail!("no such model"),
+    };
+    Ok(match checker {
+        "leader" => in_leader(threads),
+        "stateright-bfs" => in_stateright(false, threads),
+        "stateright-dfs" => in_stateright(true, threads),
+        _ => bail!("no such checker"),
+    })
+}
+
 fn race(course: &Course) -> Result<Vec<Run>> {
-    let scratch = tempfile::tempdir()?;
-    let mut best: Vec<Run> = Vec::new();
+    let (scratch, mut results) = (tempfile::tempdir()?, Vec::new());
     for (name, entrant) in ENTRANTS {
         let runs = entrant(course, scratch.path()).with_context(|| format!("{name} on {}", course.name))?;
-        let tell = |error: &_| eprintln!("{}: {name} did not finish: {error}", course.name);
+        results.push((name, runs));
+    }
+    fastest(course.name, results)
+}
+
+/// The fastest run of each entrant. Every run must count the same states.
+fn fastest(
+    model: &str,
+    results: impl IntoIterator<Item = (&'static str, Vec<Result<Run>>)>,
+) -> Result<Vec<Run>> {
+    let mut best: Vec<Run> = Vec::new();
+    for (name, runs) in results {
+        let tell = |error: &_| eprintln!("{model}: {name} did not finish: {error}");
         let runs: Vec<Run> = runs.into_iter().filter_map(|run| run.inspect_err(tell).ok()).collect();
         for run in &runs {
-            eprintln!("{}: {name} found {} states in {:.2} s", course.name, run.states, run.seconds);
+            eprintln!("{model}: {name} found {} states in {:.2} s", run.states, run.seconds);
             ensure!(best.first().is_none_or(|first| first.states == run.states), "the counts differ");
         }
         let fastest = runs.into_iter().min_by(|left, right| left.seconds.total_cmp(&right.seconds));
-        best.push(fastest.with_context(|| format!("{name} did not finish {}", course.name))?);
+        best.push(fastest.with_context(|| format!("{name} did not finish {model}"))?);
     }
     Ok(best)
 }

@@ -2,27 +2,38 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::course::Course;
 use crate::entrants::{ENTRANTS, Run};
 
-const OPENING: &str = "<!-- race -->\n";
-const CLOSING: &str = "<!-- /race -->";
-
 /// A course, with the best run of each entrant. Leader is the first.
 pub type Row<'a> = (&'a Course, Vec<Run>);
 
 /// Rewrites the table and the chart, and gives the table.
 pub fn publish(rows: &[Row]) -> Result<String> {
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
-    let (page, table) = (fs::read_to_string(docs.join("performance.md"))?, table(rows)?);
-    let (before, rest) = page.split_once(OPENING).context("the page has no place for the table")?;
-    let (_, after) = rest.split_once(CLOSING).context("the page's table has no end")?;
-    fs::write(docs.join("performance.md"), [before, OPENING, &table, CLOSING, after].concat())?;
-    fs::write(docs.join("performance.svg"), chart(rows)?)?;
+    fs::write(in_docs("performance.svg"), chart(rows)?)?;
+    let rows = Vec::from_iter(rows.iter().map(|(course, runs)| (title(course), &runs[..])));
+    put_table("race", table(&rows)?)
+}
+
+/// Rewrites the table of the race on one Rust model, and gives it.
+pub fn publish_same_structs(runs: &[Run]) -> Result<String> {
+    put_table("same structs", table(&[("Paxos in Rust".to_owned(), runs)])?)
+}
+
+fn in_docs(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(file)
+}
+
+fn put_table(name: &str, table: String) -> Result<String> {
+    let (opening, closing) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
+    let page = fs::read_to_string(in_docs("performance.md"))?;
+    let (before, rest) = page.split_once(&opening).context("the page has no place for the table")?;
+    let (_, after) = rest.split_once(&closing).context("the page's table has no end")?;
+    fs::write(in_docs("performance.md"), [before, &opening, &table, &closing, after].concat())?;
     Ok(table)
 }
 
@@ -30,13 +41,15 @@ fn title(course: &Course) -> String {
     format!("{}.m, {} = {}", course.name, course.size.0, course.size.1)
 }
 
-fn table(rows: &[Row]) -> Result<String> {
-    let names = ENTRANTS.map(|(name, _)| name).join(" | ");
+/// Each row has a title, and the runs of the first so many entrants.
+fn table(rows: &[(String, &[Run])]) -> Result<String> {
+    let entrants = rows[0].1.len();
+    let names = ENTRANTS.map(|(name, _)| name)[..entrants].join(" | ");
     let mut table = format!("| Model | States | {names} | Lead over the next |\n|---|");
-    writeln!(table, "{}", "--:|".repeat(ENTRANTS.len() + 2))?;
-    for (course, runs) in rows {
-        write!(table, "| {} | {:.1} M ", title(course), runs[0].states as f64 / 1e6)?;
-        for run in runs {
+    writeln!(table, "{}", "--:|".repeat(entrants + 2))?;
+    for (title, runs) in rows {
+        write!(table, "| {title} | {:.1} M ", runs[0].states as f64 / 1e6)?;
+        for run in *runs {
             write!(table, "| {:.2} s, {:.0} MB ", run.seconds, run.peak_bytes as f64 / 1e6)?;
         }
         let next = runs[1..].iter().map(|run| run.seconds).fold(f64::INFINITY, f64::min);

@@ -51,11 +51,26 @@ impl<P: Protocol> Model for Adapter<P> {
 
 /// Checks a protocol, and counts its states.
 pub fn check<P: Protocol>(depth_first: bool, threads: usize) -> u64 {
-    fn finish<P: Protocol>(checker: impl Checker<Adapter<P>>) -> u64 {
+    run(Adapter::<P>(PhantomData), depth_first, threads)
+}
+
+/// Checks any model, and counts its states.
+pub fn run<M>(model: M, depth_first: bool, threads: usize) -> u64
+where
+    M: Model<
+            State: Clone + Debug + Hash + PartialEq + Send + Sync,
+            Action: Clone + Debug + PartialEq + Send + Sync,
+        > + Send
+        + Sync
+        + 'static,
+{
+    fn finish<M: Model<State: Clone + Debug + PartialEq, Action: Clone + Debug + PartialEq>>(
+        checker: impl Checker<M>,
+    ) -> u64 {
         let checker = checker.join();
         checker.assert_properties();
         checker.unique_state_count() as u64
     }
-    let checker = Adapter::<P>(PhantomData).checker().threads(threads);
+    let checker = model.checker().threads(threads);
     if depth_first { finish(checker.spawn_dfs()) } else { finish(checker.spawn_bfs()) }
 }
