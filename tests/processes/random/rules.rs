@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use leader_compiler::ir::*;
+use leader_core::description::Purpose;
 
 use super::{Who, label};
 use crate::bisimulation::Lts;
@@ -133,14 +134,14 @@ impl Machine<'_> {
                     return Err(Exit::Abandoned);
                 }
                 StatementKind::Return(Some(value)) => return Err(Exit::Returned(self.value(value))),
-                StatementKind::Label(Output::Text(text)) => self.label += text,
-                StatementKind::Label(Output::Value(value)) => {
+                StatementKind::Note(Purpose::Label, Output::Text(text)) => self.label += text,
+                StatementKind::Note(Purpose::Label, Output::Value(value)) => {
                     self.label = format!("{}{}", self.label.clone(), self.value(value))
                 }
                 StatementKind::Call(call) => self.call(call)?,
                 StatementKind::Assert(condition, _) => self.failed |= self.value(condition) == 0,
                 StatementKind::Error(_) => self.failed = true,
-                StatementKind::Assume(_) | StatementKind::Put(_) => {}
+                StatementKind::Assume(_) | StatementKind::Put(_) | StatementKind::Note(..) => {}
                 StatementKind::Alias(aliases, body) => {
                     for alias in aliases {
                         let value = self.value(&alias.value);
