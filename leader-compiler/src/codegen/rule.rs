@@ -10,7 +10,7 @@ use super::integer::Condition;
 use super::location::{Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
-use crate::ir::{Binder, Body, Effects, Expr, Position, Predicate, Role, Rule, Storage, VariableId};
+use crate::ir::{Binder, Effects, Expr, Position, Predicate, Role, Rule, Storage, VariableId};
 use crate::span::Span;
 
 /// The source that checking one variable after a guard counts as.
@@ -89,7 +89,7 @@ fn parent(plan: &Plan) -> Memory {
 /// Writes a rule's step. With `attribute`, the caller says how it is inlined.
 pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: TokenStream) {
     let effects = plan.effects.of_rule(plan.model, rule);
-    let in_guard = plan.effects.of_rule(plan.model, &Rule { body: Body::default(), ..rule.clone() });
+    let in_guard = plan.effects.of_code(plan.model, &rule.context, rule.guard.as_ref(), &[]);
     let mut emitter = Emitter::new(plan, unit, effects.work);
     emitter.refuel(&effects);
     let enabled =
