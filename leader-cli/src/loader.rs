@@ -18,9 +18,9 @@ use crate::native::key::Key;
 use crate::native::library::Library;
 use crate::native::rustc;
 use crate::native::stop::Stop;
-use crate::native::traced::Kernels;
 use crate::problem::Problem;
 use crate::status::Status;
+use crate::traced::Kernels;
 
 /// The most runs of rustc at one time. Each takes memory, and builds its own copy of small routines.
 const MOST_PARTS: usize = 8;

@@ -11,6 +11,7 @@ mod native;
 mod output;
 mod problem;
 mod status;
+mod traced;
 
 use clap::Parser;
 

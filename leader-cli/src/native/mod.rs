@@ -6,4 +6,3 @@ pub mod key;
 pub mod library;
 pub mod rustc;
 pub mod stop;
-pub mod traced;

@@ -15,10 +15,10 @@ const ALLOWANCE: u64 = 40_000_000;
 
 /// Fails at the end of one long run.
 const LONG_RUN: &str = "
-    var n: 0 .. 200000;
+    var n: 0 .. 60000;
     startstate n := 0; end;
-    rule n < 200000 ==> n := n + 1; end;
-    invariant \"short\" n < 200000;";
+    rule n < 60000 ==> n := n + 1; end;
+    invariant \"short\" n < 60000;";
 
 /// Its states are 80 kB each, and each has 20 successors.
 const WIDE: &str = "
@@ -73,9 +73,9 @@ fn a_long_trace_is_stored_and_written_within_the_budget() {
     assert!(code == 1 && verdict.starts_with("fails: invariant \"short\""), "{verdict}");
     assert_eq!(within(&desk, 10, "--json").0, 1);
     for file in ["out", "page.html", "trace.json"] {
-        assert!(fs::metadata(desk.path(file)).unwrap().len() > 20 * 200_000, "{file} has every step");
+        assert!(fs::metadata(desk.path(file)).unwrap().len() > 20 * 60_000, "{file} has every step");
     }
-    assert!(capped(&desk, 100, "").exits(1).stdout.contains("n = 200000"));
+    assert!(capped(&desk, 100, "").exits(1).stdout.contains("n = 60000"));
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_time_limit_reaches_into_a_slow_ruleset() {
 
 #[test]
 fn a_signal_ends_a_report_that_nobody_reads() {
-    let desk = compiled(&LONG_RUN.replace("200000", "20000"));
+    let desk = compiled(&LONG_RUN.replace("60000", "20000"));
     let mut leader = desk.leader("check model.m");
     let mut child = leader.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();

@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use leader_interface::kernel::{Job, Kernel, Outcome, Tasks};
 
-use super::library::Library;
+use crate::native::library::Library;
 use crate::problem::Problem;
 
 type Build = dyn Fn() -> Result<Library, Problem> + Sync;
