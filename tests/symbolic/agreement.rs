@@ -123,7 +123,7 @@ rules! {
 }
 
 impl calling::Externs for calling::Model {
-    fn next(n: u8) -> u8 {
+    fn next(n: usize) -> usize {
         n * 2 % 11
     }
 }
