@@ -79,3 +79,11 @@ rules! {
     /// The directory with no receipts, where a recall can overtake a grant.
     pub mod directory_broken(AwaitsReceipt = false) = "models/directory.m";
 }
+rules! {
+    /// Raft among three servers, with two terms, over a network that loses and repeats messages.
+    pub mod raft = "models/raft.m";
+}
+rules! {
+    /// Raft whose leader commits an entry of an earlier term, which a later leader can then lack.
+    pub mod raft_broken(BugOldTerm = true, MaxTerm = 4, MaxLog = 2, MaxMsgs = 1, Crash = false) = "models/raft.m";
+}

@@ -99,3 +99,12 @@ fn a_sieve_finds_every_prime_only_if_it_has_enough_stages() {
         Checker::new(sieve_broken::Model).run().assert_fails("only primes are announced").to_string();
     assert!(failure.contains("stage[2] sends (More, 25) to Sink on pipe[2]"), "{failure}");
 }
+
+rules! { mod raft_one_term(MaxTerm = 1) = "models/raft.m"; }
+
+#[test]
+fn raft_is_safe_and_can_make_progress() {
+    let report = Checker::new(raft_one_term::Model).run();
+    report.assert_holds();
+    assert_eq!(report.states(), 14_935);
+}

@@ -5,6 +5,7 @@
 
 mod closures;
 mod conformance;
+mod data;
 mod externs;
 #[path = "../../examples/ring/harness.rs"]
 mod harness;

@@ -10,7 +10,7 @@ use super::trace_text::Text;
 use super::{Lowering, LoweringError, action};
 use crate::diagnostic::Diagnostic;
 use crate::ir::fold::read;
-use crate::ir::{ActionId, Expr, Model, Place, Selector, TypeId, TypeKind};
+use crate::ir::{ActionId, Expr, Form, Model, Place, Selector, TypeId, TypeKind};
 use crate::span::Span;
 
 /// The most simple values in a message from the environment. More would be past any limit.
@@ -78,6 +78,9 @@ fn fill(builder: &mut RuleBuilder, model: &mut Model, name: &str, place: Place) 
     let span = place.span;
     let is_scalarset = |&(ty, _): &(TypeId, _)| matches!(model.types[ty], TypeKind::Scalarset(_));
     match model.types[place.ty].clone() {
+        _ if *model.types.form(place.ty) != Form::Plain => {
+            Err(cannot_offer(span, "holds a variant with fields, an option, a set or a sequence"))
+        }
         TypeKind::Record(fields) => fields.iter().enumerate().try_for_each(|(position, field)| {
             let inside = part(place.clone(), Selector::Field(position), field.ty);
             fill(builder, model, &format!("{name}.{}", field.name), inside)

@@ -1,5 +1,5 @@
 -- An item of a multiset goes undefined when it is removed, and the report warns of a read after that.
--- expect: holds; warnings 4; mentions late-reads.m:10 reads an item; mentions late-reads.m:12 reads an item; mentions late-reads.m:19 reads an item; mentions late-reads.m:22 reads an item
+-- expect: undefined; mentions late-reads.m:10 reads an item; mentions late-reads.m:12 reads an item; mentions late-reads.m:19 reads an item; mentions late-reads.m:22 reads an item
 
 type Bag: multiset [2] of boolean;
 var net, other: Bag; last: boolean;

@@ -5,7 +5,7 @@ type Job: enum { Add(0 .. 3), Stop };
 var jobs: port(Job); total: 0 .. 9; seen: sequence [3] of 0 .. 3;
 
 process Boss();
-  for n in [1, 3] do out(jobs, Add(n)); end;
+  for n in {1, 3} do out(jobs, Add(n)); end;
   for n in {2} do let twice := 2 * n; action rest; out(jobs, Add(twice - n)); end;
   out(jobs, Stop);
 end;
@@ -20,6 +20,6 @@ process Worker();
   end;
 end;
 
-system parallel Boss() and Worker() end end;
+system restrict jobs do parallel Boss() and Worker() end end end;
 startstate total := 0 end;
 cover total = 6;
