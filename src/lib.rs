@@ -7,6 +7,8 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/cluster.md")]
     mod cluster {}
+    #[doc = include_str!("../docs/data.md")]
+    mod data {}
     #[doc = include_str!("../docs/debugging.md")]
     mod debugging {}
     #[doc = include_str!("../docs/embedding.md")]

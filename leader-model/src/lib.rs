@@ -84,6 +84,10 @@ rules! {
     pub mod raft = "models/raft.m";
 }
 rules! {
-    /// Raft whose leader commits an entry of an earlier term, which a later leader can then lack.
-    pub mod raft_broken(BugOldTerm = true, MaxTerm = 4, MaxLog = 2, MaxMsgs = 1, Crash = false) = "models/raft.m";
+    /// Single-decree Paxos with three acceptors, in which any majority is a quorum.
+    pub mod paxos = "models/paxos.m";
+}
+rules! {
+    /// Paxos whose proposers ignore earlier votes, so that two values are chosen.
+    pub mod paxos_broken(BugIgnore1b = true) = "models/paxos.m";
 }

@@ -108,3 +108,11 @@ fn raft_is_safe_and_can_make_progress() {
     report.assert_holds();
     assert_eq!(report.states(), 14_935);
 }
+
+#[test]
+fn paxos_needs_the_votes_in_its_promises() {
+    let report = Checker::new(paxos::Model).run();
+    report.assert_holds();
+    assert_eq!(report.states(), 17_153);
+    assert_eq!(steps_to_break(paxos_broken::Model, "Agreement"), 12);
+}

@@ -12,7 +12,7 @@ rules! {
     mod office;
     type
         Desk: scalarset(2);
-        Entry: record term: 0 .. 3; by: option of Desk end;
+        Entry: record term: 0 .. 3; signer: option of Desk end;
         Mail: enum { Ping, Note(0 .. 3, boolean), Bundle { entries: sequence [2] of Entry, readers: set of Desk } };
     var
         held: Mail; owner: option of Desk; open: set of Desk;
@@ -23,12 +23,12 @@ rules! {
     startstate clear log end;
     ruleset desks subset Desk do rule "open" open := desks end end;
     ruleset desk in open do
-        rule "sign" owner := Some(desk); log.send(Entry { term: 1, by: owner }) end;
+        rule "sign" owner := Some(desk); log.send(Entry { term: 1, signer: owner }) end;
     end;
     rule "bundle" tray.send(Bundle { entries: log, readers: open }); tray.send(Note(2, true)) end;
     ruleset mail in tray do rule "take" tray.remove(mail); held := mail end end;
     rule "wrap" !isundefined(held) ==> held := Wrap(held, 3) end;
-    rule "build" held := Bundle { entries: [Entry { term: 3, by: None }], readers: {} } end;
+    rule "build" held := Bundle { entries: [Entry { term: 3, signer: None }], readers: {} } end;
 
     invariant "quiet" tray.len() < 2 | log.len() < 1;
 }
@@ -37,7 +37,7 @@ impl office::Externs for office::Model {
     fn wrap(mail: Mail, term: usize) -> Mail {
         match mail {
             Mail::Note(..) => {
-                Mail::Bundle { entries: vec![Entry { term, by: None }], readers: BTreeSet::new() }
+                Mail::Bundle { entries: vec![Entry { term, signer: None }], readers: BTreeSet::new() }
             }
             _ => Mail::Note(term, false),
         }
@@ -58,7 +58,7 @@ fn they_are_enums_options_sets_and_vectors() {
 
     assert!(run.fire(Rule::Sign { desk: Desk(0) }).is_err());
     let state = run.fire(Rule::Sign { desk: Desk(1) }).unwrap();
-    assert_eq!(state.log, [Entry { term: 1, by: Some(Desk(1)) }]);
+    assert_eq!(state.log, [Entry { term: 1, signer: Some(Desk(1)) }]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn reports_show_them_as_themselves() {
     let last = |trace: &serde_json::Value| trace.as_array().unwrap().last().unwrap().clone();
     let state = &last(&report.to_json()["failure"]["trace"])["state"];
     let desk = &state["owner"];
-    assert_eq!((&state["open"], &state["log"]), (&json!([desk]), &json!([{"term": 1, "by": desk}])));
+    assert_eq!((&state["open"], &state["log"]), (&json!([desk]), &json!([{"term": 1, "signer": desk}])));
     assert!(state["tray"].as_array().unwrap().contains(&json!({"Note": [2, true]})), "{state}");
 
     let mut itf = Vec::new();
