@@ -45,10 +45,13 @@ impl<'a> Checker<'a> {
         self.require_simple(checked, ty.span, user).map(|()| checked)
     }
 
-    fn named_type(&mut self, name: &'a Name) -> Outcome<TypeId> {
-        if (name.text.eq_ignore_ascii_case("boolean") || name.text == "bool")
+    pub(super) fn names_boolean(&self, name: &Name) -> bool {
+        (name.text.eq_ignore_ascii_case("boolean") || name.text == "bool")
             && self.scopes.get(&name.text).is_none()
-        {
+    }
+
+    fn named_type(&mut self, name: &'a Name) -> Outcome<TypeId> {
+        if self.names_boolean(name) {
             return Ok(Types::BOOLEAN);
         }
         match self.resolve(name, "type")? {

@@ -8,7 +8,7 @@ use crate::ast::{self, ExprKind};
 use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::diagnostic::{Diagnostic, Outcome, abridge};
-use crate::ir::{Field, Form, Position, TypeId, TypeKind, Variant};
+use crate::ir::{Field, Form, Position, TypeId, TypeKind, Types, Variant};
 use crate::span::Span;
 
 /// How a collection holds its members.
@@ -111,7 +111,10 @@ impl<'a> Checker<'a> {
     /// The type that an expression names, if it is only a type's name.
     pub(super) fn named_as_type(&self, expr: &ast::Expr) -> Option<TypeId> {
         let ExprKind::Name(name) = &expr.unbracketed().kind else { return None };
-        if let Some(Symbol::Type(ty)) = self.scopes.get(&name.text) { Some(ty) } else { None }
+        match self.scopes.get(&name.text) {
+            Some(Symbol::Type(ty)) => Some(ty),
+            _ => self.names_boolean(name).then_some(Types::BOOLEAN),
+        }
     }
 
     fn formed(&mut self, form: Form, kind: TypeKind, span: Span) -> Outcome<TypeId> {
