@@ -35,7 +35,7 @@ fn statement_mistakes() {
         ("error flag", "flag", "expected a string, found `flag`"),
         ("if flag n := 1 end", "n", "expected `then`, found `n`"),
         ("if flag then n := 1 endfor", "endfor", "expected `end` or `endif`, found `endfor`"),
-        ("for i Small do n := i end", "Small", "expected `:` or `:=`, found `Small`"),
+        ("for i Small do n := i end", "Small", "expected `:`, `:=` or `in`, found `Small`"),
         ("flag := 0 < n < 2", "<", "comparisons do not chain"),
         ("flag := flag -> flag -> flag", "->", "`->` does not chain"),
         ("final flag", "final", "`final` is a declaration, and cannot stand among statements"),
