@@ -9,6 +9,9 @@ use super::pieces::Piece;
 use crate::Limit;
 use crate::kernel::Origin;
 
+/// Up to this width, a row is decoded as quickly as it is copied.
+const FEW_WORDS: usize = 16;
+
 /// Rows of words, one after another.
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
@@ -92,8 +95,16 @@ impl Layer {
     pub fn decode(&self, ids: &Rows, rows: &mut Rows) {
         rows.width = self.owners.len();
         rows.words.clear();
-        rows.words.resize(ids.words.len() / ids.width * rows.width, 0);
-        self.parts.iter().for_each(|part| part.decode(ids, rows));
+        // Most of a wide state lies in one part that seldom changes, so it is copied and not decoded.
+        let mut parts = &self.parts[..];
+        match parts.split_last() {
+            Some((last, others)) if 2 * last.pieces.len() > rows.width && rows.width > FEW_WORDS => {
+                last.begin_rows(ids, rows);
+                parts = others;
+            }
+            _ => rows.words.resize(ids.words.len() / ids.width * rows.width, 0),
+        }
+        parts.iter().for_each(|part| part.decode(ids, rows));
     }
 }
 

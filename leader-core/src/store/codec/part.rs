@@ -126,6 +126,27 @@ impl Part {
         Ok(())
     }
 
+    /// Appends a row for each of `ids`, with this part's bits and no others.
+    pub fn begin_rows(&self, ids: &Rows, rows: &mut Rows) {
+        let (width, known, mut last) = (self.pieces.len(), self.interner.values(), None);
+        for ids in ids.words.chunks_exact(ids.width) {
+            let (id, start) = (self.id(ids), rows.words.len());
+            if last.replace(id) == Some(id) {
+                rows.words.extend_from_within(start - rows.width..);
+                continue;
+            }
+            rows.words.resize(start + rows.width, 0);
+            for (piece, word) in self.pieces.iter().zip(&known[id * width..]) {
+                rows.words[start + piece.word] = word.load(Relaxed);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn id(&self, ids: &[u64]) -> usize {
+        (ids[self.id_word] >> self.id_shift) as u32 as usize
+    }
+
     /// Adds this part's bits to each of `rows`.
     pub fn decode(&self, ids: &Rows, rows: &mut Rows) {
         unrolled!(self.copy_values(ids, rows));
@@ -136,7 +157,7 @@ impl Part {
         let pieces = if WIDTH == 0 { &self.pieces[..] } else { &in_registers };
         let (width, known) = (pieces.len(), self.interner.values());
         for (ids, row) in ids.words.chunks_exact(ids.width).zip(rows.words.chunks_exact_mut(rows.width)) {
-            let id = (ids[self.id_word] >> self.id_shift) as u32 as usize;
+            let id = self.id(ids);
             for (piece, word) in pieces.iter().zip(&known[id * width..][..width]) {
                 row[piece.word] |= word.load(Relaxed);
             }

@@ -12,12 +12,15 @@ const COLOUR_SHIFT: u32 = u32::BITS - MOST_MEMBERS.ilog2();
 const COUNT_BITS: u32 = 8;
 
 /// The rows of [`WIDTH`] states, and a few numbers for each member in each.
-pub struct Block<'a> {
-    table: &'a Table,
+pub struct Block {
+    /// Without the rows that have always been blank.
+    table: Table,
+    /// 1 if the count of a member's mentions could wrap, so that every member must pass for mentioned.
+    crowded: u32,
     words: Vec<Column<u64>>,
     rows: Vec<Column>,
     /// The mentions that are a member in some lane.
-    live: Vec<&'a Mention>,
+    live: Vec<Mention>,
     /// Each member's class, named by the first place of that class.
     pub colours: Vec<Column>,
     /// Where each member goes.
@@ -29,8 +32,8 @@ pub struct Block<'a> {
 }
 
 /// Splits each class by what the state says of its members, and sorts the members by class.
-pub struct Refine<'b, 'a> {
-    pub block: &'b mut Block<'a>,
+pub struct Refine<'b> {
+    pub block: &'b mut Block,
     pub states: &'b mut [u64],
     /// Which of the states to work on.
     pub lanes: &'b [usize],
@@ -39,14 +42,14 @@ pub struct Refine<'b, 'a> {
 }
 
 /// Finds the lanes that the block's places would change.
-pub struct Probe<'b, 'a> {
-    pub block: &'b mut Block<'a>,
+pub struct Probe<'b> {
+    pub block: &'b mut Block,
     pub states: &'b [u64],
     /// Which of the states to work on.
     pub lanes: &'b [usize],
 }
 
-impl Vectorised for Refine<'_, '_> {
+impl Vectorised for Refine<'_> {
     #[inline(always)]
     fn run(self) {
         let Refine { block, states, lanes, fresh } = self;
@@ -58,16 +61,19 @@ impl Vectorised for Refine<'_, '_> {
         for set in &block.table.sets {
             lanes::rank(&block.keys[set.clone()], &mut block.places[set.clone()]);
         }
-        block.permute();
-        block.pack(states, lanes);
+        let moved = block.moved(lanes.len());
+        if moved != 0 {
+            block.permute();
+            block.pack(states, lanes, moved);
+        }
         block.open = ZERO;
-        for set in &block.table.sets {
-            block.recolour(set);
+        for set in 0..block.table.sets.len() {
+            block.recolour(&block.table.sets[set].clone());
         }
     }
 }
 
-impl Vectorised for Probe<'_, '_> {
+impl Vectorised for Probe<'_> {
     #[inline(always)]
     fn run(self) {
         let Probe { block, states, lanes } = self;
@@ -77,17 +83,35 @@ impl Vectorised for Probe<'_, '_> {
     }
 }
 
-impl<'a> Block<'a> {
-    pub fn new(table: &'a Table) -> Block<'a> {
+impl Block {
+    pub fn new(table: &Table) -> Block {
         let [colours, places, keys, spare] = [(); 4].map(|()| vec![ZERO; table.members]);
-        let rows = vec![ZERO; table.rows.len()];
+        let (rows, crowded) = (Vec::new(), (table.mentions.len() >> COUNT_BITS != 0) as u32);
         let words = vec![Column([0; WIDTH]); table.words];
-        Block { table, words, rows, live: Vec::new(), colours, places, keys, spare, open: ZERO }
+        let table = Table::default();
+        Block { table, crowded, words, rows, live: Vec::new(), colours, places, keys, spare, open: ZERO }
+    }
+
+    pub fn use_rows_of(&mut self, table: Table) {
+        self.rows.resize(table.rows.len(), ZERO);
+        self.table = table;
+    }
+
+    /// Those of the first `count` lanes in which some member changes places.
+    #[inline(always)]
+    fn moved(&self, count: usize) -> u64 {
+        let mut moved = ZERO;
+        for set in &self.table.sets {
+            for (place, column) in (0..).zip(&self.places[set.clone()]) {
+                each!(|l| moved.0[l] |= column.0[l] ^ place);
+            }
+        }
+        lanes::nonzero(&moved, count)
     }
 
     #[inline(always)]
     fn unpack(&mut self, states: &[u64], lanes: &[usize]) {
-        lanes::load(&mut self.words, states, lanes);
+        lanes::load(&mut self.words, &self.table.row_words, states, lanes);
         self.live.clear();
         for (row, column) in self.table.rows.iter().zip(&mut self.rows) {
             let (bits, undefined) = (row.extract(&self.words), row.undefined);
@@ -98,14 +122,14 @@ impl<'a> Block<'a> {
             for mention in &self.table.mentions[row.mentions.clone()] {
                 let (member, size) = (mention.read(&bits), mention.set.len() as u32);
                 if any!(|l| member.0[l] < size) {
-                    self.live.push(mention);
+                    self.live.push(mention.clone());
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn pack(&mut self, states: &mut [u64], lanes: &[usize]) {
+    fn pack(&mut self, states: &mut [u64], lanes: &[usize], moved: u64) {
         let mut columns = self.rows.iter();
         for rows in self.table.rows.chunk_by(|a, b| a.word == b.word) {
             let mut word = self.words[rows[0].word];
@@ -115,7 +139,7 @@ impl<'a> Block<'a> {
             }
             self.words[rows[0].word] = word;
         }
-        lanes::store(&self.words, states, lanes);
+        lanes::store(&self.words, &self.table.row_words, states, lanes, moved);
     }
 
     /// Opens the lanes in which some row has changed since it was unpacked.
@@ -130,25 +154,34 @@ impl<'a> Block<'a> {
     }
 
     /// Gives each member a key from the facts that it owns or is mentioned in. Facts are hashed with
-    /// colours for members, so a permutation of the state only permutes the keys.
+    /// colours for members, so a permutation of the state only permutes the keys. A blank row adds
+    /// nothing, so the keys are the same whichever blank rows the table has.
     #[inline(always)]
     fn sign(&mut self, fresh: bool) {
-        let Block { table, rows, live, colours, keys, spare: mentioned, .. } = self;
+        let Block { table, crowded, rows, live, colours, keys, spare: mentioned, .. } = self;
         keys.fill(ZERO);
         mentioned.fill(ZERO);
         let mut next = 0;
         for fact in &table.facts {
-            let (first, mut hash) = (next, Column([fact.role; WIDTH]));
-            for number in fact.rows.clone() {
-                let mut row = rows[number];
+            let (first, mut hash) = (next, ZERO);
+            // A mention that stays where it is tells its member from all others by its place alone.
+            if !fact.moves {
+                next += live[next..].iter().take_while(|mention| mention.row < fact.rows.end).count();
+                hash = Column([fact.role | 1; WIDTH]);
+            }
+            for number in fact.rows.clone().filter(|_| fact.moves) {
+                let (mut row, Row { bits, role, .. }) = (rows[number], &table.rows[number]);
                 while let Some(mention) = live.get(next).filter(|mention| mention.row == number) {
                     row = if fresh { mention.blank(&row) } else { mention.rename(&row, colours) };
                     next += 1;
                 }
-                hash = column!(|l| mix(hash.0[l] ^ row.0[l]));
+                let blank = u32::MAX >> (u32::BITS - bits);
+                each!(|l| hash.0[l] = hash.0[l].wrapping_add(mix((row.0[l] ^ blank).wrapping_mul(*role))));
             }
+            let role = fact.role | 1;
+            hash = column!(|l| (hash.0[l] ^ hash.0[l] >> 15).wrapping_mul(role));
             for &owner in if fresh { &[][..] } else { &fact.owners } {
-                hash = column!(|l| mix(hash.0[l] ^ colours[owner].0[l]));
+                hash = column!(|l| mix(hash.0[l].wrapping_mul(2 * colours[owner].0[l] + 1)));
             }
             for mention in &live[first..next] {
                 let (member, role) = (mention.read(&rows[mention.row]), mention.role);
@@ -161,8 +194,7 @@ impl<'a> Block<'a> {
                 hash = column!(|l| hash.0[l].rotate_left(11));
             }
         }
-        // Where the count could wrap, every member passes for mentioned.
-        let crowded = (table.mentions.len() >> COUNT_BITS != 0) as u32;
+        let crowded = *crowded;
         for ((key, colour), mentioned) in keys.iter_mut().zip(colours).zip(mentioned) {
             *key = column!(|l| colour.0[l] << COLOUR_SHIFT
                 | mix(key.0[l] ^ mentioned.0[l]) >> (u32::BITS - COLOUR_SHIFT) & !1

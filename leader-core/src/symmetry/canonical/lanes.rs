@@ -1,5 +1,7 @@
 //! One number for each of several states, in loops that compile to vector instructions.
 
+use crate::containers::ones;
+
 /// The states that are worked on together.
 pub const WIDTH: usize = 32;
 
@@ -53,35 +55,41 @@ pub const fn mix(number: u32) -> u32 {
     number ^ number >> 13
 }
 
-/// Turns some of `states` on their side, a word to a column. Any lanes to spare repeat the first,
+/// Turns some words of some of `states` on their side, a word to a column. Any lanes to spare repeat the first,
 /// so that they cause no work of their own.
 #[inline(never)]
-pub fn load(columns: &mut [Column<u64>], states: &[u64], lanes: &[usize]) {
+pub fn load(columns: &mut [Column<u64>], wanted: &[usize], states: &[u64], lanes: &[usize]) {
     let words = columns.len();
     if lanes.len() < WIDTH {
-        columns
-            .iter_mut()
-            .zip(&states[lanes[0] * words..])
-            .for_each(|(column, &word)| column.0 = [word; WIDTH]);
+        wanted.iter().for_each(|&word| columns[word].0 = [states[lanes[0] * words + word]; WIDTH]);
     }
     for (group, lanes) in lanes.chunks(GROUP).enumerate().take(WIDTH / GROUP) {
         let state = |at: usize| &states[lanes[at.min(lanes.len() - 1)] * words..][..words];
         let (a, b, c, d) = (state(0), state(1), state(2), state(3));
-        for word in 0..words {
+        for &word in wanted {
             columns[word].0.as_chunks_mut().0[group] = [a[word], b[word], c[word], d[word]];
         }
     }
 }
 
-/// The reverse of [`load`].
+/// The reverse of [`load`], for the lanes in the set `changed`.
 #[inline(never)]
-pub fn store(columns: &[Column<u64>], states: &mut [u64], lanes: &[usize]) {
+pub fn store(columns: &[Column<u64>], wanted: &[usize], states: &mut [u64], lanes: &[usize], changed: u64) {
     let words = columns.len();
-    for (lane, &state) in lanes.iter().enumerate().take(WIDTH) {
-        for (word, column) in states[state * words..][..words].iter_mut().zip(columns) {
-            *word = column.0[lane];
+    for lane in ones(changed) {
+        let state = &mut states[lanes[lane] * words..][..words];
+        for &word in wanted {
+            state[word] = columns[word].0[lane % WIDTH];
         }
     }
+}
+
+/// The set of those among the first `count` lanes that are not zero.
+#[inline(always)]
+pub fn nonzero(column: &Column, count: usize) -> u64 {
+    let mut set = 0u32;
+    each!(|l| set |= u32::from(column.0[l] != 0) << l);
+    u64::from(set) & u64::MAX >> (64 - count)
 }
 
 /// In each lane, the entry that `index` numbers, or else `index` itself.

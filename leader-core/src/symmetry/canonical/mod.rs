@@ -14,6 +14,7 @@ mod lanes;
 mod block;
 mod interchange;
 mod settle;
+mod sparse;
 mod table;
 #[cfg(test)]
 mod tests;

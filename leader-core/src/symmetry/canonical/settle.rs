@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::block::{Block, Probe, Refine};
-use super::lanes::{WIDTH, dispatch};
+use super::lanes::{WIDTH, dispatch, nonzero};
+use super::sparse::Sparse;
 use super::table::Table;
+use crate::containers::ones;
 
 /// States, each with a colour for each member. A class of members is a run of equal colours.
 pub struct Coloured<'s> {
@@ -30,20 +32,30 @@ struct Question {
 /// One thread's means to refine.
 pub struct Refiner<'a> {
     pub table: &'a Table,
-    block: Block<'a>,
+    sparse: Sparse<'a>,
+    block: Block,
     tied: Vec<Tied>,
     questions: Vec<Question>,
 }
 
 impl<'a> Refiner<'a> {
     pub fn new(table: &'a Table) -> Refiner<'a> {
-        Refiner { table, block: Block::new(table), tied: Vec::new(), questions: Vec::new() }
+        Refiner {
+            table,
+            sparse: Sparse::new(table),
+            block: Block::new(table),
+            tied: Vec::new(),
+            questions: Vec::new(),
+        }
     }
 
     /// Refines and permutes every state, and lists those with a tie left. `fresh` states start with
     /// one class for each set, and have their colours written only if they are listed.
     pub fn settle(&mut self, batch: &mut Coloured, fresh: bool) -> Vec<usize> {
         let (members, mut stuck) = (self.table.members, Vec::new());
+        if let Some(table) = self.sparse.table_for(if fresh { batch.states } else { &[] }) {
+            self.block.use_rows_of(table);
+        }
         let count = batch.states.len() / self.table.words;
         for first in (0..count).step_by(WIDTH) {
             let lanes: [usize; WIDTH] = std::array::from_fn(|lane| first + lane);
@@ -75,12 +87,8 @@ impl<'a> Refiner<'a> {
         }
 
         dispatch(Refine { block, states: batch.states, lanes, fresh });
-        let mut open = 0u64;
-        each!(|l| open |= u64::from(block.open.0[l] != 0) << l);
-        let mut wanted = if fresh { open } else { u64::MAX } & u64::MAX >> (64 - lanes.len());
-        while wanted != 0 {
-            let lane = wanted.trailing_zeros() as usize;
-            wanted &= wanted - 1;
+        let open = nonzero(&block.open, lanes.len());
+        for lane in ones(if fresh { open } else { u64::MAX >> (64 - lanes.len()) }) {
             let colours = &mut batch.colours[lanes[lane] * members..][..members];
             if open >> lane & 1 != 0 {
                 let classes = if fresh { table.sets.len() } else { table.count_classes(colours) };

@@ -12,7 +12,7 @@ use crate::description::{Cells, Description, Field, Shape};
 pub const ROW_BITS: usize = 32;
 
 /// Everything that the canonical form needs to know about a model.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     /// The words in a state.
     pub words: usize,
@@ -20,6 +20,8 @@ pub struct Table {
     pub members: usize,
     pub sets: Vec<Range<usize>>,
     pub rows: Vec<Row>,
+    /// The words that have rows.
+    pub row_words: Vec<usize>,
     /// In the order of their rows.
     pub mentions: Vec<Mention>,
     pub facts: Vec<Fact>,
@@ -28,7 +30,7 @@ pub struct Table {
 }
 
 /// Some adjacent bits of one word.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Row {
     pub word: usize,
     pub shift: u32,
@@ -36,10 +38,12 @@ pub struct Row {
     pub mentions: Range<usize>,
     /// Its bits that are all set if all its mentions are undefined.
     pub undefined: u32,
+    /// Odd, and shared by the rows that a permutation can exchange.
+    pub role: u32,
 }
 
 /// A value that may be a member of one scalarset.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mention {
     pub row: usize,
     pub shift: u32,
@@ -52,17 +56,19 @@ pub struct Mention {
 }
 
 /// Rows that move together.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fact {
     pub rows: Range<usize>,
     /// The members that index them, outermost first.
     pub owners: Vec<usize>,
     /// Shared by the facts that a permutation can exchange.
     pub role: u32,
+    /// Whether it lies in a cell that can change places.
+    pub moves: bool,
 }
 
 /// Cells that change places.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shuffle {
     pub rows: Range<usize>,
     /// The rows in a cell.
@@ -96,7 +102,13 @@ impl Table {
         }
         let mut cutter = Cutter { description, types, table, owners: Vec::new(), moving: false, open: false };
         cutter.fields(&description.variables, Position::default());
-        cutter.table
+        cutter.table.with_row_words()
+    }
+
+    pub(super) fn with_row_words(mut self) -> Table {
+        self.row_words = self.rows.iter().map(|row| row.word).collect();
+        self.row_words.dedup();
+        self
     }
 }
 
@@ -242,7 +254,12 @@ impl Cutter<'_> {
             let first_equal = |owner| self.owners.iter().take_while(|&other| other != owner).count() as u32;
             let role =
                 self.owners.iter().fold(mix(!at.home as u32), |role, owner| mix(role ^ first_equal(owner)));
-            facts.push(Fact { rows: rows.len()..rows.len(), owners: self.owners.clone(), role });
+            facts.push(Fact {
+                rows: rows.len()..rows.len(),
+                owners: self.owners.clone(),
+                role,
+                moves: self.moving,
+            });
         } else if let Some(row) = rows.last_mut()
             && (row.word, row.shift + row.bits) == (word, shift)
             && row.bits + bits <= ROW_BITS as u32
@@ -251,7 +268,8 @@ impl Cutter<'_> {
             return shift - row.shift;
         }
         self.open = true;
-        rows.push(Row { word, shift, bits, mentions: mentions.len()..mentions.len(), undefined: 0 });
+        let (mentions, role) = (mentions.len()..mentions.len(), mix(at.home as u32 + 2) | 1);
+        rows.push(Row { word, shift, bits, mentions, undefined: 0, role });
         facts.last_mut().into_iter().for_each(|fact| fact.rows.end += 1);
         0
     }

@@ -48,15 +48,21 @@ fn each_orbit_has_one_form_which_lies_in_it() {
             sets.remove(rng.usize(..2));
         }
         let renamings = layout.renamings(&sets);
-        for _ in 0..4 {
-            let state = layout.random_state(rng);
+        let (mut states, mut alone) = (Vec::new(), HashSet::new());
+        for blanks in [9, 7, 5, 0, 0, 0] {
+            let mut choose = |values| if rng.u8(..10) < blanks { usize::MAX } else { rng.usize(..values) };
+            let state = if blanks > 0 { layout.state(&mut choose) } else { layout.random_state(rng) };
             let orbit: Vec<_> = renamings.iter().map(|renaming| layout.rename(&state, renaming)).collect();
             let forms = forms(&layout, &sets, &orbit);
             assert!(
                 forms.len() == 1 && forms.iter().all(|form| orbit.contains(form)),
                 "seed {seed}: {types}"
             );
+            alone.extend(forms);
+            states.push(state);
         }
+        // Together they need more rows than each did.
+        assert_eq!(forms(&layout, &sets, &states), alone, "seed {seed}: {types}");
     }
 }
 
@@ -101,6 +107,19 @@ fn idle_members_cost_no_search() {
         assert_eq!(form_of_sample(&layout, &idle), idle);
         let rng = &mut Rng::with_seed(members);
         form_of_sample(&layout, &layout.state(&mut |values| rng.usize(..values)));
+    }
+}
+
+#[test]
+fn members_that_move_with_partners_cost_no_search() {
+    let layout = Layout::of(
+        "type C: scalarset(60); S: scalarset(60); var server: array [C] of S; rank: array [C] of 0 .. 2;",
+    );
+    for ranks in 1..=3 {
+        let mut leaves = 0..;
+        let mut leaf =
+            |values| leaves.next().map_or(0, |leaf| if values == 3 { leaf % ranks } else { leaf % 60 });
+        form_of_sample(&layout, &layout.state(&mut leaf));
     }
 }
 
