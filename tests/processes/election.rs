@@ -122,7 +122,7 @@ fn a_trace_says_who_sent_what_to_whom() {
     for line in [
         "Node[0] sends (Near, 3) to Link[0] on sent[0]",
         "Link[3] sends (Near, 0) to Node[0] on delivered[0]",
-        "Node[2].at = Relay",
+        "Node[2]: at = Relay",
         "Node[1] does leader",
     ] {
         assert!(trace.contains(line), "no `{line}` in\n{trace}");

@@ -91,7 +91,7 @@ rules! {
 
 #[test]
 fn an_instance_of_a_ruleset_shows_what_it_read() {
-    assert_eq!(explanation(levels::Model), ["where level[tank] = 2"]);
+    assert_eq!(explanation(levels::Model), ["where tank = 2, level[tank] = 2"]);
 }
 
 rules! {
