@@ -15,6 +15,7 @@ pub(crate) fn declarations(items: &[Item]) -> Vec<(Option<String>, Span)> {
             }
             ItemKind::Property(property) => (property.name.clone(), &[][..]),
             ItemKind::Equation(equation) => (Some(equation.name.text.clone()), &[][..]),
+            ItemKind::Refinement(refinement) => (refinement.name.clone(), &[][..]),
             ItemKind::Check(check) => (check.name.clone(), &[][..]),
             ItemKind::Group(_, inner) => (None, &inner[..]),
         };

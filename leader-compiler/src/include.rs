@@ -1,5 +1,5 @@
-//! Reads the files that a model includes. This is done before parsing, so that a cache can tell from the
-//! source alone whether anything has changed. The parser reports what went wrong here.
+//! Reads the files that a model includes or refines. This is done before parsing, so that a cache can tell
+//! from the source alone whether anything has changed. The parser reports what went wrong here.
 
 use std::collections::HashMap;
 use std::fs;
@@ -49,15 +49,17 @@ impl Source {
         self
     }
 
-    /// The strings that follow the word `include` in a file.
+    /// The strings in a file that follow the word `include`, or stand between `refines` and `with`.
     fn included_paths(&self, file: u32) -> Vec<String> {
-        if !self.files[file as usize].text.to_ascii_lowercase().contains("include") {
+        let text = self.files[file as usize].text.to_ascii_lowercase();
+        if !text.contains("include") && !text.contains("refines") {
             return Vec::new();
         }
         let lexemes = lex(self, file).lexemes;
-        let includes = lexemes.windows(2).filter(|pair| {
-            pair[1].token == Token::Text && self.excerpt(pair[0].span).eq_ignore_ascii_case("include")
+        let paths = lexemes.windows(3).filter(|words| {
+            let is = |position: usize, word| self.excerpt(words[position].span).eq_ignore_ascii_case(word);
+            words[1].token == Token::Text && (is(0, "include") || is(0, "refines") && is(2, "with"))
         });
-        includes.map(|pair| literal::unquote(self.excerpt(pair[1].span)).to_owned()).collect()
+        paths.map(|words| literal::unquote(self.excerpt(words[1].span)).to_owned()).collect()
     }
 }

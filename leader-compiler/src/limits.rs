@@ -40,6 +40,9 @@ pub const LTL_OPERATORS: usize = 64;
 /// Uses of `DIAM` and `BOX` in all formulas together.
 pub const MODALITIES: usize = 1_000;
 
+/// Abstract models that one model refines.
+pub const REFINEMENTS: usize = 16;
+
 /// Mistakes that one run reports.
 pub const DIAGNOSTICS: usize = 100;
 

@@ -1,7 +1,7 @@
 //! Turns a path of states into a trace, by running the unreduced model along it.
 
 use crate::budget::{Budget, Reservation};
-use crate::description::{FailureKind, Rule};
+use crate::description::{FailureKind, Purpose, Rule};
 use crate::kernel::{Fault, Origin, Tasks};
 use crate::model::System;
 use crate::report::{CaseFinder, Cases};
@@ -141,7 +141,9 @@ impl<'a> Replay<'a> {
         let description = &self.system.description;
         let mut finder = CaseFinder::new(description);
         let kind = description.sites[fault.site as usize].kind;
-        if matches!(kind, FailureKind::Invariant | FailureKind::Assertion) && !description.terms.is_empty() {
+        if matches!(kind, FailureKind::Invariant | FailureKind::Assertion | FailureKind::Step)
+            && !description.terms.is_empty()
+        {
             self.runner.find_clues(tasks, &self.state, &mut |note, words| finder.hear(note, words));
         }
         finder.cases
@@ -156,9 +158,17 @@ impl<'a> Replay<'a> {
         if self.state.is_empty() { &description.starts } else { &description.rules }
     }
 
-    /// Moves on to `state`, adds an entry if the budget allows, and returns the step's notes.
-    fn record(&mut self, origin: Origin, state: Vec<u64>, failed: bool) -> Vec<(u32, Vec<u64>)> {
-        let notes = self.runner.notes_of(origin, self.next_tasks(), &self.state);
+    /// Moves on to `state`, adds an entry if the budget allows, and returns the step's notes. A step
+    /// that fails only after its end names the state itself.
+    fn record(&mut self, origin: Origin, mut state: Vec<u64>, failed: bool) -> Vec<(u32, Vec<u64>)> {
+        let mut notes = self.runner.notes_of(origin, self.next_tasks(), &self.state);
+        let is_successor =
+            |note: u32| self.system.description.notes[note as usize].purpose == Purpose::Successor;
+        if let Ok(notes) = &mut notes
+            && let Some((_, successor)) = notes.pop_if(|(note, _)| is_successor(*note))
+        {
+            state = successor;
+        }
         let ending = notes.clone().and_then(|notes| {
             let shown = self.system.written().map(|written| written.show(&state));
             self.push(Step { origin, failed, shown, state: state.clone(), notes, ..Step::default() })

@@ -52,6 +52,7 @@ pub(crate) enum ItemKind {
     Property(Box<Property>),
     Equation(Box<Equation>),
     Check(Check),
+    Refinement(Box<Refinement>),
     /// A `let` inside a ruleset.
     Let(Box<data::Let>),
 }
@@ -178,4 +179,30 @@ pub(crate) struct Check {
     pub name: Option<String>,
     pub expected: bool,
     pub equation: Name,
+}
+
+/// `refines model with bindings end`.
+#[derive(Debug)]
+pub(crate) struct Refinement {
+    /// The path of the abstract model's file, or the name of one that stands inline.
+    pub name: Option<String>,
+    pub model: Program,
+    pub is_inline: bool,
+    pub mapping: Vec<Mapping>,
+}
+
+/// What a constant, a type, a variable or a part of a variable of an abstract model stands for.
+#[derive(Debug)]
+pub(crate) struct Mapping {
+    pub name: Name,
+    pub path: Vec<Part>,
+    pub value: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Part {
+    Field(Name),
+    /// Each element of an array, with a name for its index.
+    Element(Name),
 }

@@ -23,6 +23,10 @@ impl<'a> Checker<'a> {
         if let Some(Symbol::Variant(..)) = self.scopes.get(&name.text) {
             return self.variant_literal(name, arguments, span);
         }
+        if name.text.eq_ignore_ascii_case("old") && self.scopes.get(&name.text).is_none() {
+            self.require_arguments(name, 1, arguments.len(), span)?;
+            return self.old(&arguments[0], hint, span);
+        }
         if let Some(answer) = self.process_query(name, arguments, span) {
             return answer;
         }

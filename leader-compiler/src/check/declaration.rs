@@ -14,7 +14,7 @@ impl<'a> Checker<'a> {
         for Declaration { names, kind } in declarations {
             match kind {
                 DeclarationKind::Constant(value) => self.global_constants(names, value),
-                DeclarationKind::Type(ty) => self.declare_types(names, ty),
+                DeclarationKind::Type(ty) => self.global_types(names, ty),
                 DeclarationKind::Variable(ty) if self.is_port_type(ty) => drop(self.declare_ports(names, ty)),
                 DeclarationKind::Variable(ty) => {
                     let ty = self.ty(ty);
@@ -30,14 +30,26 @@ impl<'a> Checker<'a> {
     fn global_constants(&mut self, names: &'a [Name], value: &'a ast::Expr) {
         let mut shared = None;
         for name in names {
-            let constant = match self.override_for(name) {
-                Some(position) => self.overridden(position, name, value),
-                None => *shared.get_or_insert_with(|| self.constant(value)),
+            let replacement = match self.given {
+                Some(_) => self.given_constant(name, value),
+                None => self.override_for(name).map(|position| self.overridden(position, name, value)),
             };
+            let constant = replacement.unwrap_or_else(|| *shared.get_or_insert_with(|| self.constant(value)));
             if let Ok((ty, value)) = constant {
                 self.model.constants.push(ir::Constant { name: name.text.clone(), ty, value });
             }
             self.declare_outcome(name, constant.map(|(ty, value)| Symbol::Constant(ty, value)));
+        }
+    }
+
+    /// A type that an abstract model is given is still checked, for the members that it declares.
+    fn global_types(&mut self, names: &'a [Name], written: &'a ast::Type) {
+        if names.iter().all(|name| self.given_type(name).is_none()) {
+            return self.declare_types(names, written);
+        }
+        let own = self.ty(written);
+        for name in names {
+            self.declare_outcome(name, self.given_type(name).unwrap_or(own).map(Symbol::Type));
         }
     }
 

@@ -89,6 +89,9 @@ impl<'a> Checker<'a> {
         if self.is_option_word(name, "None") {
             return self.none(hint, name.span);
         }
+        if let Some(member) = self.abstract_member(name, hint) {
+            return Ok(member);
+        }
         let (root, ty) = match self.resolve(name, "name")? {
             Symbol::Copy(number) => return Ok(self.copied(number, name.span)),
             Symbol::Variant(..) => return self.variant_literal(name, &[], name.span),

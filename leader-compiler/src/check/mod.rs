@@ -14,15 +14,18 @@ mod declaration;
 mod expr;
 mod formula;
 mod ltl;
+mod mapping;
 mod operator;
 mod overrides;
 mod place;
 mod process;
 mod property;
+mod refinement;
 mod rule;
 mod scope;
 mod size;
 mod statement;
+mod step;
 mod types;
 
 use std::collections::{HashMap, HashSet};
@@ -65,11 +68,15 @@ pub(crate) fn check(
         result: None,
         processes: process::Processes::default(),
         data: data::Data::default(),
+        given: None,
+        is_mapping: false,
+        moment: step::Moment::Any,
     };
     checker.items(&program.items);
     if !checker.sizes.is_exhausted() {
         checker.finish_processes();
         checker.formulas();
+        checker.refinements();
     }
     checker.report_impure_calls();
     checker.require_start();
@@ -99,6 +106,11 @@ struct Checker<'a> {
     result: Option<Outcome<ir::TypeId>>,
     processes: process::Processes<'a>,
     data: data::Data,
+    /// Within an abstract model, the constants and types that it is given.
+    given: Option<refinement::Given<'a>>,
+    /// Whether the values of an abstract model's variables are being checked.
+    is_mapping: bool,
+    moment: step::Moment,
 }
 
 impl<'a> Checker<'a> {
@@ -106,6 +118,7 @@ impl<'a> Checker<'a> {
         for item in items {
             match &item.kind {
                 _ if self.diagnostics.is_full() || self.sizes.is_exhausted() => return,
+                _ if self.given.is_some() && !self.belongs_in_abstract_model(item) => {}
                 ItemKind::Declarations(declarations) => self.global_declarations(declarations),
                 ItemKind::Routine(routine) => self.routine(routine, item.span),
                 ItemKind::Process(process) => self.process(process),
@@ -116,7 +129,7 @@ impl<'a> Checker<'a> {
                 ItemKind::Property(property) => _ = self.property(property, item.span),
                 // These may name later formulas and rules, so they wait for the end.
                 ItemKind::Equation(equation) => self.declare(&equation.name, Symbol::Formula),
-                ItemKind::Check(_) => {}
+                ItemKind::Check(_) | ItemKind::Refinement(_) => {}
                 ItemKind::Let(written) => self.let_item(written),
             }
         }

@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates a constant, and hands back its mistakes in place of reporting them.
-    fn try_constant(&mut self, expr: &'a ast::Expr) -> Result<(TypeId, i128), Diagnostics> {
+    pub(super) fn try_constant(&mut self, expr: &'a ast::Expr) -> Result<(TypeId, i128), Diagnostics> {
         let (outer, reported_once) =
             (std::mem::take(self.diagnostics), std::mem::take(&mut self.reported_once));
         let constant = self.constant(expr);

@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
         self.model.types.fields(record)
     }
 
-    fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
+    pub(super) fn field(&mut self, record: TypeId, name: &Name) -> Outcome<(Selector, TypeId)> {
         if let Some(position) = self.fields(record).iter().position(|field| field.name == name.text) {
             return Ok((Selector::Field(position), self.fields(record)[position].ty));
         }

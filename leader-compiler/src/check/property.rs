@@ -12,6 +12,10 @@ impl<'a> Checker<'a> {
     pub(super) fn property(&mut self, property: &'a ast::Property, span: Span) -> Outcome<()> {
         let (name, condition) = (property.name.clone(), &property.condition);
         let claim = match &property.kind {
+            PropertyKind::Predicate(Role::Step) => {
+                let condition = self.step_condition(condition, span)?;
+                return self.predicate(name, Role::Step, condition, span).map(drop);
+            }
             PropertyKind::Predicate(role) => {
                 let condition = self.condition(condition)?;
                 return self.predicate(name, *role, condition, span).map(drop);
@@ -35,7 +39,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn predicate(
+    pub(super) fn predicate(
         &mut self,
         name: Option<String>,
         role: Role,

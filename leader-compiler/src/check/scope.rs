@@ -65,6 +65,15 @@ impl<'a> Scopes<'a> {
         self.entry(name).map(|entry| entry.symbol)
     }
 
+    /// The constants, types and variants in scope.
+    pub(super) fn static_names(&self) -> Vec<(&'a Name, Symbol)> {
+        use Symbol::{Constant, Invalid, Type, Variant};
+        let entries = self.order.iter().filter_map(|name| self.entry(name));
+        let entries =
+            entries.filter(|it| matches!(it.symbol, Constant(..) | Type(_) | Variant(..) | Invalid));
+        entries.map(|entry| (entry.name, entry.symbol)).collect()
+    }
+
     pub(super) fn has_variables(&self) -> bool {
         self.order.iter().any(|name| matches!(self.get(name), Some(Symbol::Variable(_))))
     }
@@ -115,6 +124,16 @@ impl<'a> Checker<'a> {
                 self.scopes.order.push(&name.text);
             }
         }
+    }
+
+    /// Declares those of some names that mean nothing yet, in a way that lets any be declared anew.
+    pub(super) fn fall_back_on(&mut self, names: Vec<(&'a Name, Symbol)>) {
+        for (name, symbol) in names {
+            if self.scopes.get(&name.text).is_none() {
+                self.declare(name, symbol);
+            }
+        }
+        self.shadow();
     }
 
     /// Declares a name, which is invalid if its meaning could not be worked out.

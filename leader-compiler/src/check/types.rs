@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
             && self.scopes.get(&name.text).is_none()
     }
 
-    fn named_type(&mut self, name: &'a Name) -> Outcome<TypeId> {
+    pub(super) fn named_type(&mut self, name: &'a Name) -> Outcome<TypeId> {
         if self.names_boolean(name) {
             return Ok(Types::BOOLEAN);
         }

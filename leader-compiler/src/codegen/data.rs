@@ -59,7 +59,7 @@ impl Emitter<'_> {
     }
 
     /// A value that later writes leave alone.
-    fn copied(&mut self, value: Operand) -> Operand {
+    pub fn copied(&mut self, value: Operand) -> Operand {
         if let Operand::Packed(at) = &value { Operand::Packed(self.snapshot(at)) } else { value }
     }
 

@@ -248,6 +248,8 @@ fn describe_predicate(lines: &Lines, plan: &Plan, id: PredicateId, predicate: &i
         role: match predicate.role {
             ir::Role::Invariant => Role::Invariant,
             ir::Role::Assumption => Role::Assumption,
+            ir::Role::Step => Role::Step,
+            ir::Role::Refinement => Role::Refinement,
             ir::Role::Cover => Role::Cover(slot),
             ir::Role::Bound => Role::Bound(slot),
             ir::Role::Final => Role::Final(slot),

@@ -53,6 +53,7 @@ impl<'a> Evaluate<'a> for Emitter<'a> {
                 let value = self.operand(value);
                 return self.cast(value, expression.ty);
             }
+            ExprKind::Previous(value) => return self.previous_value(value),
             ExprKind::Arithmetic(..) => self.arithmetic_chain(expression),
             ExprKind::MultisetCount(test) => self.multiset_count(test),
             _ => match self.condition(expression) {

@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::emitter::Emitter;
 use super::fill::{self, Fill};
 use super::sequence::Exits;
+use super::step_checks::StepChecks;
 use super::unit::{Plan, Unit};
 use super::{routine, rule, sequence, sliced, watch};
 use crate::ir::{Position, Role, Rule};
@@ -15,9 +16,12 @@ use crate::ir::{Position, Role, Rule};
 const MOST_RULES_INLINED: usize = 16;
 
 pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
-    let (inspect, admit) = predicates(plan, unit);
-    let start = fire(plan, unit, "start", &plan.model.starts, false);
-    let fire = fire(plan, unit, "rule", &plan.model.rules, plan.model.rules.len() <= MOST_RULES_INLINED);
+    let inspect = predicates(plan, unit);
+    admit(plan, unit);
+    let checks = StepChecks::new(plan, unit);
+    let start = fire(plan, unit, &checks, "start", &plan.model.starts, false);
+    let fire =
+        fire(plan, unit, &checks, "rule", &plan.model.rules, plan.model.rules.len() <= MOST_RULES_INLINED);
     undefined_state(plan, unit);
     helpers(plan, unit);
 
@@ -59,12 +63,6 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
                 batch.finish()
             }
 
-            /// Whether a new state meets the assumptions.
-            fn admit(cx: &mut rt::StepContext, s: &State) -> rt::Status {
-                #admit
-                rt::DONE
-            }
-
             #support
             #(#functions)*
 
@@ -78,47 +76,57 @@ pub fn kernel(plan: &Plan, unit: &mut Unit) -> TokenStream {
     }
 }
 
-/// Writes the predicates' functions, and gives the code that inspects a batch and admits a state.
-fn predicates(plan: &Plan, unit: &mut Unit) -> (TokenStream, TokenStream) {
-    let (mut inspect, mut admit) = (TokenStream::new(), TokenStream::new());
+/// Writes `admit`, which says whether a new state meets the assumptions.
+pub fn admit(plan: &Plan, unit: &mut Unit) {
+    let mut tests = TokenStream::new();
+    for (id, predicate, condition) in plan.conditions(Role::Assumption) {
+        let test = format_ident!("predicate_{}", id.index());
+        rule::test(plan, unit, &test, predicate, condition);
+        tests.extend(watch::assumption(plan, unit, predicate, &test));
+    }
+    unit.functions
+        .push(quote!(fn admit(cx: &mut rt::StepContext, s: &State) -> rt::Status { #tests rt::DONE }));
+}
+
+/// Writes the functions of the predicates on one state, and gives the code that inspects a batch.
+fn predicates(plan: &Plan, unit: &mut Unit) -> TokenStream {
+    let mut inspect = TokenStream::new();
     for (id, predicate) in plan.model.predicates.iter() {
         let instances = plan.instances(&predicate.context);
         let Some(condition) = predicate.condition.as_ref().filter(|_| instances > 0) else { continue };
         let (number, slot) = (id.index() as u32, plan.truth_slots[id.index()]);
         let test = format_ident!("predicate_{number}");
-        rule::test(plan, unit, &test, predicate, condition);
         let record = match predicate.role {
             Role::Invariant => quote!(Nowhere),
             Role::Cover | Role::Bound | Role::Final => quote!(Together(#slot)),
             Role::Atom => quote!(Apart(#slot)),
-            Role::Assumption => {
-                admit.extend(watch::assumption(plan, unit, predicate, &test));
-                continue;
-            }
+            Role::Assumption | Role::Step | Role::Refinement => continue,
         };
+        rule::test(plan, unit, &test, predicate, condition);
         sliced::guard(plan, unit, &test, &predicate.context, Some(condition), false);
         inspect
             .extend(quote!(batch.inspect(#number, #instances, rt::Record::#record, sliced::#test, #test);));
     }
-    (inspect, admit)
+    inspect
 }
 
 /// Writes the functions of rules or start states, and gives the code that fires them.
-fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: bool) -> TokenStream {
-    let mut order: Vec<(u32, &Rule)> =
-        (0..).zip(rules).filter(|(_, rule)| plan.instances(&rule.context) > 0).collect();
-    order.sort_by_key(|(_, rule)| rule.priority);
+fn fire(
+    plan: &Plan,
+    unit: &mut Unit,
+    checks: &StepChecks,
+    prefix: &str,
+    rules: &[Rule],
+    inlined: bool,
+) -> TokenStream {
     let words = plan.layout.state.words();
     let (attribute, cast) =
         if inlined { (quote!(#[inline(always)]), quote!()) } else { (quote!(), quote!(as rt::Step<#words>)) };
-    let classes = order.chunk_by(|left, right| left.1.priority == right.1.priority).map(|class| {
+    let classes = plan.by_priority(rules).into_iter().map(|class| {
         let calls = class.iter().map(|&(number, rule)| {
             let step = format_ident!("{prefix}_{number}");
-            if prefix == "rule" && plan.order.reorders(number as usize) {
-                watch::reordered_step(plan, unit, &step, rule);
-            } else {
-                rule::step(plan, unit, &step, rule, attribute.clone());
-            }
+            let position = (prefix == "rule").then_some(number);
+            checks.step(plan, unit, &step, (position, rule), &attribute);
             sliced::guard(plan, unit, &step, &rule.context, rule.guard.as_ref(), true);
             let instances = plan.instances(&rule.context);
             quote!(batch.fire(#number, #instances, sliced::#step, #step #cast);)
@@ -128,7 +136,7 @@ fn fire(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], inlined: boo
     classes.collect()
 }
 
-fn undefined_state(plan: &Plan, unit: &mut Unit) {
+pub fn undefined_state(plan: &Plan, unit: &mut Unit) {
     let mut emitter = Emitter::new(plan, unit, 0);
     let variables: Vec<_> = plan.model.variables.iter().map(|(variable, _)| variable).collect();
     emitter.sequence(&variables, Exits { stop: None, returns: false }, |this, &variable, _| {

@@ -5,6 +5,7 @@
 //! number, so the code does not grow with a ruleset. A function that can fail returns a status, which
 //! is cheaper to compile than `Result`, and checks that the ranges of values make idle are left out.
 
+mod abstract_model;
 mod arithmetic;
 mod call;
 mod convert;
@@ -28,6 +29,7 @@ mod rule;
 mod sequence;
 mod sliced;
 mod statement;
+mod step_checks;
 mod traced;
 mod unit;
 mod watch;

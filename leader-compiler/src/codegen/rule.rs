@@ -59,7 +59,7 @@ impl Emitter<'_> {
         Condition::Code(holds)
     }
 
-    fn refuel(&mut self, effects: &Effects) {
+    pub fn refuel(&mut self, effects: &Effects) {
         if effects.work > 0 {
             self.emit(quote!((cx.fuel, cx.depth) = (#FUEL, #RECURSION_DEPTH);));
         }
@@ -76,7 +76,7 @@ impl Emitter<'_> {
     }
 }
 
-fn written(effects: &Effects) -> Vec<VariableId> {
+pub fn written(effects: &Effects) -> Vec<VariableId> {
     let variable = |storage: &Storage| if let Storage::Variable(id) = *storage { Some(id) } else { None };
     effects.writes.iter().filter_map(variable).collect()
 }
@@ -107,11 +107,13 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     emitter.finish(quote!(#attribute #signature), 1);
 }
 
-/// Writes the function that evaluates a predicate's instance on one state.
+/// Writes the function that evaluates a predicate's instance on one state, or on the two of a step.
 pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, condition: &Expr) {
     let effects = plan.effects.of_predicate(plan.model, predicate);
     let mut emitter = Emitter::new(plan, unit, effects.work);
     emitter.refuel(&effects);
+    let previous = (predicate.role == Role::Step).then(|| quote!(previous: &State,));
+    previous.iter().for_each(|_| emitter.emit(quote!(let current = s;)));
     // Its items are not noted: every note is taken for that of the step with the same origin.
     let holds = emitter.begin_instance(
         &predicate.context,
@@ -121,17 +123,29 @@ pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, c
         false,
     );
     let broken = holds.not();
-    if predicate.role == Role::Invariant {
+    if matches!(predicate.role, Role::Invariant | Role::Step) {
+        // The report names the instance of what was running, which for a property of steps is a rule.
+        let (kind, unnamed) = if previous.is_some() {
+            (Kind::Step, &predicate.context[..])
+        } else {
+            (Kind::Invariant, &[][..])
+        };
+        let parameter =
+            |binder: &Binder| if let Binder::Parameter { local, .. } = *binder { Some(local) } else { None };
+        let parameters = Vec::from_iter(unnamed.iter().filter_map(parameter));
         emitter.when(broken, |this| {
-            this.explain(condition, !predicate.context.is_empty());
-            let site = Site::new(Kind::Invariant, predicate.span, plan.is_false(condition));
+            this.explain(condition, previous.is_some() || !predicate.context.is_empty(), &parameters);
+            let site = Site::new(kind, predicate.span, plan.is_false(condition));
             this.fail(|_| Site { name: predicate.name.clone(), ..site });
         });
     } else {
         emitter.when(broken, |this| this.leave(quote!(rt::REFUTED)));
     }
     emitter.emit(quote!(rt::DONE));
-    emitter.finish(quote!(fn #name(cx: &mut rt::StepContext, s: &State, instance: u32) -> rt::Status), 1);
+    emitter.finish(
+        quote!(fn #name(cx: &mut rt::StepContext, #previous s: &State, instance: u32) -> rt::Status),
+        1,
+    );
 }
 
 fn sorter_name(variable: VariableId) -> Ident {

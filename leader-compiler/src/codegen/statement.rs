@@ -76,7 +76,7 @@ impl Emitter<'_> {
             StatementKind::Assert(condition, text) => {
                 let broken = self.condition(condition).not();
                 self.when(broken, |this| {
-                    this.explain(condition, false);
+                    this.explain(condition, false, &[]);
                     this.fail(|plan| Site {
                         name: text.clone(),
                         ..Site::new(Kind::Assertion, *span, plan.is_false(condition))
@@ -113,6 +113,7 @@ impl Emitter<'_> {
     pub fn meet(&mut self, goal: PredicateId) {
         let slot = self.plan.truth_slots[goal.index()];
         match self.plan.model.predicates[goal].role {
+            _ if self.unit.is_abstract => {}
             Role::Bound => self.emit(quote!(cx.meet_bound(#slot);)),
             _ => self.emit(quote!(cx.cover(#slot);)),
         }

@@ -4,30 +4,32 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::step_checks::StepChecks;
 use super::unit::{Plan, Unit};
-use super::{kernel, rule, sequence, watch};
+use super::{kernel, rule, sequence};
 use crate::ir::Role;
 
 pub fn kernel(plan: &Plan) -> TokenStream {
     let mut unit = Unit::traced();
-    let (mut arms, mut admit) = (Vec::new(), TokenStream::new());
+    let mut arms = Vec::new();
     for (number, predicate) in (0u32..).zip(plan.model.predicates.values()) {
         let Some(condition) = predicate.condition.as_ref().filter(|_| plan.instances(&predicate.context) > 0)
         else {
             continue;
         };
-        let test = format_ident!("predicate_{number}");
-        rule::test(plan, &mut unit, &test, predicate, condition);
-        match predicate.role {
-            Role::Assumption => admit.extend(watch::assumption(plan, &mut unit, predicate, &test)),
-            _ => arms.push(quote!((true, #number) => #test,)),
+        if !matches!(predicate.role, Role::Assumption | Role::Step | Role::Refinement) {
+            let test = format_ident!("predicate_{number}");
+            rule::test(plan, &mut unit, &test, predicate, condition);
+            arms.push(quote!((true, #number) => #test,));
         }
     }
+    kernel::admit(plan, &mut unit);
+    let checks = StepChecks::new(plan, &mut unit);
     for (number, rule) in
         (0u32..).zip(&plan.model.rules).filter(|(_, rule)| plan.instances(&rule.context) > 0)
     {
         let step = format_ident!("rule_{number}");
-        rule::step(plan, &mut unit, &step, rule, quote!());
+        checks.step(plan, &mut unit, &step, (Some(number), rule), &quote!());
         arms.push(quote!((false, #number) => #step,));
     }
     kernel::helpers(plan, &mut unit);
@@ -55,11 +57,6 @@ pub fn kernel(plan: &Plan) -> TokenStream {
                     };
                     State::run(job, &code)
                 }
-            }
-
-            fn admit(cx: &mut rt::StepContext, s: &State) -> rt::Status {
-                #admit
-                rt::DONE
             }
 
             #support

@@ -1,6 +1,7 @@
 //! What all the functions of one model share.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::swap;
 
 use indexmap::IndexSet;
 use leader_interface::description::Piece;
@@ -10,7 +11,10 @@ use super::describe::{Note, Site};
 use super::fill::Filler;
 use super::interval::Interval;
 use super::routine::{Callee, Passing, Variant};
-use crate::ir::{Binder, Expr, Model, Role, RoutineEffects, RoutineId, TypeId, TypeKind};
+use crate::ir::{
+    Binder, Expr, Model, Position, Predicate, PredicateId, Role, RoutineEffects, RoutineId, Rule, TypeId,
+    TypeKind,
+};
 use crate::layout::Layout;
 use crate::limits;
 use crate::span::Span;
@@ -27,18 +31,35 @@ pub struct Plan<'a> {
     pub truth_slots: Vec<usize>,
     /// Whether a top-level assumption can drop a state.
     pub has_assumption: bool,
+    /// One for each of the model's refinements.
+    pub abstract_models: Vec<Plan<'a>>,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(model: &'a Model, text: &'a dyn Fn(Span) -> String) -> Self {
+        let mut plan = Plan::ordered_by(model, text, |effects| Order::new(model, effects));
+        for refinement in &model.refinements {
+            let (model, mapping) = (&refinement.model, refinement.mapping.index());
+            let inner = Plan::ordered_by(model, text, |it| plan.order.of_abstract_model(model, it, mapping));
+            plan.abstract_models.push(inner);
+        }
+        plan
+    }
+
+    fn ordered_by(
+        model: &'a Model,
+        text: &'a dyn Fn(Span) -> String,
+        analyse: impl FnOnce(&RoutineEffects) -> Order,
+    ) -> Self {
         let (layout, effects) = (Layout::new(model), RoutineEffects::new(model));
-        let order = Order::new(model, &effects);
+        let (order, truth_slots, abstract_models) = (analyse(&effects), vec![0], Vec::new());
         let has_assumption = model.predicates.values().any(|predicate| predicate.role == Role::Assumption);
-        let mut plan = Plan { has_assumption, model, layout, effects, order, text, truth_slots: vec![0] };
+        let mut plan =
+            Plan { has_assumption, model, layout, effects, order, text, truth_slots, abstract_models };
         let mut next = 0;
         for predicate in model.predicates.values() {
             next += match predicate.role {
-                Role::Invariant | Role::Assumption => 0,
+                Role::Invariant | Role::Assumption | Role::Step | Role::Refinement => 0,
                 Role::Cover | Role::Bound | Role::Final => 1,
                 Role::Atom => plan.instances(&predicate.context) as usize,
             };
@@ -50,6 +71,21 @@ impl<'a> Plan<'a> {
     /// How many ways there are to fill a context.
     pub fn instances(&self, context: &[Binder]) -> u32 {
         context.iter().map(|binder| self.choices(binder)).fold(1, u32::saturating_mul)
+    }
+
+    /// The predicates with a role that have instances, each with its condition.
+    pub fn conditions(&self, role: Role) -> impl Iterator<Item = (PredicateId, &'a Predicate, &'a Expr)> {
+        let predicates = self.model.predicates.iter();
+        let predicates = predicates.filter(move |(_, it)| it.role == role && self.instances(&it.context) > 0);
+        predicates.filter_map(|(id, predicate)| Some((id, predicate, predicate.condition.as_ref()?)))
+    }
+
+    /// The rules that have instances, with their positions: those of each priority, the most urgent first.
+    pub fn by_priority<'r>(&self, rules: &'r [Rule]) -> Vec<Vec<(u32, &'r Rule)>> {
+        let mut order =
+            Vec::from_iter((0..).zip(rules).filter(|(_, rule)| self.instances(&rule.context) > 0));
+        order.sort_by_key(|(_, rule)| rule.priority);
+        order.chunk_by(|left, right| left.1.priority == right.1.priority).map(<[_]>::to_vec).collect()
     }
 
     /// How many values a binder takes.
@@ -131,6 +167,8 @@ pub fn one_line(mut text: &str) -> String {
 pub struct Unit {
     /// Whether its code logs each access to the state.
     pub is_traced: bool,
+    /// Whether it is an abstract model's, whose covers and bounds are not reported.
+    pub is_abstract: bool,
     pub functions: Vec<TokenStream>,
     /// The bit-sliced guards, and the functions that they call.
     pub sliced: Vec<TokenStream>,
@@ -170,6 +208,28 @@ pub struct SlicedFunction {
 impl Unit {
     pub fn traced() -> Unit {
         Unit { is_traced: true, ..Unit::default() }
+    }
+
+    /// Has `write` make the code of an abstract model, whose faults are numbered among this unit's.
+    pub fn with_abstract<T>(&mut self, write: impl FnOnce(&mut Unit) -> T) -> T {
+        let mut inner = Unit { is_abstract: true, ..Unit::default() };
+        self.swap_shared(&mut inner);
+        let code = write(&mut inner);
+        self.swap_shared(&mut inner);
+        code
+    }
+
+    fn swap_shared(&mut self, other: &mut Unit) {
+        swap(&mut self.sites, &mut other.sites);
+        swap(&mut self.order_dependences, &mut other.order_dependences);
+        swap(&mut self.repeated_bytes, &mut other.repeated_bytes);
+        swap(&mut self.excess, &mut other.excess);
+        swap(&mut self.stack_bytes, &mut other.stack_bytes);
+    }
+
+    /// The status of a fault at a new or a known site.
+    pub fn fault(&mut self, site: Site) -> u32 {
+        Unit::status(self.sites.insert_full(site).0)
     }
 
     /// Counts code that the size of the source does not bound, and says whether it may be written.

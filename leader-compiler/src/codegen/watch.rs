@@ -45,8 +45,22 @@ pub fn assumption(plan: &Plan, unit: &mut Unit, predicate: &Predicate, test: &Id
     })
 }
 
+/// Writes the step of the rule at a position, or with none of a start state.
+pub fn step(
+    plan: &Plan,
+    unit: &mut Unit,
+    name: &Ident,
+    (position, rule): (Option<u32>, &Rule),
+    attribute: &TokenStream,
+) {
+    match position {
+        Some(position) if plan.order.reorders(position as usize) => reordered_step(plan, unit, name, rule),
+        _ => rule::step(plan, unit, name, rule, attribute.clone()),
+    }
+}
+
 /// Writes the step of a rule that may have to be run in every order.
-pub fn reordered_step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule) {
+fn reordered_step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule) {
     let once = format_ident!("{name}_once");
     rule::step(plan, unit, &once, rule, quote!(#[inline(never)]));
     let sizes =

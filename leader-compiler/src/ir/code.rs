@@ -60,6 +60,8 @@ pub enum ExprKind {
     /// A copy of a value's bits, as the expression's type. The two types are identical, or are an
     /// integer and a set of flags, or are a multiset and an array of its slots, which are sorted.
     Cast(Box<Expr>),
+    /// A copy of a value in the state before the step. Only a property of steps has it, and not within itself.
+    Previous(Box<Expr>),
 }
 
 /// Code that is part of an expression.

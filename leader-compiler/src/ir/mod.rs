@@ -57,6 +57,8 @@ pub struct Model {
     pub equations: Arena<Equation>,
     /// `CHECK` declarations.
     pub checks: Vec<Check>,
+    /// The abstract models that it refines.
+    pub refinements: Vec<Refinement>,
     /// The names and texts that a report may show.
     pub declarations: Vec<(Option<String>, Span)>,
 }

@@ -1,6 +1,8 @@
 //! Properties of states, of runs and of the graph.
 
-use super::{Binder, Expr, Id};
+use std::ops::Range;
+
+use super::{Binder, Expr, Id, Model};
 use crate::span::Span;
 
 /// Names a [`Predicate`].
@@ -36,6 +38,21 @@ pub enum Role {
     Final,
     /// A maximal state expression of a temporal property, with that property's context.
     Atom,
+    /// Every instance must hold after every step. It changes nothing.
+    Step,
+    /// The mapping of a [`Refinement`]. In place of a condition it has the abstract state, as a record.
+    Refinement,
+}
+
+/// A claim that each start state maps to one of an abstract model, and each step to a step or to no change.
+#[derive(Clone, Debug)]
+pub struct Refinement {
+    /// The mapping, which has no context and changes nothing.
+    pub mapping: PredicateId,
+    /// The abstract model, which claims nothing. Its types are the first of those of the model that refines it.
+    pub model: Model,
+    /// The positions of the types that were made for it.
+    pub own_types: Range<usize>,
 }
 
 /// A `LIVENESS` declaration. Its atoms share its context, and are matched instance by instance.

@@ -9,7 +9,9 @@ impl Expr {
         match &self.kind {
             Constant(_) | Undefined => Vec::new(),
             Read(place) | IsUndefined(place) => place.operands().collect(),
-            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) => vec![operand],
+            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) | Previous(operand) => {
+                vec![operand]
+            }
             And(operands) | Or(operands) => operands.iter().collect(),
             Arithmetic(_, left, right) | Compare(_, left, right) => vec![left, right],
             Conditional(condition, first, second) => vec![condition, first, second],

@@ -6,6 +6,7 @@ use super::Parser;
 use crate::ast::Item;
 use crate::diagnostic::Diagnostic;
 use crate::lexer::{Token, lex};
+use crate::span::Span;
 
 impl Parser<'_> {
     pub(super) fn at_include(&self) -> bool {
@@ -17,14 +18,13 @@ impl Parser<'_> {
         self.only_at_top_level();
         let (start, source) = (self.bump(), self.source);
         let (path, span) = (self.string().unwrap_or_default(), self.since(start));
-        let mistake = match source.file_of(span).includes.get(&path) {
+        let mistake = match self.file_named(&path, span) {
             _ if !self.blocks.is_empty() => {
                 self.abandon();
                 return Vec::new();
             }
-            None => format!("cannot read `{path}`: this model was not given its includes"),
-            Some(Err(cause)) => cause.clone(),
-            Some(&Ok(file)) => match self.open_files.iter().position(|&open| open == file) {
+            Err(cause) => cause,
+            Ok(file) => match self.open_files.iter().position(|&open| open == file) {
                 None if self.read_files.insert(file) => {
                     return self.nested(|parser| Ok(parser.items_of(file))).unwrap_or_default();
                 }
@@ -41,6 +41,12 @@ impl Parser<'_> {
         self.diagnostics.report(Diagnostic::at(span, mistake));
         self.abandon();
         Vec::new()
+    }
+
+    /// The position of the file that a path at `span` names, or why it cannot be read.
+    pub(super) fn file_named(&self, path: &str, span: Span) -> Result<u32, String> {
+        let known = self.source.file_of(span).includes.get(path).cloned();
+        known.unwrap_or_else(|| Err(format!("cannot read `{path}`: this model was not given its includes")))
     }
 
     fn items_of(&mut self, file: u32) -> Vec<Item> {

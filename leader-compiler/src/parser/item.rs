@@ -30,6 +30,8 @@ impl Parser<'_> {
         self.at_landmark()
             || matches!(self.token(), Token::Const | Token::Type | Token::Var | Token::Invariant)
             || WORDS.iter().any(|word| self.at_word(word))
+            || ["step", "refines"].iter().any(|word| self.at_data_word(word))
+            || self.at_mapping()
             || self.at_include()
             || (self.at(Token::Name) && self.rust_item().is_some())
     }
@@ -39,7 +41,7 @@ impl Parser<'_> {
         let mut items = Vec::new();
         let inside = !self.blocks.is_empty();
         self.skip_semicolons();
-        while !(self.at(Token::EndOfFile) || (inside && self.at(Token::End))) {
+        while !(self.at(Token::EndOfFile) || (inside && self.at(Token::End)) || self.at_mapping()) {
             if self.at_item() {
                 self.groups_unclear |= std::mem::take(&mut self.unbalanced);
             }
@@ -91,6 +93,7 @@ impl Parser<'_> {
                 Ok(ItemKind::Routine(Box::new(self.routine(keyword)?)))
             }
             _ if self.at_let() && !self.blocks.is_empty() => Ok(ItemKind::Let(Box::new(self.let_binding()?))),
+            _ if self.at_data_word("refines") => self.refinement(),
             _ if self.at_word("process") => self.process(),
             _ if self.at_word("system") => self.system(),
             _ if self.at_word("extern") => {

@@ -12,6 +12,7 @@ mod pattern;
 mod process;
 mod property;
 mod recovery;
+mod refinement;
 mod rust_habits;
 mod statement;
 mod types;
@@ -26,19 +27,14 @@ use crate::source::Source;
 
 /// Parses a model. There is no program if a mistake made it useless to read on.
 pub(crate) fn parse(source: &Source) -> (Option<Program>, Diagnostics) {
-    let mut parser = Parser::new(source);
-    let items = if parser.abandoned { Vec::new() } else { parser.items() };
-    if parser.unbalanced || parser.groups_unclear {
-        // A scope may have been closed early.
-        parser.doubtful.extend(parser.names.ever_declared().cloned());
-    }
-    let program = Program { items, end: parser.span(), doubtful: parser.doubtful };
+    let mut parser = Parser::new(source, 0);
+    let program = parser.program();
     ((!parser.abandoned).then_some(program), parser.diagnostics)
 }
 
 /// Parses a text that should be one expression.
 pub(crate) fn parse_expression(source: &Source) -> Result<Expr, Diagnostics> {
-    let mut parser = Parser::new(source);
+    let mut parser = Parser::new(source, 0);
     match parser.expr().and_then(|expr| parser.expect(Token::EndOfFile).map(|_| expr)) {
         Ok(expr) if parser.diagnostics.is_empty() => Ok(expr),
         _ => Err(parser.diagnostics),
@@ -69,11 +65,12 @@ struct Parser<'s> {
     open_files: Vec<u32>,
     /// The files that have been included.
     read_files: HashSet<u32>,
+    refinements: refinement::Refinements,
 }
 
 impl<'s> Parser<'s> {
-    fn new(source: &'s Source) -> Self {
-        let lexed = lex(source, 0);
+    fn new(source: &'s Source, file: u32) -> Self {
+        let lexed = lex(source, file);
         Parser {
             source,
             lexemes: lexed.lexemes,
@@ -87,9 +84,19 @@ impl<'s> Parser<'s> {
             groups_unclear: false,
             abandoned: lexed.cut_short,
             doubtful: HashSet::new(),
-            open_files: vec![0],
+            open_files: vec![file],
             read_files: HashSet::new(),
+            refinements: refinement::Refinements::default(),
         }
+    }
+
+    fn program(&mut self) -> Program {
+        let items = if self.abandoned { Vec::new() } else { self.items() };
+        if self.unbalanced || self.groups_unclear {
+            // A scope may have been closed early.
+            self.doubtful.extend(self.names.ever_declared().cloned());
+        }
+        Program { items, end: self.span(), doubtful: self.doubtful.clone() }
     }
 
     /// Parses one or more of something, with commas between and perhaps after.

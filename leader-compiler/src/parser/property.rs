@@ -16,6 +16,7 @@ impl Parser<'_> {
             _ if self.at_word("assume") => PropertyKind::Predicate(Role::Assumption),
             _ if self.at_word("cover") => PropertyKind::Predicate(Role::Cover),
             _ if self.at_word("final") => PropertyKind::Predicate(Role::Final),
+            _ if self.at_data_word("step") => PropertyKind::Predicate(Role::Step),
             _ if self.at_word("fairness") => PropertyKind::Fairness,
             _ if self.at_word("liveness") => PropertyKind::Liveness,
             _ if self.at_word("formula") => return Some(self.equation()),

@@ -60,7 +60,9 @@ impl Substitution {
             },
             IsUndefined(place) if self.computed(place).is_some() => expr.kind = Constant(0),
             IsUndefined(place) => self.place(place),
-            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) => self.expr(operand),
+            Not(operand) | IsMember(operand, _) | Defined(operand) | Cast(operand) | Previous(operand) => {
+                self.expr(operand)
+            }
             And(operands) | Or(operands) => self.exprs(operands),
             Arithmetic(_, left, right) | Compare(_, left, right) => self.exprs([&mut **left, right]),
             Conditional(condition, first, second) => self.exprs([&mut **condition, first, second]),

@@ -120,7 +120,23 @@ struct Analysis<'a> {
 impl Order {
     /// Analyses a model.
     pub fn new(model: &Model, effects: &RoutineEffects) -> Order {
-        let order = Order::unexamined(model);
+        Order::unexamined(model, &stored_types(model)).examined(model, effects)
+    }
+
+    /// Analyses an abstract model, whose steps the predicate at a position runs, for this order's scalarsets.
+    /// Its obstacles become that predicate's.
+    pub fn of_abstract_model(&mut self, model: &Model, effects: &RoutineEffects, predicate: usize) -> Order {
+        let shared = self.scalarsets.iter().map(|set| set.ty).collect();
+        let order = Order::unexamined(model, &shared).examined(model, effects);
+        for (own, other) in self.scalarsets.iter_mut().zip(&order.scalarsets) {
+            own.obstacles
+                .extend(other.obstacles.first().map(|&it| Obstacle { predicate: Some(predicate), ..it }));
+        }
+        order
+    }
+
+    fn examined(self, model: &Model, effects: &RoutineEffects) -> Order {
+        let order = self;
         if order.scalarsets.is_empty() {
             return order;
         }
@@ -158,14 +174,8 @@ impl Order {
         analysis.order
     }
 
-    fn unexamined(model: &Model) -> Order {
+    fn unexamined(model: &Model, stored: &HashSet<TypeId>) -> Order {
         let types = &model.types;
-        let mut stored: HashSet<TypeId> = model.variables.values().map(|variable| variable.ty).collect();
-        for (ty, _) in types.0.iter().rev() {
-            if stored.contains(&ty) {
-                stored.extend(parts(&types[ty]));
-            }
-        }
         let mut order = Order::default();
         for (ty, _) in types.0.iter() {
             let union =
@@ -297,6 +307,17 @@ impl<'a> Analysis<'a> {
     fn footprint(&self, code: &[Node]) -> Footprint {
         self.summaries.footprint(code, self.aliases)
     }
+}
+
+/// The types of a model's variables, and of their parts.
+fn stored_types(model: &Model) -> HashSet<TypeId> {
+    let mut stored: HashSet<TypeId> = model.variables.values().map(|variable| variable.ty).collect();
+    for (ty, _) in model.types.0.iter().rev() {
+        if stored.contains(&ty) {
+            stored.extend(parts(&model.types[ty]));
+        }
+    }
+    stored
 }
 
 /// The types that a type is made of.

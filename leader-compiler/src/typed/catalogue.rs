@@ -113,7 +113,8 @@ fn titles(model: &Model) -> Vec<(TypeId, String)> {
         titles.entry(ty).or_insert_with(|| title.to_owned());
     }
     let mut items = Vec::new();
-    for (id, ty) in model.types.0.iter().rev() {
+    let is_abstract = |ty: TypeId| model.refinements.iter().any(|it| it.own_types.contains(&ty.index()));
+    for (id, ty) in model.types.0.iter().rev().filter(|&(id, _)| !is_abstract(id)) {
         let Some(title) = ty.name.clone().or(titles.remove(&id)) else { continue };
         let content = content(&model.types, id);
         let parts = match &ty.kind {

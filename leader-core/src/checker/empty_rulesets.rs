@@ -11,6 +11,7 @@ pub(super) fn warnings(description: &Description) -> Vec<String> {
     let predicates = predicates.filter_map(|(position, predicate)| {
         let noun = match predicate.role {
             Role::Invariant => "invariant",
+            Role::Step => "step",
             Role::Assumption => "assume",
             Role::Cover(_) => "cover",
             Role::Final(_) => "final",

@@ -42,6 +42,8 @@ fn noun(predicate: &Predicate) -> Option<&'static str> {
         _ if predicate.name.as_deref() == Some(PROCESS_ASSERTIONS) => None,
         Role::Invariant => Some("invariant"),
         Role::Cover(_) => Some("cover"),
+        Role::Step => Some("step"),
+        Role::Refinement => Some("refinement"),
         Role::Assumption | Role::Bound(_) | Role::Final(_) | Role::Atom(_) | Role::Skipped => None,
     }
 }

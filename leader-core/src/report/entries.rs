@@ -18,12 +18,20 @@ use crate::{Limit, Value};
 #[derive(Clone)]
 pub struct Entries {
     description: Arc<Description>,
-    /// Each state, with its step's rule and instance, whether that failed, and then each of its notes
+    /// Each state, with its step's rule and instance, its [`ending`], and then each of its notes
     /// as a position, a length and the words of its value.
     log: StateLog,
     /// The states, if the description cannot decode them.
     shown: Vec<Value>,
     unpacked: OnceLock<Vec<Step>>,
+}
+
+/// The [`ending`] of a start state that failed before it was made.
+const NO_STATE: u64 = 2;
+
+/// 0 for a step that succeeded, and else 1 or [`NO_STATE`].
+fn ending(step: &Step) -> u64 {
+    if step.failed && step.state.is_empty() { NO_STATE } else { step.failed.into() }
 }
 
 impl Entries {
@@ -50,7 +58,7 @@ impl Entries {
 
     /// Adds an entry. Its names and texts are not read, as they follow from its origin and its notes.
     pub(crate) fn push(&mut self, step: Step) {
-        let mut numbers = vec![step.origin.rule().into(), step.origin.instance().into(), step.failed.into()];
+        let mut numbers = vec![step.origin.rule().into(), step.origin.instance().into(), ending(&step)];
         for (note, words) in &step.notes {
             numbers.extend([u64::from(*note), words.len() as u64].iter().chain(words));
         }
@@ -65,7 +73,7 @@ impl Entries {
     /// The packed state of an entry. A start that failed has no words.
     pub(crate) fn state(&self, index: usize) -> Vec<u64> {
         let (state, numbers) = self.log.get(index);
-        if index == 0 && numbers[2] != 0 { Vec::new() } else { state }
+        if numbers[2] == NO_STATE { Vec::new() } else { state }
     }
 
     pub(crate) fn shown(&self, index: usize) -> Option<&Value> {
@@ -86,7 +94,7 @@ impl Entries {
         Step {
             origin,
             failed,
-            state: if index == 0 && failed { Vec::new() } else { state },
+            state: if numbers[2] == NO_STATE { Vec::new() } else { state },
             shown: self.shown(index).cloned(),
             ..Step::new(description, &rules[origin.rule() as usize], origin.instance(), notes)
         }

@@ -35,6 +35,9 @@ impl Serialize for Entry<'_> {
             object.serialize_entry("output", &step.output)?;
         }
         object.serialize_entry("state", &self.0.state(self.1))?;
+        if !step.abstract_states.is_empty() {
+            object.serialize_entry("abstract", &Object(&step.abstract_states))?;
+        }
         object.end()
     }
 }

@@ -30,7 +30,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// For a quantified invariant or assertion, the members for which it is false, with the values
+    /// For a quantified invariant, assertion or property of steps, the members for which it is false, with the values
     /// that it read. There are at most 100.
     pub fn cases(&self) -> &[Case] {
         &self.trace.cases.first
@@ -79,9 +79,11 @@ pub struct Step {
     pub label: Option<String>,
     /// The text of its `put` statements.
     pub output: String,
+    /// For each abstract model that the model refines, its name and the state that this one maps to.
+    pub abstract_states: Vec<(String, Value)>,
     /// Whether the step itself failed.
     pub failed: bool,
-    /// The packed state after the step, or before it if it failed. A failed start has no words.
+    /// The packed state after the step, or before it if its code failed. Such a start has no words.
     pub state: Vec<u64>,
     /// The state, if the description cannot decode it.
     pub(crate) shown: Option<Value>,
@@ -105,7 +107,11 @@ impl Step {
             let value = description.note_value(note, words);
             match description.notes[note as usize].purpose {
                 Purpose::Output | Purpose::Narration(_) => step.output += &value.to_string(),
-                Purpose::Clue(_) => {}
+                Purpose::Clue(_) | Purpose::Successor => {}
+                Purpose::AbstractState(refinement) => {
+                    let name = description.predicates[refinement].name.as_deref().unwrap_or("abstract");
+                    step.abstract_states.push((name.to_owned(), value));
+                }
                 Purpose::Label => *step.label.get_or_insert_default() += &value.to_string(),
                 Purpose::Item(position) => step.params[position].1 = value,
             }

@@ -157,6 +157,10 @@ pub enum FailureKind {
     Liveness,
     /// A mu-calculus formula has the wrong value.
     Formula,
+    /// A property of steps is false.
+    Step,
+    /// A start state or a step is none of an abstract model's.
+    Refinement,
 }
 
 impl FailureKind {
@@ -173,6 +177,8 @@ impl FailureKind {
             FailureKind::Cover => "cover",
             FailureKind::Liveness => "liveness",
             FailureKind::Formula => "formula",
+            FailureKind::Step => "step",
+            FailureKind::Refinement => "refinement",
         }
     }
 }

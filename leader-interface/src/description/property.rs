@@ -36,6 +36,10 @@ pub enum Role {
     Final(usize),
     /// A temporal property asks about it. Its instances have the truth slots from this one on.
     Atom(usize),
+    /// A step faults if an instance is false of the states before and after it.
+    Step,
+    /// It maps states to those of an abstract model. A start state or a step that has no match there faults.
+    Refinement,
     /// It belongs to a property that this check leaves out, and is not evaluated.
     Skipped,
 }

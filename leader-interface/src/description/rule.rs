@@ -100,6 +100,10 @@ pub enum Purpose {
     Narration(Phrase),
     /// A part of the reason why a condition is false.
     Clue(Clue),
+    /// The abstract state after the step, by the refinement at this position among the predicates.
+    AbstractState(usize),
+    /// The words of the state that the step made, before a check of the step failed.
+    Successor,
 }
 
 /// What a [`Note`] says.

@@ -39,7 +39,6 @@ pub struct BatchRunner<'a, const WORDS: usize> {
     /// The least status of an instance with no step that is looked into: `DISABLED` if refusals are wanted.
     noticed: Status,
     stop: &'a AtomicBool,
-    skipped: &'a [bool],
     firings: &'a mut [u64],
     /// The lanes that no rule of a higher priority has taken.
     live: Lanes,
@@ -58,14 +57,13 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
             job;
         let states = words.as_chunks().0;
         BatchRunner {
-            context: StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), truths, sink),
+            context: StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), skipped, truths, sink),
             states,
             planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
             origins,
             pending: 0,
             stop,
-            skipped,
             noticed: if tasks.has(Tasks::REFUSALS) { DISABLED } else { FAULT },
             keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
             firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
@@ -84,7 +82,7 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
         sliced: SlicedGuard,
         test: Test<WORDS>,
     ) {
-        if self.skipped.get(predicate as usize) == Some(&true) {
+        if self.context.skips(predicate) {
             return;
         }
         let mut instance = 0;

@@ -38,6 +38,7 @@ pub struct StepContext<'a> {
     /// The last firing that met a `put`, and how many it met.
     pub(super) puts: (Origin, u32),
     pub(super) origin: Origin,
+    pub(super) skipped: &'a [bool],
     pub(super) truths: &'a mut [Lanes],
     pub(super) sink: &'a mut dyn Sink,
 }
@@ -48,12 +49,28 @@ impl<'a> StepContext<'a> {
         noting: bool,
         watched: Scalarsets,
         origin: Origin,
+        skipped: &'a [bool],
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
         let (abandoned, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
         let puts = (origin, 0);
-        StepContext { abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, truths, sink }
+        StepContext { abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, skipped, truths, sink }
+    }
+
+    /// Whether the predicate at this position is left out of the check.
+    #[inline]
+    pub fn skips(&self, predicate: u32) -> bool {
+        self.skipped.get(predicate as usize) == Some(&true)
+    }
+
+    /// Runs code that is no part of the step, and so neither sends its notes nor abandons it.
+    #[inline(always)]
+    pub fn quietly(&mut self, code: impl FnOnce(&mut Self) -> Status) -> Status {
+        let outer = (std::mem::take(&mut self.noting), self.abandoned);
+        let status = code(self);
+        (self.noting, self.abandoned) = outer;
+        status
     }
 
     /// Records that the current state meets the goal with this truth slot.

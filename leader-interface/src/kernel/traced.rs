@@ -108,6 +108,14 @@ struct Recorder {
     begun: u64,
     /// The bits of each multiset that the step may write, and whether it has.
     multisets: Vec<(std::ops::Range<usize>, bool)>,
+    /// The first bit and the end of each variable whose value before the step is still needed.
+    remembered: &'static [(usize, usize)],
+    /// The words before the step, if any variable is remembered.
+    previous: Vec<u64>,
+    /// The words and masks of the stores to those variables.
+    overwritten: Vec<(usize, u64)>,
+    /// Whether loads give the values from before the step.
+    looks_back: bool,
 }
 
 /// The words of a wide value that is being overwritten. They reach the state when it is dropped.
@@ -132,13 +140,17 @@ impl TracedState {
     /// Does a job with [`Tasks::TRACE`]. `code` runs the instance.
     pub fn run(job: Job<'_>, code: &dyn Fn(&mut StepContext<'_>, &TracedState, u32) -> Status) -> Outcome {
         let (origin, words) = (job.origins[0], job.states.to_vec());
-        let mut context = StepContext::new(false, 0, origin, job.truths, job.sink);
+        let mut context = StepContext::new(false, 0, origin, job.skipped, job.truths, job.sink);
         let state = TracedState(RefCell::new(Recorder {
             words,
             log: vec![0],
             accesses: 0,
             begun: 0,
             multisets: Vec::new(),
+            remembered: &[],
+            previous: Vec::new(),
+            overwritten: Vec::new(),
+            looks_back: false,
         }));
         let status = code(&mut context, &state, origin.instance());
         let Recorder { mut words, mut log, .. } = state.0.into_inner();
@@ -155,16 +167,22 @@ impl TracedState {
     pub fn load(&self, word: usize, shift: usize, mask: u64) -> u64 {
         let mut recorder = self.0.borrow_mut();
         recorder.access(READ, word, mask << shift);
-        recorder.words[word] >> shift & mask
+        let words = if recorder.looks_back { &recorder.previous } else { &recorder.words };
+        words[word] >> shift & mask
     }
 
     /// Overwrites those bits.
     #[inline(never)]
     pub fn store(&self, word: usize, shift: usize, mask: u64, value: u64) {
         let mut recorder = self.0.borrow_mut();
+        let (first, end) = (word * 64 + shift, word * 64 + shift + 64 - mask.leading_zeros() as usize);
+        let is_remembered = recorder.remembered.iter().any(|bits| bits.0 < end && first < bits.1);
+        if is_remembered && !recorder.overwritten.contains(&(word, mask << shift)) {
+            recorder.access(READ, word, mask << shift);
+            recorder.overwritten.push((word, mask << shift));
+        }
         recorder.words[word] = recorder.words[word] & !(mask << shift) | value << shift;
         recorder.access(WRITE, word, mask << shift);
-        let (first, end) = (word * 64 + shift, word * 64 + shift + 64 - mask.leading_zeros() as usize);
         recorder
             .multisets
             .iter_mut()
@@ -192,6 +210,20 @@ impl TracedState {
         known == Some(true)
     }
 
+    /// Keeps the values that some variables have before a step, each given by its first bit and its end.
+    /// Later code depends on what a store to one overwrites, so that is logged as a read, and stays live.
+    #[inline(never)]
+    pub fn remember(&self, variables: &'static [(usize, usize)]) {
+        let mut recorder = self.0.borrow_mut();
+        (recorder.remembered, recorder.previous) = (variables, recorder.words.clone());
+    }
+
+    /// Has loads give the values that [`TracedState::remember`] kept, or the current ones again.
+    #[inline(never)]
+    pub fn look_back(&self, looks_back: bool) {
+        self.0.borrow_mut().looks_back = looks_back;
+    }
+
     /// Begins a piece of code.
     #[inline(never)]
     pub fn begin(&self) -> u64 {
@@ -203,10 +235,14 @@ impl TracedState {
     /// Ends the piece that began at `start`. `live` has all of it that later code can see, but for the state.
     #[inline(never)]
     pub fn merge(&self, context: &StepContext<'_>, start: u64, live: &[u64]) {
-        let Recorder { log, accesses, begun, multisets, .. } = &mut *self.0.borrow_mut();
+        let Recorder { log, accesses, begun, multisets, previous, overwritten, .. } = &mut *self.0.borrow_mut();
         if *accesses > start >> 32 && log.len() < LONGEST_LOG {
             let head = log.len();
             log.extend([0, start, context.fuel.into()].iter().chain(live));
+            if !previous.is_empty() {
+                log.push(overwritten.len() as u64);
+                log.extend(overwritten.iter().flat_map(|&(word, mask)| [word as u64, mask, previous[word] & mask]));
+            }
             log.extend(
                 multisets.iter().filter(|(_, is_written)| *is_written).map(|(bits, _)| bits.start as u64),
             );

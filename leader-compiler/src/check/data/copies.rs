@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::build::{assign, at};
+use super::build::{assign, at, block};
 use crate::ast::Name;
 use crate::check::Checker;
 use crate::check::place::into_place;
@@ -103,6 +103,20 @@ impl<'a> Checker<'a> {
         (copies.map(copy).collect(), checked)
     }
 
+    /// Checks an expression that is evaluated on another state, after the names around it are copied.
+    pub(in crate::check) fn after_copying(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Outcome<Expr>,
+    ) -> Outcome<Expr> {
+        let earlier = self.data.copies.temporaries.len();
+        let (statements, value) = self.copying(check);
+        let variables = self.data.copies.temporaries.split_off(earlier);
+        value.map(|value| {
+            let span = value.span;
+            block(Body { variables, statements }, value, span)
+        })
+    }
+
     /// Checks a condition, and says whether it declared such a name.
     pub(super) fn declares_copy<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (bool, T) {
         let before = self.data.copies.values.len();
@@ -175,7 +189,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Notes that the functions that an expression calls must change nothing.
-    pub(super) fn require_no_writes(&mut self, value: &Expr) {
+    pub(in crate::check) fn require_no_writes(&mut self, value: &Expr) {
         let mut pending = vec![value];
         while let Some(value) = pending.pop() {
             if let ExprKind::Call(call) = &value.kind {

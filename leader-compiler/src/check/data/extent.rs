@@ -30,6 +30,7 @@ impl Checker<'_> {
             ExprKind::MultisetCount(test) => {
                 (0, self.model.types.size(self.model.locals[test.slot].ty) as i128)
             }
+            ExprKind::Previous(value) => self.extent(value),
             ExprKind::Block(block) => self.extent(&block.value),
             ExprKind::Checked(checked) => self.extent(&checked.value),
             _ => WIDEST,

@@ -152,7 +152,7 @@ impl<'a> Checker<'a> {
         let span = condition.span;
         Ok(match (self.open_filters(span), role) {
             (None, _) => condition,
-            (Some(filter), Role::Invariant | Role::Assumption) => {
+            (Some(filter), Role::Invariant | Role::Assumption | Role::Step) => {
                 junction(false, vec![not(filter, span), condition], span)
             }
             (Some(filter), Role::Cover | Role::Final) => junction(true, vec![filter, condition], span),

@@ -30,8 +30,9 @@ struct Scope {
 }
 
 impl Emitter<'_> {
-    /// Explains a false condition, if it has a quantifier or else has instances.
-    pub fn explain(&mut self, condition: &Expr, has_instances: bool) {
+    /// Explains a false condition, if it has a quantifier or else has instances. `parameters` are those
+    /// that the report does not name by itself.
+    pub fn explain(&mut self, condition: &Expr, has_instances: bool, parameters: &[LocalId]) {
         let mut parts = vec![condition];
         for next in 0..=MOST_PARTS {
             let Some(part) = parts.get(next) else { break };
@@ -51,7 +52,13 @@ impl Emitter<'_> {
         self.when(Condition::Code(quote!(cx.noting)), |this| {
             // The routines that it calls must not speak again.
             this.emit(quote!((cx.noting, cx.fuel) = (false, #FUEL);));
-            this.branch(&Scope::default(), |this, scope| this.find(condition, false, scope));
+            this.branch(&Scope::default(), |this, scope| {
+                let scope = parameters.iter().fold(scope.clone(), |scope, &local| {
+                    let member = this.member(local);
+                    this.tell_name(&Quantifier { local, steps: None }, member, &scope)
+                });
+                this.find(condition, false, &scope);
+            });
             this.emit(quote!(cx.noting = true;));
         });
     }

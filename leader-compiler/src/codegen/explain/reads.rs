@@ -17,6 +17,7 @@ impl Emitter<'_> {
         use ExprKind::*;
         match &expression.kind {
             Read(place) | IsUndefined(place) => self.tell_place(place, scope, &|_| true),
+            Previous(_) => self.tell(self.spelling(expression, scope), expression),
             Checked(checked) => self.tell_reads(&checked.value, scope),
             Arithmetic(..) | Compare(..) | IsMember(..) | Defined(_) | Call(_) => {
                 if let Call(call) = &expression.kind
@@ -39,6 +40,7 @@ impl Emitter<'_> {
                 || local_of(index).is_some_and(|it| scope.names.contains(&it))
         };
         let place = match &expression.kind {
+            ExprKind::Previous(_) => return,
             ExprKind::Read(place) | ExprKind::IsUndefined(place) => Some(place),
             ExprKind::MultisetCount(test) => Some(&test.multiset),
             _ => None,

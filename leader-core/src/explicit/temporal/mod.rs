@@ -91,7 +91,7 @@ fn find_violations(
         let graph = graph.insert(Graph::new(explored, |purpose| match purpose {
             Purpose::Item(_) => keep_graph || has_ltl,
             Purpose::Label => keep_graph,
-            Purpose::Output | Purpose::Narration(_) | Purpose::Clue(_) => false,
+            _ => false,
         })?);
         Some(Structure::new(graph, explored.context))
     } else {

@@ -15,7 +15,8 @@ pub struct Event {
     text: String,
 }
 
-/// A step's event if it has one, and apart from that the text of its `put` statements.
+/// A step's event if it has one, and apart from that the text of its `put` statements and its
+/// abstract states.
 pub fn event_and_output(description: &Description, step: &Step) -> (Option<Event>, String) {
     let (mut event, mut output) = (None::<Event>, String::new());
     for (note, words) in &step.notes {
@@ -25,6 +26,10 @@ pub fn event_and_output(description: &Description, step: &Step) -> (Option<Event
             Purpose::Narration(phrase) => event.get_or_insert_default().add(phrase, &text()),
             _ => {}
         }
+    }
+    for (model, state) in &step.abstract_states {
+        let gap = if output.is_empty() || output.ends_with('\n') { "" } else { "\n" };
+        output += &format!("{gap}[{model}] {state}\n");
     }
     (event, output)
 }

@@ -14,7 +14,7 @@ const MOST_CASES: usize = 5;
 
 impl Display for Trace {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut before = None;
+        let (mut before, mut abstract_before) = (None, Vec::new());
         for index in 0..self.steps.len() {
             let (step, state) = (self.step(index), self.state(index));
             let fails = if step.failed { styled(f, RED, " fails") } else { String::new() };
@@ -26,9 +26,14 @@ impl Display for Trace {
             let names: Vec<_> =
                 step.params.iter().map(|(name, value)| (Value::from(&**name), value)).collect();
             let mut lines = Lines::default();
-            Changes { names: &names, indent: CHANGE_INDENT }.write(&state, before.as_ref(), &mut lines);
+            let changes = Changes { names: &names, indent: CHANGE_INDENT };
+            changes.write(&state, before.as_ref(), &mut lines);
+            let abstract_after = Vec::from_iter(step.abstract_states.iter().map(labelled));
+            for (position, state) in abstract_after.iter().enumerate() {
+                changes.write(state, abstract_before.get(position), &mut lines);
+            }
             write_lines(f, &lines)?;
-            before = Some(state);
+            (before, abstract_before) = (Some(state), abstract_after);
             if self.loop_start == Some(index) {
                 let what = if index == self.len() { "this state repeats" } else { "the steps below repeat" };
                 writeln!(f, "      {}", styled(f, MAGENTA, format!("{what} for ever")))?;
@@ -36,6 +41,14 @@ impl Display for Trace {
         }
         Ok(())
     }
+}
+
+/// An abstract state with its model's name in front of each variable's.
+fn labelled((model, state): &(String, Value)) -> Value {
+    let Value::Record(variables) = state else { return state.clone() };
+    Value::Record(
+        variables.iter().map(|(name, value)| (format!("[{model}] {name}"), value.clone())).collect(),
+    )
 }
 
 /// A text after the start of a line, broken at spaces if it is too long.
@@ -62,6 +75,20 @@ impl Failure {
         writeln!(f)
     }
 
+    /// The whole abstract state on each side of the last step.
+    fn list_abstract_change(&self, lines: &mut Lines) {
+        let (model, last) = (self.name.as_deref().unwrap_or("abstract"), self.trace.len());
+        let sides = if last == 0 { vec![("in", 0)] } else { vec![("from", last - 1), ("to", last)] };
+        for (side, index) in sides.into_iter().filter(|_| !self.trace.steps.is_empty()) {
+            let states = self.trace.step(index).abstract_states;
+            if let Some((_, Value::Record(variables))) = states.iter().find(|(name, _)| name == model) {
+                lines.begin(2, side);
+                let variables = variables.iter().map(|(name, value)| (format!("{name} = "), value));
+                lines.list(2, &Vec::from_iter(variables), true);
+            }
+        }
+    }
+
     pub(super) fn write_cause(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let headline = self.headline();
         let (first, rest) = headline.split_once(' ').unwrap_or((&headline, ""));
@@ -79,6 +106,9 @@ impl Failure {
             lines.list(2, &reads, true);
         }
         rest.iter().for_each(|rest| lines.begin(2, rest));
+        if self.kind == FailureKind::Refinement {
+            self.list_abstract_change(&mut lines);
+        }
         write_lines(f, &lines)?;
         if let Some(limit) = self.trace.omitted {
             writeln!(f, "  there is no trace: {limit}")?;

@@ -45,7 +45,7 @@ pub(super) struct Learner<'a> {
     pub instances: Buffer<Instance>,
     /// The rule instances of each priority, the most urgent first.
     pub priorities: Vec<Range<usize>>,
-    /// The instances of each predicate. An assumption has none, as it is part of each step.
+    /// The instances of each predicate. One that is part of each step, such as an assumption, has none.
     pub predicates: Vec<Range<usize>>,
     pub programs: BranchingPrograms,
     pub leaves: Leaves,
@@ -84,7 +84,8 @@ impl<'a> Learner<'a> {
         let predicates = description.predicates.iter().enumerate().map(|(number, predicate)| {
             add(
                 number,
-                if matches!(predicate.role, Role::Assumption | Role::Skipped) {
+                if matches!(predicate.role, Role::Assumption | Role::Step | Role::Refinement | Role::Skipped)
+                {
                     0
                 } else {
                     instances(&predicate.parameters)

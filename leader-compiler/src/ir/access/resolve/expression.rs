@@ -42,7 +42,8 @@ impl Resolver<'_> {
                 return self.value(&block.value);
             }
             IsUndefined(place) => _ = self.read(place),
-            Not(operand) | IsMember(operand, _) => _ = self.value(operand),
+            // What `Previous` loads is not what the same path holds now.
+            Not(operand) | IsMember(operand, _) | Previous(operand) => _ = self.value(operand),
             And(operands) | Or(operands) => self.short_circuit(operands, |this, operand| {
                 this.value(operand);
                 this.assume(operand, matches!(expression.kind, And(_)));

@@ -65,7 +65,7 @@ function showStep() {
   byId("output").textContent = step.output;
   byId("change-count").textContent = current ? counted(rows.length, "change") : "";
   const notes = [
-    [step.failed, "This step fails, so it changes nothing."],
+    [step.failed && rows.length === 0, "This step fails, so it changes nothing."],
     [current === 0, "This makes the start state, which is shown below."],
     [rows.length === 0, "This step changes nothing."],
     [rows.length > MOST_CHANGES, `The state below has the other ${counted(rows.length - MOST_CHANGES, "change")}.`],

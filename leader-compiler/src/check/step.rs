@@ -1,0 +1,80 @@
+//! Properties of steps, and `old`.
+
+use std::mem::replace;
+
+use super::Checker;
+use super::data::Hint;
+use crate::ast;
+use crate::diagnostic::{Diagnostic, Outcome};
+use crate::ir::{Binder, Expr, ExprKind, Place, Root};
+use crate::span::Span;
+
+/// The state that the code at hand is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moment {
+    /// It is no part of a property of steps.
+    Any,
+    After,
+    Before,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn step_condition(&mut self, condition: &'a ast::Expr, span: Span) -> Outcome<Expr> {
+        let condition = self.at_moment(Moment::After, |this| this.condition(condition))?;
+        self.require_no_choice(span, "`STEP`")?;
+        self.require_no_writes(&condition);
+        for binder in self.context.clone() {
+            if let Binder::Alias(alias) = binder {
+                self.require_no_writes(&alias.value);
+            }
+        }
+        Ok(condition)
+    }
+
+    fn at_moment<T>(&mut self, moment: Moment, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = replace(&mut self.moment, moment);
+        let checked = check(self);
+        self.moment = outer;
+        checked
+    }
+
+    /// `old(operand)`.
+    pub(super) fn old(&mut self, operand: &'a ast::Expr, hint: Hint, span: Span) -> Outcome<Expr> {
+        match self.moment {
+            Moment::Any => return self.fail(span, "`old` can stand only in a `STEP` property"),
+            Moment::Before => return self.fail(span, "`old` cannot stand inside `old`"),
+            Moment::After => {}
+        }
+        self.after_copying(|this| {
+            let value = this.at_moment(Moment::Before, |this| this.expr_for(operand, hint))?;
+            if !this.reads_state(&value) && this.diagnostics.is_empty() {
+                let mistake = Diagnostic::at(span, "this `old` reads no variable, so it changes nothing");
+                let note = "a name for a value keeps the one that it has after the step";
+                return Err(this.report(mistake.note(note)));
+            }
+            Ok(Expr { ty: value.ty, kind: ExprKind::Previous(Box::new(value)), span })
+        })
+    }
+
+    /// Whether an expression may give another value in another state, with the same local values.
+    fn reads_state(&self, value: &Expr) -> bool {
+        let reads = match &value.kind {
+            ExprKind::Read(place) | ExprKind::IsUndefined(place) => self.is_in_state(place),
+            ExprKind::MultisetCount(test) => self.is_in_state(&test.multiset),
+            kind => matches!(kind, ExprKind::Call(_)),
+        };
+        reads || value.operands().into_iter().any(|operand| self.reads_state(operand))
+    }
+
+    fn is_in_state(&self, place: &Place) -> bool {
+        let Root::Local(local) = place.root else { return matches!(place.root, Root::Variable(_)) };
+        let is_alias = |binder: &Binder| match binder {
+            Binder::Alias(alias) if alias.local == local => {
+                matches!(&alias.value.kind, ExprKind::Read(named) if self.is_in_state(named))
+            }
+            _ => false,
+        };
+        self.context.iter().any(is_alias)
+            || self.processes.program.queries.iter().any(|it| it.answer == local)
+    }
+}
