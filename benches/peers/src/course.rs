@@ -1,6 +1,6 @@
 //! The models that are raced, in each checker's language.
 
-use leader_core::{Checker, Deadlock, Model, Symmetry, revised, rules};
+use leader_core::{Checker, Deadlock, Engine, Model, Symmetry, revised, rules};
 
 use crate::in_stateright::{self, philosophers::Table, queue_lock::Lock, ring::Ring, two_phase::TwoPhase};
 
@@ -39,7 +39,12 @@ pub const COURSES: [Course; 4] = [
 /// Invariants and assertions only, with no reduction: what all four checkers can do alike.
 fn check(model: impl Model, threads: usize) -> u64 {
     let safety = revised(model, |description| description.liveness.clear());
-    let report = Checker::new(safety).symmetry(Symmetry::Off).deadlock(Deadlock::Off).threads(threads).run();
+    let report = Checker::new(safety)
+        .engine(Engine::Explicit)
+        .symmetry(Symmetry::Off)
+        .deadlock(Deadlock::Off)
+        .threads(threads)
+        .run();
     report.assert_holds();
     report.states()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use std::{env, fs};
+use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
@@ -20,9 +20,15 @@ type Entrant = fn(&Course, &Path) -> Result<Vec<Result<Run>>>;
 
 /// One whole process, from start to exit.
 pub struct Run {
-    pub states: u64,
+    pub states: f64,
     pub seconds: f64,
     pub peak_bytes: u64,
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2} s, {:.0} MB", self.seconds, self.peak_bytes as f64 / 1e6)
+    }
 }
 
 /// A setting is run this many times, or until it has had so many seconds, and its best run counts.
@@ -47,7 +53,7 @@ pub fn stateright_on(model: &str) -> Vec<Result<Run>> {
     ["stateright-bfs", "stateright-dfs"].into_iter().flat_map(runs).collect()
 }
 
-fn in_child(model: &str, checker: &str, threads: usize) -> Result<Run> {
+pub fn in_child(model: &str, checker: &str, threads: usize) -> Result<Run> {
     measure(limited(env::current_exe()?).args([checker, model, &threads.to_string()]), " states")
 }
 
@@ -62,10 +68,21 @@ fn spin(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {
         let mut pan = limited(scratch.join("pan"));
         let run = measure(pan.args(["-E", "-n", "-w23", depth]).current_dir(scratch), " states, stored")?;
         // Each Promela model takes one step to set up its start state.
-        Ok(Run { states: run.states - 1, ..run })
+        Ok(Run { states: run.states - 1.0, ..run })
     };
     let multi_core = format!("-DNCORE={THREADS} -DVMAX=512");
     Ok([("-DSFH", "-m5000000"), ("-DBFS", "-m10000"), (&*multi_core, "-m5000000")].map(run).into())
+}
+
+/// SPIN with its defaults for safety, which include the partial-order reduction.
+pub fn reduced_spin(promela: &str) -> Result<Run> {
+    let scratch = tempfile::tempdir()?;
+    fs::write(scratch.path().join("model.pml"), promela)?;
+    build(
+        scratch.path(),
+        "spin -a model.pml && cc -O3 -march=native -w -DSAFETY -DVECTORSZ=65536 -o pan pan.c",
+    )?;
+    measure(limited(scratch.path().join("pan")).args(["-n", "-w16"]).current_dir(&scratch), " states, stored")
 }
 
 fn rumur(course: &Course, scratch: &Path) -> Result<Vec<Result<Run>>> {

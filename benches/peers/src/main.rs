@@ -1,9 +1,12 @@
 //! Races Leader against its peers on the same state spaces, and writes the results into the docs.
 //!
+//! One argument, `same-structs`, `election` or `unreduced`, runs just that race.
+//!
 //! To measure Leader and Stateright as whole processes too, it runs itself with a checker, a
 //! model and a number of threads as its arguments.
 
 mod course;
+mod election;
 mod entrants;
 mod in_stateright;
 mod publish;
@@ -15,18 +18,27 @@ use course::{COURSES, Course};
 use entrants::{ENTRANTS, Run, leader_on, stateright_on};
 
 const THREADS: usize = 2;
-/// The name of the race on one Rust model. As the only argument, it runs just that race.
+/// The name of the race on one Rust model.
 const SAME_STRUCTS: &str = "same-structs";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if let [checker, name, threads] = &arguments[..] {
-        println!("{} states", check(checker, name, threads.parse()?)?);
+        match checker.as_str() {
+            election::NAME => println!("{} states", election::in_leader(name, threads.parse()?)?),
+            _ => println!("{} states", check(checker, name, threads.parse()?)?),
+        }
         return Ok(());
     }
-    let same_structs = [("Leader", leader_on(SAME_STRUCTS)), ("Stateright", stateright_on(SAME_STRUCTS))];
-    print!("{}", publish::publish_same_structs(&fastest(SAME_STRUCTS, same_structs)?)?);
-    if arguments != [SAME_STRUCTS] {
+    let is_wanted = |race: &str| arguments.first().is_none_or(|only| only == race);
+    if is_wanted(SAME_STRUCTS) {
+        let runs = [("Leader", leader_on(SAME_STRUCTS)), ("Stateright", stateright_on(SAME_STRUCTS))];
+        print!("{}", publish::publish_same_structs(&fastest(SAME_STRUCTS, runs)?)?);
+    }
+    if is_wanted(election::NAME) {
+        print!("{}", publish::put_table(election::NAME, election::race()?)?);
+    }
+    if is_wanted("unreduced") {
         let rows = COURSES.iter().map(|course| Ok((course, race(course)?))).collect::<Result<Vec<_>>>()?;
         print!("{}", publish::publish(&rows)?);
     }

@@ -28,7 +28,8 @@ fn in_docs(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(file)
 }
 
-fn put_table(name: &str, table: String) -> Result<String> {
+/// Rewrites the table of this name, and gives it back.
+pub fn put_table(name: &str, table: String) -> Result<String> {
     let (opening, closing) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
     let page = fs::read_to_string(in_docs("performance.md"))?;
     let (before, rest) = page.split_once(&opening).context("the page has no place for the table")?;
@@ -48,9 +49,9 @@ fn table(rows: &[(String, &[Run])]) -> Result<String> {
     let mut table = format!("| Model | States | {names} | Lead over the next |\n|---|");
     writeln!(table, "{}", "--:|".repeat(entrants + 2))?;
     for (title, runs) in rows {
-        write!(table, "| {title} | {:.1} M ", runs[0].states as f64 / 1e6)?;
+        write!(table, "| {title} | {:.1} M ", runs[0].states / 1e6)?;
         for run in *runs {
-            write!(table, "| {:.2} s, {:.0} MB ", run.seconds, run.peak_bytes as f64 / 1e6)?;
+            write!(table, "| {run} ")?;
         }
         let next = runs[1..].iter().map(|run| run.seconds).fold(f64::INFINITY, f64::min);
         writeln!(table, "| {:.1}× |", next / runs[0].seconds)?;
@@ -62,7 +63,7 @@ fn table(rows: &[(String, &[Run])]) -> Result<String> {
 fn chart(rows: &[Row]) -> Result<String> {
     const LINE: usize = 20;
     const LONGEST_BAR: f64 = 480.0;
-    let rate = |run: &Run| run.states as f64 / run.seconds / 1e6;
+    let rate = |run: &Run| run.states / run.seconds / 1e6;
     let fastest = rows.iter().flat_map(|(_, runs)| runs).map(rate).fold(0.0, f64::max);
     let (mut marks, mut y) = (String::new(), LINE);
     for (course, runs) in rows {
