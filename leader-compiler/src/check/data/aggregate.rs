@@ -9,7 +9,7 @@ use crate::ast::{self};
 use crate::check::Checker;
 use crate::diagnostic::Outcome;
 use crate::ir::fold::{junction, number, read, truth, value_of};
-use crate::ir::{Body, Comparison, Expr, Operator, Place, StatementKind, Types};
+use crate::ir::{Body, Comparison, Expr, Operator, Place, Statement, StatementKind, Types};
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -152,18 +152,11 @@ impl<'a> Checker<'a> {
         checked(found, read(best), FailureKind::Runtime, message)
     }
 
-    fn each_term(
-        &mut self,
-        body: &mut Body,
-        term: &Place,
-        streams: Vec<Stream>,
-        turn: &[crate::ir::Statement],
-    ) {
+    fn each_term(&mut self, body: &mut Body, term: &Place, streams: Vec<Stream>, turn: &[Statement]) {
         for Stream { clauses, value } in streams {
             let take = StatementKind::Assign(term.clone(), self.defined(value));
-            let statements = [crate::ir::Statement { kind: take, span: term.span }]
-                .into_iter()
-                .chain(turn.iter().cloned());
+            let statements =
+                [Statement { kind: take, span: term.span }].into_iter().chain(turn.iter().cloned());
             run(body, clauses, statements.collect(), term.span);
         }
     }

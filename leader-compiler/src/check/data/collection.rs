@@ -9,6 +9,7 @@ use super::types::{Collection, Sequence};
 use crate::ast::data::{DataExpr, Generator};
 use crate::ast::{self};
 use crate::check::Checker;
+use crate::check::place::into_place;
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::fold::{boolean, junction, number, read};
 use crate::ir::{Body, Comparison, Expr, ExprKind, Place, Selector, Statement, StatementKind, TypeId};
@@ -151,7 +152,7 @@ impl<'a> Checker<'a> {
     pub(super) fn length(&mut self, collection: Expr) -> Outcome<Expr> {
         let span = collection.span;
         if self.require_collection(&collection)?.is_ordered() {
-            let length = self.part(&crate::check::place::into_place(collection), 0);
+            let length = self.part(&into_place(collection), 0);
             return Ok(self.defined(read(length)));
         }
         let members = self.members(collection, Walk::Test)?;

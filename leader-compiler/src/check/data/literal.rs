@@ -10,7 +10,7 @@ use crate::check::place::into_place;
 use crate::check::scope::{Symbol, duplicate};
 use crate::diagnostic::{Diagnostic, Outcome, Reported, abridge};
 use crate::ir::fold::{number, read, truth, value_of};
-use crate::ir::{Body, Expr, ExprKind, Form, Place, StatementKind, TypeId, TypeKind};
+use crate::ir::{Body, Expr, ExprKind, Form, Place, Selector, StatementKind, TypeId, TypeKind};
 use crate::span::Span;
 
 /// A record's type, or one variant of an enum.
@@ -266,7 +266,7 @@ pub(super) fn first_field(literal: &Expr) -> Option<&Expr> {
     else {
         return None;
     };
-    let is_first = matches!(place.path[..], [crate::ir::Selector::Field(0)]);
+    let is_first = matches!(place.path[..], [Selector::Field(0)]);
     (is_first && result.path.is_empty() && block.body.variables.len() == 1).then_some(value)
 }
 

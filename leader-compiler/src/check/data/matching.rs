@@ -20,6 +20,9 @@ pub(in crate::check) struct Cases<T> {
     pub otherwise: Option<T>,
 }
 
+/// The arms with their tests, and what is left for `else`.
+type Arms<T> = (Vec<(Expr, T)>, Option<T>);
+
 impl<'a> Checker<'a> {
     /// Checks a `match` of statements. `check` is given those of each arm.
     pub(in crate::check) fn match_statement<T>(
@@ -64,7 +67,7 @@ impl<'a> Checker<'a> {
         written: &'a Match<W>,
         subject: &Outcome<Expr>,
         mut check: impl FnMut(&mut Self, &'a W) -> Outcome<T>,
-    ) -> Outcome<(Vec<(Expr, T)>, Option<T>)> {
+    ) -> Outcome<Arms<T>> {
         let (mut covered, mut is_known) = (Vec::new(), true);
         let arms = self.each(&written.arms, |this, Arm { patterns, condition, body }| {
             this.scoped(|this| {

@@ -8,8 +8,8 @@ use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::fold::{boolean, junction, not, number, read, value_of};
 use crate::ir::{
-    Body, Comparison, Expr, ExprKind, LocalId, Operator, Place, Quantifier, Selector, SlotTest, Statement,
-    StatementKind, TypeId, Types,
+    Body, Comparison, Expr, ExprKind, LocalId, Operator, Place, Quantifier, Root, Selector, SlotTest,
+    Statement, StatementKind, TypeId, Types,
 };
 use crate::span::Span;
 
@@ -28,6 +28,7 @@ pub(in crate::check) enum Walk {
 }
 
 /// One level of the loops that some quantifiers stand for.
+#[allow(clippy::large_enum_variant, reason = "there are a few at a time")]
 pub(in crate::check) enum Clause {
     /// Code that runs first.
     Prepare(Body),
@@ -93,9 +94,7 @@ impl<'a> Checker<'a> {
         let Stream { clauses, value } = stream.inspect_err(|_| self.declare(name, Symbol::Invalid))?;
         match (&value.kind, clauses.iter().find_map(Clause::quantified)) {
             // The loop's own name never changes, so it needs no copy.
-            (ExprKind::Read(Place { root: crate::ir::Root::Local(read), .. }), Some(local))
-                if *read == local =>
-            {
+            (ExprKind::Read(Place { root: Root::Local(read), .. }), Some(local)) if *read == local => {
                 self.model.locals[local].name.clone_from(&name.text);
                 self.declare(name, Symbol::Local(local, Access::Quantified, 0));
             }

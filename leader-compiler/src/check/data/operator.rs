@@ -2,6 +2,7 @@
 
 use super::Hint;
 use super::build::{is_defined, relation};
+use super::copies::is_cheap;
 use super::literal::{bare_tag, first_field};
 use super::members::Walk;
 use super::set::SetOperator;
@@ -10,7 +11,7 @@ use crate::check::Checker;
 use crate::check::place::into_place;
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::fold::{compare, junction, not, read};
-use crate::ir::{Comparison, Expr, ExprKind, Operator};
+use crate::ir::{Comparison, Expr, ExprKind, Operator, Types};
 use crate::span::Span;
 
 /// How much deeper the code for an operator on collections is than that for one on integers.
@@ -77,7 +78,7 @@ impl<'a> Checker<'a> {
                 self.type_name(left.ty),
                 self.type_name(right.ty)
             );
-            let note = match right.ty == crate::ir::Types::BOOLEAN {
+            let note = match right.ty == Types::BOOLEAN {
                 true => "a comparison binds tighter than `&` and `|`; write it as in `(a & b) = c`",
                 false => "one value is a set as `{x}`, and a sequence as `[x]`",
             };
@@ -148,9 +149,7 @@ impl<'a> Checker<'a> {
             _ if is_empty && self.collection(value.ty).is_some() => {
                 return Some(self.is_empty(value.clone()));
             }
-            Some(payload) if is_option && types.is_simple(payload.ty) && super::copies::is_cheap(payload) => {
-                payload
-            }
+            Some(payload) if is_option && types.is_simple(payload.ty) && is_cheap(payload) => payload,
             _ if is_variant => bare_tag(literal)?,
             _ => return None,
         };
