@@ -28,20 +28,20 @@ struct Stretch {
 
 struct Search<'a, F> {
     pieces: &'a [Piece],
-    /// Gives the position among some pieces of the first mistake in them.
-    first_mistake: F,
+    /// Gives the positions among some pieces of the mistakes in them.
+    mistakes: F,
     budget: usize,
 }
 
 /// The pieces that are likely to be code. If they cannot be made to compile, as while a line is
 /// being typed, they are cut short before the mistake, so that the earlier types are still known.
-pub(super) fn code(mut pieces: Vec<Piece>, first_mistake: impl Fn(&[&Piece]) -> Option<usize>) -> Vec<Piece> {
+pub(super) fn code(mut pieces: Vec<Piece>, mistakes: impl Fn(&[&Piece]) -> Vec<usize>) -> Vec<Piece> {
     let mut stretches = stretches(&pieces);
     for stretch in stretches.iter().filter(|stretch| stretch.tokens.start > 0) {
         pieces[stretch.tokens.start - 1].is_joint = false;
     }
-    let mut search = Search { pieces: &pieces, first_mistake, budget: BUDGET };
-    let mut mistake = search.attempt(&stretches);
+    let mut search = Search { pieces: &pieces, mistakes, budget: BUDGET };
+    let mut mistake = search.attempt(&stretches).into_iter().min();
     while let Some(better) = mistake.and_then(|mistake| search.improve(&stretches, mistake)) {
         (stretches, mistake) = better;
     }
@@ -87,16 +87,17 @@ fn kept(pieces: usize, stretches: &[Stretch]) -> Vec<usize> {
     (0..first).chain(stretches.iter().flat_map(|stretch| stretch.code..stretch.tokens.end)).collect()
 }
 
-impl<F: Fn(&[&Piece]) -> Option<usize>> Search<'_, F> {
-    /// The position of the first mistake among all the pieces.
-    fn attempt(&mut self, stretches: &[Stretch]) -> Option<usize> {
+impl<F: Fn(&[&Piece]) -> Vec<usize>> Search<'_, F> {
+    /// The positions of the mistakes among all the pieces.
+    fn attempt(&mut self, stretches: &[Stretch]) -> Vec<usize> {
         let kept = kept(self.pieces.len(), stretches);
         self.budget = self.budget.saturating_sub(kept.len() + 1);
-        let mistake = (self.first_mistake)(&Vec::from_iter(kept.iter().map(|&at| &self.pieces[at])))?;
-        Some(kept.get(mistake).copied().unwrap_or(self.pieces.len()))
+        let mistakes = (self.mistakes)(&Vec::from_iter(kept.iter().map(|&at| &self.pieces[at])));
+        mistakes.into_iter().map(|mistake| kept.get(mistake).copied().unwrap_or(self.pieces.len())).collect()
     }
 
-    /// Of the likeliest moves that put off a mistake, makes the one that puts it off furthest.
+    /// Of the likeliest moves that put off a mistake, makes the one that puts it off furthest, and
+    /// gives the first mistake that is left.
     fn improve(&mut self, stretches: &[Stretch], mistake: usize) -> Option<(Vec<Stretch>, Option<usize>)> {
         let (mut best, mut furthest) = (None, mistake);
         for equals in self.moves(stretches, mistake).chunk_by(|one, other| one.0 == other.0) {
@@ -106,9 +107,13 @@ impl<F: Fn(&[&Piece]) -> Option<usize>> Search<'_, F> {
             for &(_, comment, code) in equals {
                 let mut moved = stretches.to_vec();
                 moved[comment].code = code;
-                let next = self.attempt(&moved);
-                if next.unwrap_or(usize::MAX) > furthest {
-                    (best, furthest) = (Some((moved, next)), next.unwrap_or(usize::MAX));
+                let mistakes = self.attempt(&moved).into_iter();
+                // Mending a construct's syntax can bring to light an earlier mistake within it.
+                let Stretch { tokens, code: before } = &stretches[comment];
+                let own = mistakes.clone().filter(|at| code < *before || *at >= tokens.start);
+                let next = own.min().unwrap_or(usize::MAX);
+                if next > furthest {
+                    (best, furthest) = (Some((moved, mistakes.min())), next);
                 }
             }
         }
@@ -158,7 +163,7 @@ impl<F: Fn(&[&Piece]) -> Option<usize>> Search<'_, F> {
         while let Some(last) = code.last() {
             if last.text == ";" && budget > code.len() {
                 budget -= code.len();
-                if (self.first_mistake)(&Vec::from_iter(code.iter().chain([&start_state]))).is_none() {
+                if (self.mistakes)(&Vec::from_iter(code.iter().chain([&start_state]))).is_empty() {
                     break;
                 }
             }

@@ -27,15 +27,13 @@ impl Inline {
 
     /// For an editor, which gives no token a position. The ends of `--` comments are guessed.
     pub(crate) fn guessed(tokens: TokenStream, overrides: &[Override]) -> Inline {
-        let first_mistake = |pieces: &[&Piece]| {
+        let mistakes = |pieces: &[&Piece]| {
             let inline = Inline::lay_out(pieces);
-            let mistakes = analyze(&inline.source(String::new()), overrides).err()?;
-            let places = mistakes
-                .iter()
-                .filter_map(|mistake| inline.token_at(mistake.span.filter(|span| span.file == 0)?.start));
-            Some(places.min().unwrap_or(pieces.len()))
+            let found = analyze(&inline.source(String::new()), overrides).err().unwrap_or_default();
+            let token = |span: Option<TextSpan>| inline.token_at(span.filter(|span| span.file == 0)?.start);
+            found.iter().map(|mistake| token(mistake.span).unwrap_or(pieces.len())).collect()
         };
-        Inline::lay_out(&Vec::from_iter(&guess::code(pieces::flatten(tokens), first_mistake)))
+        Inline::lay_out(&Vec::from_iter(&guess::code(pieces::flatten(tokens), mistakes)))
     }
 
     fn lay_out(pieces: &[&Piece]) -> Inline {
