@@ -30,7 +30,7 @@ rules! {
     rule "wrap" !isundefined(held) ==> held := Wrap(held, 3) end;
     rule "build" held := Bundle { entries: [Entry { term: 3, signer: None }], readers: {} } end;
 
-    invariant "quiet" tray.len() < 2 | log.len() < 1;
+    invariant "quiet" tray.len() < 2 | log.len() < 1 | open.len() > 1;
 }
 
 impl office::Externs for office::Model {

@@ -11,9 +11,12 @@ use crate::ast::Name;
 use crate::check::Checker;
 use crate::check::place::into_place;
 use crate::check::scope::Symbol;
+use crate::check::size::{Total, too_wide};
 use crate::diagnostic::{Diagnostic, Outcome};
 use crate::ir::fold::{read, value_of};
-use crate::ir::{Body, Expr, ExprKind, LocalId, Place, Root, RoutineId, Statement};
+use crate::ir::{
+    Body, Expr, ExprKind, Local, LocalId, Place, Root, RoutineEffects, RoutineId, Statement, Storage, TypeId,
+};
 use crate::limits;
 use crate::span::Span;
 
@@ -31,7 +34,7 @@ pub(super) struct Copies {
     regions: Vec<Region>,
     /// The variables that the rule, routine or process needs besides those that it declares.
     temporaries: Vec<LocalId>,
-    repeated: crate::check::size::Total,
+    repeated: Total,
     /// The calls that must change nothing.
     pure_calls: Vec<(RoutineId, Span)>,
 }
@@ -125,7 +128,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A new variable of the rule, routine or process that is being checked.
-    pub(super) fn temporary(&mut self, ty: crate::ir::TypeId, span: Span) -> (LocalId, Place) {
+    pub(super) fn temporary(&mut self, ty: TypeId, span: Span) -> (LocalId, Place) {
         let (local, place) = self.hidden(ty, span);
         self.data.copies.temporaries.push(local);
         (local, place)
@@ -137,19 +140,12 @@ impl<'a> Checker<'a> {
         body.statements
     }
 
-    pub(in crate::check) fn take_temporaries(
-        &mut self,
-        bits: &mut crate::check::size::Total,
-    ) -> Vec<LocalId> {
+    pub(in crate::check) fn take_temporaries(&mut self, bits: &mut Total) -> Vec<LocalId> {
         let temporaries = std::mem::take(&mut self.data.copies.temporaries);
         for &local in &temporaries {
-            let crate::ir::Local { ty, span, .. } = self.model.locals[local];
+            let Local { ty, span, .. } = self.model.locals[local];
             if bits.add_exceeds(self.measure(ty).bits, limits::BITS) {
-                self.report(crate::check::size::too_wide(
-                    &self.quote(span),
-                    span,
-                    "the local variables need",
-                ));
+                self.report(too_wide(&self.quote(span), span, "the local variables need"));
             }
         }
         temporaries
@@ -208,12 +204,12 @@ impl<'a> Checker<'a> {
         }
         calls.sort_by_key(|&(_, span)| span);
         calls.dedup();
-        let effects = crate::ir::RoutineEffects::new(&self.model);
+        let effects = RoutineEffects::new(&self.model);
         for (id, span) in calls {
             let routine = &self.model.routines[id];
-            let is_outside = |storage: &crate::ir::Storage| match storage {
-                crate::ir::Storage::State | crate::ir::Storage::Variable(_) => true,
-                crate::ir::Storage::Local(local) => routine.parameters.iter().any(|it| it.local == *local),
+            let is_outside = |storage: &Storage| match storage {
+                Storage::State | Storage::Variable(_) => true,
+                Storage::Local(local) => routine.parameters.iter().any(|it| it.local == *local),
             };
             if effects.of_routine(id).writes.iter().any(is_outside) {
                 let message = format!("`{}` changes a variable, so it cannot be called here", routine.name);

@@ -4,6 +4,7 @@
 //! a `choose`, so that traces and fairness go by its value.
 
 use super::build::{block, cast};
+use super::copies::is_cheap;
 use super::members::Walk;
 use super::types::Collection;
 use crate::ast::data::Let;
@@ -12,7 +13,9 @@ use crate::check::Checker;
 use crate::check::scope::{Access, Symbol};
 use crate::diagnostic::Outcome;
 use crate::ir::fold::{junction, not, read, truth, value_of};
-use crate::ir::{Alias, Binder, Body, Expr, Place, Role, Statement, StatementKind};
+use crate::ir::{
+    Alias, Binder, Body, Expr, ExprKind, LocalId, Place, Role, Statement, StatementKind, TypeId,
+};
 use crate::span::Span;
 
 impl<'a> Checker<'a> {
@@ -33,7 +36,9 @@ impl<'a> Checker<'a> {
                 self.source(source).and_then(|source| self.subset_parameter(name, source))
             }
             Domain::Type(_) | Domain::Steps(_) => {
-                Ok(self.parameter(written).into_iter().for_each(|it| self.context.push(it)))
+                let parameter = self.parameter(written);
+                self.context.extend(parameter);
+                Ok(())
             }
         };
         if bound.is_err() {
@@ -52,12 +57,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Opens a parameter that takes every value of a type, downwards if `step` is negative.
-    fn each_value(
-        &mut self,
-        name: &ast::Name,
-        ty: crate::ir::TypeId,
-        step: i128,
-    ) -> (crate::ir::LocalId, Expr) {
+    fn each_value(&mut self, name: &ast::Name, ty: TypeId, step: i128) -> (LocalId, Expr) {
         let (local, place) = self.hidden(ty, name.span);
         let (low, high) = self.model.types.bounds(ty).unwrap_or_default();
         let (first, count) = (if step < 0 { high } else { low }, self.model.types.size(ty) as u32);
@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         self.require_no_writes(&source);
         self.pass_filters(&source);
         let multiset = match source.kind {
-            crate::ir::ExprKind::Read(place) if super::copies::is_cheap(&read(place.clone())) => place,
+            ExprKind::Read(place) if is_cheap(&read(place.clone())) => place,
             _ => {
                 let (local, place) = self.hidden(source.ty, source.span);
                 self.context.push(Binder::Alias(Alias { local, value: source }));
