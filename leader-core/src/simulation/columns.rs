@@ -9,6 +9,8 @@ use crate::description::{Description, Shape};
 const MOST_VALUES: usize = 128;
 /// A longer value counts by its low bits.
 const MOST_BITS: usize = 16;
+/// The weight of a variable that is one column.
+const WEIGHT: usize = 1 << 12;
 
 pub struct Column {
     /// Columns of one family describe the same members.
@@ -16,6 +18,8 @@ pub struct Column {
     /// The bits in each value.
     pub bits: usize,
     pub values: Vec<Position>,
+    /// Its odds of being drawn for a view.
+    pub weight: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,12 +45,26 @@ pub fn columns(description: &Description) -> Vec<Column> {
     let whole = |offset| [Position { member: 0, rank: 0, offset }];
     let mut columns = Vec::new();
     for variable in &description.variables {
+        let first = columns.len();
         add(description, variable.ty, None, &whole(variable.offset), &mut columns);
+        // A variable with many fields must not crowd out the rest. A multiset counts as just one
+        // column: it is mostly a network, whose contents say little about progress.
+        let count = columns.len() - first;
+        let is_multiset =
+            |family: Family| matches!(description.types[family.ty].shape, Shape::Multiset { .. });
+        for column in &mut columns[first..] {
+            column.weight /= if column.family.is_some_and(is_multiset) { count } else { count.isqrt() };
+        }
     }
     // A model that is written by hand does not say where its values lie.
     if description.variables.is_empty() {
         let offsets = (0..64 * description.words).step_by(MOST_BITS);
-        columns.extend(offsets.map(|at| Column { family: None, bits: MOST_BITS, values: whole(at).into() }));
+        columns.extend(offsets.map(|at| Column {
+            weight: WEIGHT,
+            family: None,
+            bits: MOST_BITS,
+            values: whole(at).into(),
+        }));
     }
     columns
 }
@@ -68,6 +86,7 @@ fn add(description: &Description, ty: usize, family: Option<Family>, at: &[Posit
         Shape::Multiset { element, cells, empty_bit } => (ty, element, cells, true, Some(empty_bit)),
         _ => {
             return out.push(Column {
+                weight: WEIGHT,
                 family,
                 bits: description.types[ty].bits.min(MOST_BITS),
                 values: at.into(),
@@ -86,7 +105,7 @@ fn add(description: &Description, ty: usize, family: Option<Family>, at: &[Posit
     let inner: Vec<_> =
         at.iter().flat_map(|&outer| (0..count).map(move |index| cell(outer, index))).collect();
     let family = family.or(Some(Family { ty: owner, members: count, unordered }));
-    out.extend(empty_bit.map(|bit| Column { family, bits: 1, values: moved(&inner, bit) }));
+    out.extend(empty_bit.map(|bit| Column { weight: WEIGHT, family, bits: 1, values: moved(&inner, bit) }));
     add(description, element, family, &inner, out);
 }
 

@@ -104,7 +104,7 @@ impl<'a> Novelty<'a> {
             return;
         } else {
             (random.below(2) == 0 && view.columns.len() < WIDEST).then(|| {
-                let more = [varying[random.below(varying.len())]];
+                let more = [self.random_column(&varying, random)];
                 View::new(self.columns, [&view.columns[..], &more].concat(), view.focus)
             })
         };
@@ -113,9 +113,17 @@ impl<'a> Novelty<'a> {
     }
 
     fn random_view(&self, varying: &[usize], random: &mut Random) -> View {
-        let columns = (0..=random.below(WIDEST_NEW)).map(|_| varying[random.below(varying.len())]).collect();
+        let columns = (0..=random.below(WIDEST_NEW)).map(|_| self.random_column(varying, random)).collect();
         let focus = [Focus::Each, Focus::Count, Focus::Count, Focus::Pair(random.bits() as u32)];
         View::new(self.columns, columns, focus[random.below(focus.len())])
+    }
+
+    fn random_column(&self, varying: &[usize], random: &mut Random) -> usize {
+        let weight = |column: usize| self.columns[column].weight;
+        let mut ticket = random.below(varying.iter().map(|&column| weight(column)).sum());
+        let is_drawn =
+            |&column: &usize| ticket.checked_sub(weight(column)).map(|rest| ticket = rest).is_none();
+        varying.iter().copied().find(is_drawn).unwrap_or(varying[0])
     }
 
     fn coarser(&self, view: &View, random: &mut Random) -> Option<View> {
