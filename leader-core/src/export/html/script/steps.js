@@ -53,8 +53,10 @@ function changeRows(leaf) {
 
 function countHiddenChanges() {
   const box = byId("changes");
-  const hidden = [...box.children].filter((row) => row.offsetTop + row.offsetHeight > box.scrollTop + box.clientHeight + 2).length;
-  Object.assign(byId("more"), { hidden: hidden === 0, textContent: `↓ ${hidden} more below` });
+  const below = () => [...box.children].filter((row) => row.offsetTop + row.offsetHeight > box.scrollTop + box.clientHeight + 1).length;
+  // The sign itself takes room, so it is there before the rows are counted.
+  Object.assign(byId("more"), { hidden: below() === 0, textContent: "↓" });
+  byId("more").textContent = `↓ ${below()} more below`;
 }
 
 function showStep() {
