@@ -3,6 +3,7 @@
 mod fair_runs;
 mod ltl;
 mod mu;
+mod reachability;
 mod spin;
 mod table;
 
