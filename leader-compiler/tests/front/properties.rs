@@ -106,7 +106,7 @@ fn mistakes() {
     each_has_one_mistake(top_level, &[
         ("liveness eventually n;", "n", "expected `boolean`, found `Small`"),
         ("liveness flag cangetto always flag;", "always flag", "a temporal operator cannot stand here"),
-        ("liveness forall i: Small do eventually n = i end;", "eventually n = i", "a temporal operator cannot stand here"),
+        ("invariant forall i: Small do eventually n = i end;", "eventually n = i", "a temporal operator cannot stand here"),
         ("choose i: bag do liveness flag end;", "liveness flag", "`LIVENESS` cannot stand inside `choose`"),
         ("choose i: bag do fairness flag end;", "fairness flag", "`FAIRNESS` cannot stand inside `choose`"),
         ("formula X += !X;", "!X", "`!` takes only a state expression"),
@@ -130,7 +130,7 @@ fn quantified_formulas_and_groups_are_checked() {
         ("ruleset i: boolean do rule group(j) n := 0; end; end;", "`j` is no parameter"),
     ];
     for (text, words) in cases {
-        let mistakes = rejected(&top_level(&format!("var n: 0 .. 99; {text}")));
+        let mistakes = rejected(&top_level(text));
         assert!(mistakes.iter().any(|mistake| mistake.message.contains(words)), "{text}");
     }
 }
