@@ -145,3 +145,24 @@ rules! {
 fn on_a_step_that_is_too_long_to_log() {
     assert_eq!(agreed(laborious::Model).states(), 9);
 }
+
+rules! {
+    mod seldom_laborious;
+    var a, b: 0 .. 40;
+    function Third(): boolean;
+    var copy: 0 .. 40;
+    begin
+        if a = 35 & b = 3 then for i: 1 .. 400000 do copy := a; end; end;
+        return a = 3;
+    end;
+    startstate a := 0; b := 0; end;
+    rule a < 40 ==> a := a + 1; end;
+    rule b < 40 ==> b := b + 1; end;
+    final true;
+    liveness "back" Third() CANGETTO a = 0;
+}
+
+#[test]
+fn on_a_condition_that_is_too_long_to_log_in_one_state() {
+    agreed(seldom_laborious::Model).assert_fails("back");
+}

@@ -91,3 +91,20 @@ fn a_failure_is_kept_when_the_budget_ends_before_a_shortest_trace() {
     assert_eq!(steps.iter().filter(|step| step.rule.as_deref() == Some("count")).count(), 30);
     assert!(report.remarks().iter().any(|remark| remark.contains("shortest")), "{report}");
 }
+
+rules! {
+    /// Has a level for each bit of its state.
+    mod wide_set;
+    var members: set of 1 .. 40000;
+    startstate members := {}; end;
+    rule members.insert(1); members.insert(40000); end;
+    rule members.remove(1); members.remove(40000); end;
+    liveness 1 in members;
+}
+
+#[test]
+fn very_many_levels_fit_on_the_stack() {
+    let report = symbolic(wide_set::Model).run();
+    report.assert_holds();
+    assert_eq!(report.states(), 2);
+}

@@ -36,6 +36,9 @@ impl Search<'_> {
             layers.push(std::mem::replace(&mut layer, space.difference(&next, &visited)?));
             (visited, expanded) = (space.union(&visited, &layer)?, visited);
         };
+        if self.walker.restarts > 0 && !self.system.is_complete() {
+            self.learn_all(&expanded, false)?;
+        }
         let (steps, space) = (self.system.steps(&self.learner)?, &mut self.system.space);
         let mut path = vec![space.set_of(&goal)?];
         for layer in layers.iter().rev() {
@@ -51,7 +54,7 @@ impl Search<'_> {
         let Some(mut path) = self.walk_back(starts, &lead.from, until)? else { return Ok(None) };
         self.walker.place(&lead.from);
         for &program in &lead.trail {
-            self.walker.take(&self.learner, program)?;
+            self.walker.take(&mut self.learner, program)?;
             path.push(self.system.space.set_of(self.walker.state())?);
         }
         Ok(Some(Witness::through(path)))

@@ -39,10 +39,10 @@ use witness::Witness;
 /// The least work that may go into a path to fall back on.
 const FALLBACK_WORK: u64 = 1 << 20;
 
-/// The stack that the engine needs. It recurses on levels and on leaves, and no leaf has under two bits.
+/// The stack that the engine needs. It recurses on levels and on leaves, and a set has one for each bit.
 pub(crate) fn stack_bytes(description: &Description) -> usize {
-    let frames = if cfg!(unoptimised) { 2048 } else { 512 };
-    (4 << 20) + description.stack_bytes.saturating_mul(2) + description.words * 32 * frames
+    let frames = if cfg!(unoptimised) { 4096 } else { 1024 };
+    (4 << 20) + description.stack_bytes.saturating_mul(2) + description.words * 64 * frames
 }
 
 pub(crate) struct Symbolic<'a> {
@@ -108,6 +108,7 @@ impl<'a> Symbolic<'a> {
                 self.found.totals.depth = Some(shortest.path.steps.len() as u64);
             }
             Err(limit) => {
+                self.found.totals.states = self.meter.states.borrow().clone();
                 self.found.failure = Some(match fallback {
                     Some(path) => {
                         self.found.remarks.push(format!("the trace may not be a shortest one, as {limit}"));

@@ -100,7 +100,13 @@ impl<'a> Search<'a> {
     /// gives up at the first failure that it meets.
     pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<Lead>, Limit> {
         let until = explores.then(|| self.learner.meter.work() * 3 / 2);
-        self.learn_some(set, 0..self.learner.instances.len(), until)
+        loop {
+            let restarts = self.walker.restarts;
+            let lead = self.learn_some(set, 0..self.learner.instances.len(), until)?;
+            if lead.is_some() || self.walker.restarts == restarts {
+                return Ok(lead);
+            }
+        }
     }
 
     /// Learns the runs of some programs, halving them until it has found those with something to learn.

@@ -36,7 +36,7 @@ impl Witness {
         for (state, origin) in [&(self.start.clone(), None)].into_iter().chain(&self.steps) {
             assert!(replay.step(&space.first(state), *origin).is_ok(), "{IMPURE}");
         }
-        replay.trace.loop_start = self.loop_start;
+        replay.trace.loop_start = self.loop_start.filter(|_| replay.trace.omitted.is_none());
         replay
     }
 }

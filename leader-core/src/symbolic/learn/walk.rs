@@ -49,6 +49,8 @@ pub(in crate::symbolic) struct Walker {
     /// States of the walks, each as likely as any other to be here.
     pub sample: Buffer<u64>,
     visits: u64,
+    /// How often a run was too long to log, so that all that was known of its program was dropped.
+    pub restarts: usize,
 }
 
 impl Walker {
@@ -66,6 +68,7 @@ impl Walker {
             random: Rng::with_seed(0),
             sample: Buffer::default(),
             visits: 0,
+            restarts: 0,
         })
     }
 
@@ -123,7 +126,10 @@ impl Walker {
     }
 
     /// Takes a step that is known to be enabled.
-    pub fn take(&mut self, learner: &Learner, program: usize) -> Result<(), Limit> {
+    pub fn take(&mut self, learner: &mut Learner, program: usize) -> Result<(), Limit> {
+        if self.restarts > 0 && !self.knows(learner, program)? {
+            self.learn(learner, program)?;
+        }
         let before = self.undo.len();
         self.steps.push((program as u32, before), learner.meter.budget)?;
         self.follow(learner, program)?;
@@ -187,9 +193,15 @@ impl Walker {
             }
             self.evaluations[program] = self.evaluate(learner, program)?;
             if self.evaluations[program].is_none() {
-                learner.learn(program, &self.state)?;
+                self.learn(learner, program)?;
             }
         }
+    }
+
+    fn learn(&mut self, learner: &mut Learner, program: usize) -> Result<(), Limit> {
+        learner.learn(program, &self.state)?;
+        self.restarts = learner.opaque.len();
+        Ok(())
     }
 
     /// What a program would do here, if that is known.
