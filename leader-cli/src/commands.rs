@@ -69,7 +69,7 @@ pub fn simulate(args: &Simulate) -> Result<Exit, Problem> {
 
 pub fn layout(args: &Model) -> Result<Exit, Problem> {
     let generated = model::generate(&model::read(&args.path)?, &args.constants)?;
-    Ok(output::print(leader_core::layout_table(&model::describe(&generated.description)), Exit::Success))
+    Ok(output::print(model::describe(&generated.description).layout(), Exit::Success))
 }
 
 pub fn expand(args: &Model) -> Result<Exit, Problem> {

@@ -73,8 +73,6 @@ mod temporal;
 pub use budget::Limit;
 pub use checker::{Checker, UnknownProperty};
 pub use description::{Claim, FailureKind, Fairness, Formula, Ltl};
-#[doc(hidden)]
-pub use export::layout_table;
 pub use leader_derive::Packed;
 pub use leader_interface::description;
 #[doc(hidden)]

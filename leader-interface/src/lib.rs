@@ -7,4 +7,5 @@
 pub mod abi;
 pub mod description;
 pub mod kernel;
+pub mod numbers;
 pub mod value;

@@ -3,6 +3,3 @@
 mod html;
 mod itf;
 mod itf_names;
-mod layout;
-
-pub use layout::layout_table;

@@ -1,6 +1,6 @@
 //! The phrases that text, pages and warnings share.
 
-use std::fmt::Display;
+pub use leader_interface::numbers::{counted, grouped};
 
 use super::cases::equations;
 use super::{Failure, Step, Trace};
@@ -28,18 +28,6 @@ pub fn late_read(description: &Description, line: u32) -> String {
 /// ` (i = 1, j = 2)`, or nothing.
 pub fn arguments(params: &[(String, Value)]) -> String {
     if params.is_empty() { String::new() } else { format!(" ({})", equations(params)) }
-}
-
-/// `1,234 states`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
-pub fn grouped(count: impl Display) -> String {
-    let mut digits = count.to_string();
-    (1..digits.len().saturating_sub(2)).rev().step_by(3).for_each(|at| digits.insert(at, ','));
-    digits
 }
 
 impl Trace {

@@ -6,6 +6,7 @@ mod fingerprint;
 mod form;
 mod json;
 mod layout;
+mod layout_table;
 mod property;
 mod rule;
 mod source;

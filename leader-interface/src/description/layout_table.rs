@@ -1,7 +1,7 @@
 //! A table of where the bits of a state go.
 
-use crate::description::{Description, Field, Form, Shape};
-use crate::report::{counted, grouped};
+use super::{Description, Field, Form, Shape};
+use crate::numbers::{counted, grouped};
 
 /// A variable, or a part that occurs `count` times in one.
 struct Row {
@@ -11,8 +11,14 @@ struct Row {
     count: u64,
 }
 
-/// A table of the bits that each variable takes, and each of its parts. Widest come first.
-pub fn layout_table(description: &Description) -> String {
+impl Description {
+    /// A table of the bits that each variable takes, and each of its parts. Widest come first.
+    pub fn layout(&self) -> String {
+        table(self)
+    }
+}
+
+fn table(description: &Description) -> String {
     let mut rows = Vec::new();
     add_fields(description, &description.variables, None, &mut rows);
     let state_bits = 64 * description.words as u64;
