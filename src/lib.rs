@@ -27,6 +27,8 @@ mod manual {
     mod processes {}
     #[doc = include_str!("../docs/properties.md")]
     mod properties {}
+    #[doc = include_str!("../docs/refinement.md")]
+    mod refinement {}
     #[doc = include_str!("../docs/symbolic.md")]
     mod symbolic {}
     #[doc = include_str!("../docs/symmetry.md")]

@@ -69,6 +69,9 @@ ruleset b: Ballot do
   end;
 end;
 
-invariant "Agreement" Chosen().len() <= 1;
+refines "consensus.m" with
+  Value;
+  chosen := Chosen();
+end;
 
 final forall a: Acceptor do promised[a] = MaxBallot end;

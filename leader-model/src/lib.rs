@@ -84,7 +84,11 @@ rules! {
     pub mod raft = "models/raft.m";
 }
 rules! {
-    /// Single-decree Paxos with three acceptors, in which any majority is a quorum.
+    /// Consensus as a specification: at most one value is ever chosen.
+    pub mod consensus = "models/consensus.m";
+}
+rules! {
+    /// Single-decree Paxos with three acceptors, in which any majority is a quorum. It refines [`consensus`].
     pub mod paxos = "models/paxos.m";
 }
 rules! {

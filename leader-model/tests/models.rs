@@ -114,5 +114,6 @@ fn paxos_needs_the_votes_in_its_promises() {
     let report = Checker::new(paxos::Model).run();
     report.assert_holds();
     assert_eq!(report.states(), 17_153);
-    assert_eq!(steps_to_break(paxos_broken::Model, "Agreement"), 12);
+    assert_eq!(steps_to_break(paxos_broken::Model, "consensus.m"), 12);
+    assert_eq!(counts(consensus::Model), (3, 2));
 }

@@ -11,6 +11,7 @@ mod graph;
 mod include;
 mod inspect;
 mod limits;
+mod refinement;
 mod signals;
 mod simulate;
 mod support;

@@ -6,7 +6,7 @@ use super::Checker;
 use super::data::Hint;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
-use crate::ir::{Binder, Expr, ExprKind, Place, Root};
+use crate::ir::{Binder, Expr, ExprKind, Place, Position, Root};
 use crate::span::Span;
 
 /// The state that the code at hand is about.
@@ -45,8 +45,12 @@ impl<'a> Checker<'a> {
             Moment::Before => return self.fail(span, "`old` cannot stand inside `old`"),
             Moment::After => {}
         }
+        let outer_locals = self.model.locals.len();
         self.after_copying(|this| {
             let value = this.at_moment(Moment::Before, |this| this.expr_for(operand, hint))?;
+            if let Some(slot) = this.outer_slot(&value, outer_locals) {
+                return this.fail(slot, "a slot of a multiset names no item before the step");
+            }
             if !this.reads_state(&value) && this.diagnostics.is_empty() {
                 let mistake = Diagnostic::at(span, "this `old` reads no variable, so it changes nothing");
                 let note = "a name for a value keeps the one that it has after the step";
@@ -54,6 +58,16 @@ impl<'a> Checker<'a> {
             }
             Ok(Expr { ty: value.ty, kind: ExprKind::Previous(Box::new(value)), span })
         })
+    }
+
+    /// Where an expression uses a name for a slot that is among so many first locals. Items move between
+    /// slots in a step, and how they do depends on the order of scalarsets.
+    fn outer_slot(&self, value: &Expr, locals: usize) -> Option<Span> {
+        let is_outer =
+            matches!(value.kind, ExprKind::Read(Place { root: Root::Local(it), .. }) if it.index() < locals);
+        (is_outer && self.slot_types.contains(&value.ty))
+            .then_some(value.span)
+            .or_else(|| value.operands().into_iter().find_map(|operand| self.outer_slot(operand, locals)))
     }
 
     /// Whether an expression may give another value in another state, with the same local values.

@@ -34,7 +34,8 @@ pub fn module(plan: &Plan, outer: &mut Unit, name: &Ident) {
                 #[inline]
                 fn leads_to(
                     cx: &mut rt::StepContext,
-                    (from, to): (&State, &State),
+                    from: &State,
+                    to: &State,
                     instances: u32,
                     step: rt::Step<#words>,
                     worst: &mut rt::Status,
@@ -75,7 +76,7 @@ fn search(plan: &Plan, unit: &mut Unit, prefix: &str, rules: &[Rule], are_rules:
             let (step, instances) = (format_ident!("{prefix}_{position}"), plan.instances(&rule.context));
             watch::step(plan, unit, &step, (are_rules.then_some(position), rule), &quote!());
             code.extend(
-                quote!(if leads_to(cx, (from, to), #instances, #step, &mut worst) { return rt::DONE; }),
+                quote!(if leads_to(cx, from, to, #instances, #step, &mut worst) { return rt::DONE; }),
             );
         }
         code.extend(quote!(if worst != rt::DISABLED {

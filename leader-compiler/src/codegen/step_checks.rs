@@ -59,6 +59,8 @@ impl StepChecks {
                 #[inline]
                 fn check_properties(cx: &mut rt::StepContext, previous: &State, s: &State) -> rt::Status {
                     #(#tests)*
+                    // An `assume` in a property passes over its instance, and leaves the step alone.
+                    cx.abandoned = false;
                     rt::DONE
                 }
             });

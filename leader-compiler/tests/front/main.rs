@@ -8,6 +8,7 @@ mod mistakes;
 mod overrides;
 mod properties;
 mod recovery;
+mod refinement;
 mod rendering;
 mod rust_habits;
 mod syntax;

@@ -8,6 +8,7 @@ use crate::description::{Description, FailureKind, Role};
 use crate::engine::{Backend, Exploration, Halt, no_state};
 use crate::explicit::{BeforeLevel, Peers, Search};
 use crate::model::System;
+use crate::report::title;
 use crate::settings::Settings;
 use crate::symbolic::{Meter, Supervisor, Symbolic};
 use crate::symmetry::Choice;
@@ -98,6 +99,10 @@ fn check(mut engine: impl Backend, context: &Context, report: &mut Report) -> Re
     report.warn_of_idle_rules();
     report.warnings.extend(super::empty_rulesets::warnings(description));
     report.remark_on_bounds(&ever_true);
+    for mapping in description.predicates.iter().filter(|predicate| predicate.role == Role::Refinement) {
+        let refinement = title(description, "refinement", mapping.name.as_deref(), mapping.line);
+        report.remarks.push(format!("{refinement} covers safety only, and says nothing of progress"));
+    }
     report.failure = missed_cover(description, &ever_true);
     let has_properties = !(description.liveness.is_empty() && description.equations.is_empty());
     let has_more = context.settings.keep_graph || report.failure.is_none() && has_properties;

@@ -22,7 +22,7 @@ pub struct UnknownProperty {
 
 impl Display for UnknownProperty {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "no invariant, cover, liveness property or check is named {:?}", self.name)?;
+        write!(f, "no property is named {:?}", self.name)?;
         match &self.known[..] {
             [] => f.write_str(": the model has none with a name"),
             known => write!(

@@ -76,6 +76,13 @@ fn a_reduced_trace_is_the_same() {
 }
 
 #[test]
+fn a_failed_refinement_has_the_same_trace() {
+    let rack = Rack::new(include_str!("../../../../leader-model/models/paxos.m"), 2);
+    rack.desk.write("consensus.m", include_str!("../../../../leader-model/models/consensus.m"));
+    assert_eq!(same_as_alone(&rack, "--const BugIgnore1b=true")["failure"]["kind"], "refinement");
+}
+
+#[test]
 fn all_begin_again_if_the_order_of_a_scalarset_matters() {
     let model = r#"type Id: scalarset(3);
         var up: array [Id] of boolean; first: Id; clock: 0 .. 5;
