@@ -15,6 +15,9 @@ use super::meter::Meter;
 use super::tables::{Memo, SliceTable};
 use crate::Limit;
 
+/// A union of more relations is made by halves, or each would be carried past every leaf above it.
+const MOST_OPERANDS: usize = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Relation(pub u32);
 
@@ -147,6 +150,11 @@ impl<'a> Relations<'a> {
         operands.dedup();
         if operands.len() <= 1 {
             return Ok(operands.pop().unwrap_or(Relation::NEVER));
+        } else if operands.len() > MOST_OPERANDS {
+            operands.sort_by_key(|&operand| self.top(operand));
+            let lower = operands.split_off(operands.len() / 2);
+            operands = vec![self.union_of(operands)?, self.union_of(lower)?];
+            return self.union_of(operands);
         }
         let key = self.operands.number(&operands)?;
         if let Some(&known) = self.unions.get(&key) {
