@@ -135,6 +135,7 @@ fn an_assertion_fails_though_the_step_after_it_is_blocked() {
     worker!(before_false, assert owner = 2; await false);
     worker!(last_choice, select i: 0 .. 2 do assert i <= owner end);
     worker!(beside_an_assume, select Need(false); assert false; or Need(true); Mine() end);
+    worker!(after_an_abandoned_choice, select i: 0 .. 2 do Need(i = 1); assert owner = 2; in(done) end);
     worker!(after_a_test, select await owner = 0; assert false; or Need(false); assert false end);
     assert_eq!(failure(switched::Model), (FailureKind::Error, 1));
     let failures = [
@@ -146,8 +147,9 @@ fn an_assertion_fails_though_the_step_after_it_is_blocked() {
         failure(before_false::Model),
         failure(last_choice::Model),
         failure(beside_an_assume::Model),
+        failure(after_an_abandoned_choice::Model),
     ];
-    assert_eq!(failures, [(FailureKind::Assertion, 1); 8]);
+    assert_eq!(failures, [(FailureKind::Assertion, 1); 9]);
     assert_eq!(runs(after_a_test::Model), ["tau"]);
 }
 

@@ -22,17 +22,22 @@ use crate::ir::{
 pub(super) fn add_assertion_checks(lowering: &mut Lowering, family: &Family) {
     let to_end = family.paths.iter().filter(|path| family.step(path).is_none() && path.nodes.len() > 1);
     let (span, indices) = (family.span, family.index_values(lowering.model));
-    // An `assume` in a routine abandons the whole invariant, so such a path gets one of its own.
+    // An `assume` in a routine abandons the whole invariant, so such a path gets one of its own, with an
+    // instance for each value that its `select`s choose.
     let (alone, mut together): (Vec<_>, Vec<_>) = family
         .assertions
         .iter()
         .chain(to_end)
         .partition(|path| path.nodes.iter().any(|&node| family.liveness.use_def(node).assumes));
     together.sort_by_key(|path| path.nodes.len());
-    for paths in alone.chunks(1).chain(together.chunks(usize::MAX)) {
-        let mut checks = Vec::new();
+    let alone = alone.chunks(1).map(|paths| (paths, true));
+    for (paths, assumes) in alone.chain(together.chunks(usize::MAX).map(|paths| (paths, false))) {
+        let (mut checks, mut parameters) = (Vec::new(), family.indices.clone());
         for path in paths {
-            let (call, choices) = call_of_path(lowering, family, path, true);
+            let (call, mut choices) = call_of_path(lowering, family, path, true);
+            if assumes {
+                parameters.append(&mut choices);
+            }
             let run =
                 quantified(ExprKind::Forall, &choices, junction(false, vec![call, truth(true, span)], span));
             checks.push(junction(false, vec![not(family.is_at(&indices, path.first()), span), run], span));
@@ -40,7 +45,7 @@ pub(super) fn add_assertion_checks(lowering: &mut Lowering, family: &Family) {
         let invariant = Predicate {
             name: Some(PROCESS_ASSERTIONS.to_owned()),
             role: Role::Invariant,
-            context: rulesets(lowering.model, &family.indices),
+            context: rulesets(lowering.model, &parameters),
             condition: Some(junction(true, checks, span)),
             span,
         };
