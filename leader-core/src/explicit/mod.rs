@@ -21,6 +21,7 @@ mod worker;
 use explored::{Expander, Expansion, Explored};
 
 use crate::engine::{Backend, Counts, Exploration, Halt};
+use crate::model::Unstorable;
 use crate::report::Totals;
 use crate::symmetry::Asymmetry;
 use crate::{Limit, Report};
@@ -42,6 +43,11 @@ impl<T: Peers> Backend for Search<'_, T> {
             Err(Halt::Limit(limit)) => (None, Some(limit)),
             // Every process of a cluster finds the same asymmetry, as each replays the same path.
             Err(Halt::Asymmetry(asymmetry)) => return Err(asymmetry),
+        };
+        // Only one process of a cluster may have seen this, and no other may then say that all holds.
+        let limit = match self.context.system.written().and_then(|written| written.unstorable()) {
+            Some(Unstorable::Inexact(_)) => Some(Limit::Encoding),
+            _ => limit,
         };
         let counts = self.counts(failure.is_some() || limit == Some(Limit::Depth));
         let (Counts { states, depth, firings, ever_true }, limit) = self.peers.conclude(counts, limit);

@@ -1,17 +1,19 @@
 //! The same graphs on a cluster, whose processes are threads here.
 
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::net::TcpListener;
 use std::thread::scope;
 use std::time::Duration;
 
 use fastrand::Rng;
 use leader_core::cluster::{Cluster, Hosts, Membership, Terms};
-use leader_core::{Checker, Deadlock, Report};
+use leader_core::{Checker, Deadlock, Limit, Model, Report, from_fn_with_serde};
+use serde::{Deserialize, Serialize};
 
 use super::Graph;
 
-fn reports(graph: &Graph, policy: Deadlock, processes: usize) -> Vec<Report> {
+fn reports(model: &(impl Model + Sync), policy: Deadlock, processes: usize) -> Vec<Report> {
     let free = Vec::from_iter((0..processes).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()));
     let lines: String = free.into_iter().map(|free| format!("{}\n", free.local_addr().unwrap())).collect();
     let (hosts, timeout): (Hosts, _) = (lines.parse().unwrap(), Duration::from_secs(60));
@@ -19,7 +21,7 @@ fn reports(graph: &Graph, policy: Deadlock, processes: usize) -> Vec<Report> {
         let membership =
             Membership { hosts: hosts.clone(), process, key: vec![1], timeout, terms: Terms::default() };
         let cluster = Cluster::join(membership, Default::default()).unwrap();
-        Checker::new(graph).deadlock(policy).threads(process + 1).run_on(cluster).unwrap()
+        Checker::new(model).deadlock(policy).threads(process + 1).run_on(cluster).unwrap()
     };
     scope(|scope| {
         let threads = Vec::from_iter((0..processes).map(|process| scope.spawn(move || take_part(process))));
@@ -41,4 +43,26 @@ fn every_process_agrees_with_the_naive_search_and_has_the_trace_of_one_alone() {
         kinds.insert(alone.failure().map(|failure| failure.kind));
     }
     assert_eq!(kinds.len(), 4, "each kind of failure, and none: {kinds:?}");
+}
+
+#[test]
+fn a_loss_that_one_process_sees_leaves_all_incomplete() {
+    /// Neither serde nor `Hash` sees the flag, so only a comparison shows that it is lost.
+    #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+    struct Lossy(u8, #[serde(skip)] bool);
+
+    impl Hash for Lossy {
+        fn hash<H: Hasher>(&self, hasher: &mut H) {
+            self.0.hash(hasher);
+        }
+    }
+
+    let model = from_fn_with_serde(|m| {
+        m.start(Lossy(0, false));
+        m.rule("flag", |state| (state.0 == 0).then_some(Lossy(1, true)));
+        m.invariant("no flag", |state| !state.1);
+    });
+    for report in reports(&model, Deadlock::Off, 2) {
+        assert_eq!(report.incomplete(), Some(&Limit::Encoding), "{report}");
+    }
 }
