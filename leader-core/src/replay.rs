@@ -1,6 +1,6 @@
 //! Turns a path of states into a trace, by running the unreduced model along it.
 
-use crate::budget::{Budget, Reservation};
+use crate::budget::{Budget, Reservation, StopSignal};
 use crate::description::{FailureKind, Purpose, Rule};
 use crate::kernel::{Fault, Origin, Tasks};
 use crate::model::System;
@@ -47,7 +47,12 @@ impl<'a> Replay<'a> {
     /// Keeps to a budget. If that runs out, the failure is still made, with no entries in its trace.
     pub fn within(self, budget: &'a Budget) -> Replay<'a> {
         let reservations = Some([budget.nothing(), budget.nothing()]);
-        Replay { runner: self.runner.stopped_by(budget.late_stop()), reservations, ..self }
+        Replay { reservations, ..self.stopped_by(budget.late_stop()) }
+    }
+
+    /// Gives up the trace when `stop` is raised.
+    pub fn stopped_by(self, stop: &'a StopSignal) -> Replay<'a> {
+        Replay { runner: self.runner.stopped_by(stop), ..self }
     }
 
     /// Gives up the trace because of `limit`, and goes straight to `state`.

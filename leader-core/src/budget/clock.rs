@@ -64,7 +64,7 @@ impl Clock {
         clock
     }
 
-    pub fn cancelled(&self) -> Result<(), Limit> {
+    fn cancelled(&self) -> Result<(), Limit> {
         match &self.cancel {
             Some(flag) if flag.load(Relaxed) => Err(Limit::Cancelled),
             _ => Ok(()),

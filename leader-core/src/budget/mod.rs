@@ -62,11 +62,6 @@ impl Budget {
         self.0.clock.began.elapsed()
     }
 
-    /// Fails if the check was cancelled.
-    pub fn cancelled(&self) -> Result<(), Limit> {
-        self.0.clock.cancelled()
-    }
-
     /// Fails if the check was cancelled, or is out of time. After that, it always fails.
     pub fn interrupted(&self) -> Result<(), Limit> {
         if cfg!(unoptimised) && self.0.may_hint {

@@ -39,7 +39,7 @@ pub(super) fn explicit(
                 continue;
             }
         }
-        warn_of_omitted_trace(&mut report);
+        report.warn_of_omitted_trace();
         choice.explain(&mut report);
         report.elapsed = budget.elapsed();
         return report;
@@ -69,19 +69,13 @@ pub(super) fn symbolic(
     };
     let (meter, mut report) = (Meter::new(budget, &observed), Report::new(&system.description));
     let ending = temporal::validate(&system.description, budget).map_err(Halt::from);
-    if let Err(Halt::Limit(limit)) =
-        ending.and_then(|()| check(Symbolic::new(&context, &meter), &context, &mut report))
-    {
-        report.incomplete = Some(limit);
+    match ending.and_then(|()| check(Symbolic::new(&context, &meter), &context, &mut report)) {
+        Ok(()) => {}
+        Err(Halt::Limit(limit)) => report.incomplete = Some(limit),
+        Err(Halt::Asymmetry(_)) => unreachable!("the symbolic engine does not reduce by symmetry"),
     }
-    warn_of_omitted_trace(&mut report);
+    report.warn_of_omitted_trace();
     Report { engine: Engine::Symbolic, ..report }
-}
-
-fn warn_of_omitted_trace(report: &mut Report) {
-    if let Some(limit) = report.failure.as_ref().and_then(|failure| failure.trace.omitted) {
-        report.warnings.push(format!("the trace is left out: {limit}"));
-    }
 }
 
 fn check(mut engine: impl Backend, context: &Context, report: &mut Report) -> Result<(), Halt> {

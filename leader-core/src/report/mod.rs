@@ -262,6 +262,12 @@ impl Report {
         }
     }
 
+    pub(crate) fn warn_of_omitted_trace(&mut self) {
+        if let Some(limit) = self.failure.as_ref().and_then(|failure| failure.trace.omitted) {
+            self.warnings.push(format!("the trace is left out: {limit}"));
+        }
+    }
+
     /// Warns of what a complete search never met.
     pub(crate) fn warn_of_idle_rules(&mut self) {
         let warnings: Vec<String> =

@@ -42,6 +42,7 @@ const STRIDE: u64 = 1024;
 type Path = Vec<(Origin, Vec<u64>)>;
 
 pub(crate) fn run(system: &System, settings: &Settings) -> Report {
+    let asked_time = settings.max_time;
     let settings = Settings { max_time: settings.max_time.or(Some(DEFAULT_TIME)), ..settings.clone() };
     let (budget, description) = (Budget::new(&settings), &system.description);
     let context = Context::new(system, &settings, None, &budget);
@@ -51,6 +52,7 @@ pub(crate) fn run(system: &System, settings: &Settings) -> Report {
         context: &context,
         plan: Plan::new(&context),
         seed,
+        asked_time,
         next_round: AtomicU64::new(0),
         first_failure: AtomicU64::new(u64::MAX),
         visits: AtomicU64::new(0),
@@ -74,6 +76,7 @@ pub(crate) fn run(system: &System, settings: &Settings) -> Report {
             }
         }
     }
+    report.warn_of_omitted_trace();
     report
 }
 
@@ -106,6 +109,8 @@ struct Simulation<'a> {
     context: &'a Context<'a>,
     plan: Plan,
     seed: u64,
+    /// The user's limit on time. The default one ends the runs, but not the work on a failure.
+    asked_time: Option<Duration>,
     next_round: AtomicU64,
     /// The least number of a round that is known to fail.
     first_failure: AtomicU64,
@@ -183,15 +188,21 @@ impl Simulation<'_> {
         self.context.report_progress(0, visits, visits, round.deepest);
     }
 
-    /// The failure of a finding, with a shortened trace if there is room for one.
+    /// The failure of a finding, with a shortened trace if there is room and time for one.
     fn explain(&self, finding: &Finding) -> Failure {
-        let (context, mut replay) = (self.context, Replay::new(self.context.system, None));
+        let context = self.context;
         // Shortening keeps up to three paths.
         let bytes = finding.depth.saturating_mul(3 * plan::bytes_per_step(context.words()) as u64);
-        match context.budget.reserve(bytes) {
-            Ok(_reservation) => {
-                let path = walkers::retrace(context, &finding.route, &finding.damping);
-                for (origin, state) in shorten::shorten(context, path) {
+        let shortened = context.budget.reserve(bytes).and_then(|reservation| {
+            let time = self.time_left();
+            let path = walkers::retrace(context, &finding.route, &finding.damping, time.late_stop())?;
+            Ok((shorten::shorten(context, path, time.late_stop()), reservation))
+        });
+        let time = self.time_left();
+        let mut replay = Replay::new(context.system, None).stopped_by(time.late_stop());
+        match shortened {
+            Ok((path, _reservation)) => {
+                for (origin, state) in path {
                     replay.step(&state, Some(origin)).expect("a walk is not reduced");
                 }
             }
@@ -199,5 +210,12 @@ impl Simulation<'_> {
         }
         let problem = replay.diagnose(context.settings.deadlock).expect(IMPURE);
         replay.fail(problem)
+    }
+
+    /// The time for one part of the work on a failure. Each has its own moment after the limit, so
+    /// that shortening cannot use up the time for the trace.
+    fn time_left(&self) -> Budget {
+        let max_time = self.asked_time.map(|time| time.saturating_sub(self.context.budget.elapsed()));
+        Budget::new(&Settings { max_time, ..self.context.settings.clone() })
     }
 }

@@ -8,6 +8,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::random::draw;
+use crate::budget::StopSignal;
 use crate::context::Context;
 use crate::description::Purpose;
 use crate::kernel::{Origin, Tasks};
@@ -32,12 +33,13 @@ struct Move {
 
 type Path = Vec<Move>;
 
-/// `path` must end in a failure.
-pub fn shorten(context: &Context, path: super::Path) -> super::Path {
+/// `path` must end in a failure. Once `stop` is raised, the result is the shortest path so far.
+pub fn shorten(context: &Context, path: super::Path, stop: &StopSignal) -> super::Path {
     let rules = &context.system.description.rules;
     let chooses = rules.iter().flat_map(|rule| &rule.parameters).any(|parameter| parameter.chosen);
     let tasks = if chooses { Tasks::FIRE | Tasks::NOTES } else { Tasks::FIRE } | Tasks::INSPECT;
-    let mut shortener = Shortener { context, runner: context.runner(), tasks, goal: None, effort: 0 };
+    let runner = context.runner().stopped_by(stop);
+    let mut shortener = Shortener { context, runner, stop, tasks, goal: None, effort: 0 };
     shortener.goal = path.last().and_then(|(_, state)| shortener.symptom(state));
     // Cutting corners finds each step again, and so gives it its instance.
     let mut path: Path =
@@ -72,26 +74,29 @@ enum Symptom {
 struct Shortener<'a> {
     context: &'a Context<'a>,
     runner: Runner<'a>,
+    stop: &'a StopSignal,
     tasks: Tasks,
     goal: Option<Symptom>,
     effort: u64,
 }
 
 impl Shortener<'_> {
+    /// How a state fails, if it does and there is time to tell.
     fn symptom(&mut self, state: &[u64]) -> Option<Symptom> {
-        Some(match self.runner.diagnose(state, self.context.settings.deadlock)? {
+        Some(match self.runner.try_diagnose(state, self.context.settings.deadlock).ok()?? {
             Problem::Inspection(fault) | Problem::Step(fault) => Symptom::Site(fault.site),
             Problem::Deadlock(_) => Symptom::Deadlock,
         })
     }
 
-    /// The steps from a state, unless it fails.
+    /// The steps from a state, unless it fails or there is no time left.
     fn successors(&mut self, state: &[u64]) -> Option<Path> {
         let mut found = Path::new();
-        let outcome = self.runner.run(self.tasks, state, &mut |states, origins| {
+        let outcome = self.runner.try_run(self.tasks, state, &mut |states, origins| {
             let steps = origins.iter().zip(states.chunks_exact(state.len()));
             found.extend(steps.map(|(&origin, state)| Move { origin, instance: 0, state: state.to_vec() }));
         });
+        let outcome = outcome.ok()?;
         self.identify(&mut found);
         self.effort +=
             (1 + found.len() as u64) * (1 + state.len() as u64 / 8) + self.runner.notes.len() as u64;
@@ -130,11 +135,11 @@ impl Shortener<'_> {
             let farthest = steps.into_iter().max_by_key(|step| latest.get(&*step.state).copied());
             shorter.push(farthest.expect(IMPURE));
         }
-        shorter
+        if self.stop.check().is_ok() { shorter } else { path.clone() }
     }
 
     fn may_go_on(&self) -> bool {
-        self.effort < EFFORT && self.context.budget.cancelled().is_ok()
+        self.effort < EFFORT && self.stop.check().is_ok()
     }
 
     /// Tries `path` with no step of one rule instance.

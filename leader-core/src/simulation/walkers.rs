@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use super::Path;
 use super::random::Odds;
 use super::trail::{Leg, Route, Saved};
+use crate::budget::StopSignal;
 use crate::context::Context;
 use crate::kernel::{LANES, Lanes, Origin, Tasks};
 use crate::runner::{IMPURE, Runner};
@@ -115,16 +116,17 @@ impl<'a> Walkers<'a> {
 }
 
 /// Walks a route again, with the damping of the round that took it.
-pub fn retrace(context: &Context, route: &Route, damping: &[u8]) -> Path {
+pub fn retrace(context: &Context, route: &Route, damping: &[u8], stop: &StopSignal) -> Result<Path, Limit> {
     let mut path = vec![(route.origin, route.start.to_vec())];
-    let mut walker = Walkers::new(context, Runner::new(context.system, None), 1, &route.start);
+    let mut walker =
+        Walkers::new(context, Runner::new(context.system, None).stopped_by(stop), 1, &route.start);
     for leg in &route.legs {
         walker.runs[0] = Run::new(leg.from, 0, leg.seed);
         for _ in 0..leg.steps {
-            assert_eq!(walker.draw(damping), Ok(Drawn::Steps(1)), "{IMPURE}");
+            assert_eq!(walker.draw(damping)?, Drawn::Steps(1), "{IMPURE}");
             walker.advance();
             path.push((walker.origins[0], walker.now.clone()));
         }
     }
-    path
+    Ok(path)
 }

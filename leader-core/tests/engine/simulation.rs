@@ -207,3 +207,29 @@ fn a_budget_with_no_room_for_a_round_is_incomplete() {
     let report = Checker::new(safe(NEVER)).memory(1_000).simulate();
     assert_eq!((report.incomplete(), report.warnings()), (Some(&Limit::Memory), &[][..]));
 }
+
+#[test]
+fn a_failure_outlasts_a_limit_that_leaves_no_time_for_its_trace() {
+    static IS_FOUND: AtomicBool = AtomicBool::new(false);
+    let flag = Arc::new(AtomicBool::new(false));
+    let raise = flag.clone();
+    let model = from_fn(move |m| {
+        let raise = raise.clone();
+        m.start(0u64);
+        // Walking the failing run again is cancelled at once, and would take half a minute.
+        m.rule("count", move |&n| {
+            if IS_FOUND.load(Relaxed) {
+                raise.store(true, Relaxed);
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            Some(n + 1)
+        });
+        m.invariant("small", |&n| {
+            IS_FOUND.fetch_or(n == 300, Relaxed);
+            n < 300
+        });
+    });
+    let report = Checker::new(model).threads(1).max_time(Duration::MAX).seed(1).cancel(flag).simulate();
+    assert!(report.assert_fails("small").trace.steps.is_empty());
+    assert_eq!(report.warnings(), ["the trace is left out: the search was cancelled"]);
+}
