@@ -1,7 +1,6 @@
 //! States with vectors and maps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
-use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use leader_core::{
@@ -126,12 +125,6 @@ fn a_state_that_grows_for_ever_runs_out_of_its_budget() {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Tables(HashSet<usize>, HashMap<usize, Vec<u8>>);
 
-impl Hash for Tables {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (BTreeSet::from_iter(&self.0), BTreeMap::from_iter(&self.1)).hash(hasher);
-    }
-}
-
 #[test]
 fn the_order_of_a_hash_table_does_not_tell_states_apart() {
     let model = from_fn_with_serde(|m| {
@@ -146,7 +139,7 @@ fn the_order_of_a_hash_table_does_not_tell_states_apart() {
     assert_eq!(Checker::new(model).deadlock(Deadlock::Off).run().states(), 64);
 }
 
-/// Counts to 30,000, which is past the successors that are all compared, and then changes `S` once.
+/// Counts to 30,000, and then changes `S` once, in the second step from a state.
 fn late_change<S: SerdeState + Clone + Sync>(before: S, after: S) -> Report {
     let model = from_fn_with_serde(|m| {
         m.start((0u16, before.clone()));
@@ -159,8 +152,17 @@ fn late_change<S: SerdeState + Clone + Sync>(before: S, after: S) -> Report {
 
 #[test]
 fn a_state_that_serde_does_not_give_back_never_holds() {
-    #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
     struct Skips(u8, #[serde(skip)] bool);
+
+    #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+    struct Sorts(u8, u8);
+
+    impl Serialize for Sorts {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            (self.0.min(self.1), self.0.max(self.1)).serialize(serializer)
+        }
+    }
 
     #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
     #[serde(untagged)]
@@ -175,7 +177,9 @@ fn a_state_that_serde_does_not_give_back_never_holds() {
     }
 
     late_change(Skips(0, false), Skips(1, false)).assert_holds();
+    late_change(Sorts(1, 2), Sorts(1, 3)).assert_holds();
     for (report, cause) in [
+        (late_change(Sorts(1, 2), Sorts(2, 1)), "gave back (30000, Sorts(1, 2))"),
         (late_change(Skips(0, false), Skips(0, true)), "serde(skip)"),
         (late_change(Skips(0, true), Skips(0, true)), "serde(skip)"),
         (late_change(None, Some(Untagged::Number(1))), "untagged"),

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::encoding::{Encoding, Unstorable};
@@ -13,9 +13,6 @@ use crate::kernel::{Fault, Job, Kernel, Origin, Outcome, Tasks};
 
 const PANIC_SITE: u32 = 0;
 const ERROR_SITE: u32 = 1;
-
-/// How many successors are all verified. Of the later ones, the first from each batch is.
-const VERIFIED_IN_FULL: u64 = 20_000;
 
 /// The sites that every such model has. Their text is only known when they fault.
 pub fn first_sites() -> Vec<Site> {
@@ -63,9 +60,6 @@ impl<S> Steps<'_, '_, S> {
         if let Err(unstorable) = (self.encoding.pack)(&next, self.run.blank()) {
             return self.run.cannot_store(unstorable);
         }
-        if self.run.to_verify > 0 {
-            self.verify(&next);
-        }
         self.run.step();
     }
 
@@ -74,16 +68,6 @@ impl<S> Steps<'_, '_, S> {
     pub fn fail(&mut self, instance: usize, text: impl Into<String>) {
         self.attempt(instance);
         self.run.fault(ERROR_SITE, text.into());
-    }
-
-    /// Raises no fault: which successors are verified differs between runs, and faults must not.
-    #[inline(never)]
-    fn verify(&mut self, next: &S) {
-        let run = &mut *self.run;
-        run.to_verify -= 1;
-        let words = &run.job.successors[run.built * run.words..][..run.words];
-        run.unstorable =
-            run.unstorable.take().max(self.encoding.verify.and_then(|verify| verify(next, words).err()));
     }
 
     /// Whether the check was interrupted, so that the other steps are not needed.
@@ -111,8 +95,6 @@ struct Run<'j> {
     fault_text: String,
     /// Whether the sink has the thread, so that a panic is not the model's.
     in_sink: bool,
-    /// How many more successors to unpack and compare.
-    to_verify: u64,
     unstorable: Option<Unstorable>,
 }
 
@@ -186,7 +168,6 @@ struct ClosureKernel<'a, S> {
     encoding: Encoding<S>,
     description: Arc<Description>,
     fault_text: Mutex<String>,
-    verified: AtomicU64,
     unstorable: Mutex<Option<Unstorable>>,
 }
 
@@ -195,8 +176,8 @@ pub(super) fn into_kernel<'a, S: 'a>(
     encoding: Encoding<S>,
     description: Arc<Description>,
 ) -> Box<dyn HandWritten + 'a> {
-    let (fault_text, verified, unstorable) = Default::default();
-    Box::new(ClosureKernel { closures, encoding, description, fault_text, verified, unstorable })
+    let (fault_text, unstorable) = Default::default();
+    Box::new(ClosureKernel { closures, encoding, description, fault_text, unstorable })
 }
 
 impl<S> ClosureKernel<'_, S> {
@@ -268,10 +249,6 @@ impl<S> ClosureKernel<'_, S> {
 
 impl<S> Kernel for ClosureKernel<'_, S> {
     fn run(&self, job: Job<'_>) -> Outcome {
-        let to_verify = match self.encoding.verify {
-            Some(_) => VERIFIED_IN_FULL.saturating_sub(self.verified.load(Relaxed)).max(1),
-            None => 0,
-        };
         let tasks = job.tasks;
         let (origin, outcome, fault_text) = Default::default();
         let mut run = Run {
@@ -283,7 +260,6 @@ impl<S> Kernel for ClosureKernel<'_, S> {
             outcome,
             fault_text,
             in_sink: false,
-            to_verify,
             unstorable: None,
         };
         let states = self.unpack(&mut run);
@@ -301,9 +277,6 @@ impl<S> Kernel for ClosureKernel<'_, S> {
         });
         if let Err(payload) = catch_unwind(work) {
             run.panicked(payload);
-        }
-        if to_verify > 1 {
-            self.verified.fetch_add(to_verify - run.to_verify, Relaxed);
         }
         if run.unstorable.is_some() {
             let mut known = self.unstorable.lock().unwrap_or_else(PoisonError::into_inner);

@@ -182,8 +182,7 @@ impl<'a, S: 'static> Definition<'a, S> {
         self.hand_written().starts.push(Rule { line: Location::caller().line(), ..Rule::default() });
         let Source::HandWritten(encoding) = &self.source else { return };
         let mut words = vec![0; (encoding.words)(&state)];
-        let packed = (encoding.pack)(&state, &mut words)
-            .and_then(|()| encoding.verify.map_or(Ok(()), |verify| verify(&state, &words)));
+        let packed = (encoding.pack)(&state, &mut words);
         self.widen(words.len());
         self.closures.starts.push(packed.map(|()| words));
     }

@@ -12,13 +12,9 @@ pub(super) struct Encoding<S> {
     /// Writes a state to words that start as zeros.
     pub pack: fn(&S, &mut [u64]) -> Result<(), Unstorable>,
     pub unpack: fn(&[u64]) -> Result<S, Unstorable>,
-    /// Makes sure that the words of a state unpack as that state, if the type can be compared.
-    pub verify: Option<Verify<S>>,
     /// A state's variables.
     pub show: fn(&S) -> Vec<(String, Value)>,
 }
-
-type Verify<S> = fn(&S, &[u64]) -> Result<(), Unstorable>;
 
 /// Why a state could not be stored.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +34,6 @@ impl<S: Packed + Debug> Encoding<S> {
                 Ok(())
             },
             unpack: |words| Ok(S::unpack(words)),
-            verify: None,
             show: |state| vec![("state".to_owned(), Value::Name(format!("{state:?}")))],
         }
     }

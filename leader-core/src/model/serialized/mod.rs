@@ -1,24 +1,20 @@
 //! States of any size, such as those with vectors and maps, stored through serde.
 //!
-//! A state is a check word and then its bytes, padded with zeros to the width of the search. The
-//! bytes are its values in order, with no names or types. An integer takes seven bits to a byte,
-//! and a sequence starts with its length and ends on a whole word: as it grows, what follows it
-//! then seldom moves, and the store can share that part between states. A state that is too wide
-//! makes the checker begin again with wider ones.
+//! A state is its bytes, padded with zeros to the width of the search. The bytes are its values in
+//! order, with no names or types. An integer takes seven bits to a byte, and a sequence starts with
+//! its length and ends on a whole word: as it grows, what follows it then seldom moves, and the
+//! store can share that part between states. A state that is too wide makes the checker begin again
+//! with wider ones.
 //!
 //! serde may leave something out, as `#[serde(skip)]` does, and two states would then pass for one.
-//! Unpacking every successor to compare it would double the time of a search. So the check word is
-//! the sum of the values that `Hash` sees, less the sum of the bytes. If serde sees the same values
-//! it hardly varies, and costs no memory. If not, it keeps such states apart, and is found to be wrong
-//! when one of them is unpacked. The first successors, and a sample of the rest, are also compared in full.
+//! So every state is read back and compared. Nothing cheaper is exact: only `Eq` says which states
+//! are the same, and `Hash` may leave out what serde does.
 
-mod checksum;
 mod read;
 mod show;
 mod write;
 
 use std::fmt::{self, Debug, Display, Formatter};
-use std::hash::Hash;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -30,20 +26,16 @@ use crate::Value;
 ///
 /// serde must keep every field, and must not need to look ahead, as it does for `untagged`, `tag`,
 /// `flatten` and `skip_serializing_if`. Otherwise the verdict is `Incomplete`, and says why.
-pub trait SerdeState: Serialize + DeserializeOwned + Eq + Hash + Debug + 'static {}
+pub trait SerdeState: Serialize + DeserializeOwned + Eq + Debug + 'static {}
 
-impl<S: Serialize + DeserializeOwned + Eq + Hash + Debug + 'static> SerdeState for S {}
+impl<S: Serialize + DeserializeOwned + Eq + Debug + 'static> SerdeState for S {}
 
 impl<S: SerdeState> Encoding<S> {
     pub fn serialized() -> Self {
         Encoding {
-            words: |state| room_for(write::write(state, &mut []).map_or(0, |words| words + 1)),
+            words: |state| room_for(write::write(state, &mut []).unwrap_or(0)),
             pack,
             unpack,
-            verify: Some(|state, words| {
-                let unpacked: S = unpack(words)?;
-                if unpacked == *state { Ok(()) } else { Err(lost(&unpacked)) }
-            }),
             show: |state| match state.serialize(show::ToValue) {
                 Ok(Value::Record(fields)) => fields,
                 other => vec![("state".to_owned(), other.unwrap_or_else(|_| format!("{state:?}").into()))],
@@ -59,23 +51,22 @@ pub(crate) fn room_for(words: usize) -> usize {
 }
 
 fn pack<S: SerdeState>(state: &S, words: &mut [u64]) -> Result<(), Unstorable> {
-    let (check, bytes) = words.split_first_mut().expect("a state has a word");
-    let used = write::write(state, bytes)?;
-    *check = checksum::of(state, bytes.get(..used).ok_or(Unstorable::TooWide(used + 1))?);
-    Ok(())
+    let used = write::write(state, words)?;
+    if used > words.len() {
+        return Err(Unstorable::TooWide(used));
+    }
+    let unpacked: S = read::read(words)?;
+    if unpacked == *state { Ok(()) } else { Err(lost(&unpacked)) }
 }
 
 pub(crate) fn unpack<S: SerdeState>(words: &[u64]) -> Result<S, Unstorable> {
-    let (&check, bytes) = words.split_first().expect("a state has a word");
-    let (state, used) = read::read(bytes)?;
-    if checksum::of(&state, &bytes[..used]) == check { Ok(state) } else { Err(lost(&state)) }
+    Ok(read::read(words)?)
 }
 
 /// What to say of a state that was unpacked as another.
 #[cold]
 fn lost(unpacked: &dyn Debug) -> Unstorable {
-    let text =
-        format!("serde leaves out part of a state, as `#[serde(skip)]` does, and gave back {unpacked:?}");
+    let text = format!("serde loses part of a state, as `#[serde(skip)]` does, and gave back {unpacked:?}");
     Unstorable::Inexact(text.into())
 }
 

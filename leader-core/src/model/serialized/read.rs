@@ -7,15 +7,15 @@ use serde::de::{
 
 use super::Error;
 
-/// The value that was written to `words`, and the words that it takes.
-pub fn read<T: DeserializeOwned>(words: &[u64]) -> Result<(T, usize), Error> {
-    let mut reader = Reader { words, bytes: 0 };
-    Ok((T::deserialize(&mut reader)?, reader.bytes.div_ceil(8)))
+/// The value that was written to `words`.
+#[inline]
+pub fn read<T: DeserializeOwned>(words: &[u64]) -> Result<T, Error> {
+    T::deserialize(&mut Reader { rest: bytemuck::cast_slice(words) })
 }
 
 struct Reader<'a> {
-    words: &'a [u64],
-    bytes: usize,
+    /// The bytes that are still to come, which end with a whole word.
+    rest: &'a [u8],
 }
 
 /// The parts of a compound value that are still to come.
@@ -27,23 +27,25 @@ struct Parts<'r, 'a> {
 impl<'a> Reader<'a> {
     #[inline(always)]
     fn byte(&mut self) -> Result<u8, Error> {
-        let word = self.words.get(self.bytes / 8).ok_or_else(|| Error::new("it reads more than it wrote"))?;
-        let byte = (word >> (self.bytes % 8 * 8)) as u8;
-        self.bytes += 1;
-        Ok(byte)
+        self.rest.split_off_first().copied().ok_or_else(|| Error::new("it reads more than it wrote"))
     }
 
     #[inline(always)]
     fn unsigned(&mut self) -> Result<u64, Error> {
-        let (mut value, mut shift) = (0, 0);
-        loop {
-            let byte = self.byte()?;
-            value |= u64::from(byte & 0x7f).wrapping_shl(shift);
-            if byte < 0x80 {
-                return Ok(value);
-            }
-            shift += 7;
+        match self.byte()? {
+            first @ ..0x80 => Ok(first.into()),
+            first => self.long_unsigned(first),
         }
+    }
+
+    #[inline(never)]
+    fn long_unsigned(&mut self, mut byte: u8) -> Result<u64, Error> {
+        let (mut value, mut shift) = (u64::from(byte & 0x7f), 0);
+        while byte >= 0x80 {
+            (byte, shift) = (self.byte()?, shift + 7);
+            value |= u64::from(byte & 0x7f).wrapping_shl(shift);
+        }
+        Ok(value)
     }
 
     #[inline(always)]
@@ -60,7 +62,7 @@ impl<'a> Reader<'a> {
     fn sequence<T>(&mut self, visit: impl FnOnce(Parts<'_, 'a>) -> Result<T, Error>) -> Result<T, Error> {
         let count = self.unsigned()? as usize;
         let value = visit(Parts { reader: self, count });
-        self.bytes = self.bytes.next_multiple_of(8);
+        self.rest = &self.rest[self.rest.len() % 8..];
         value
     }
 

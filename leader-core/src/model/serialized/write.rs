@@ -10,24 +10,14 @@ use super::Error;
 /// Writes as much of a value as fits in `words`, which start as zeros, and gives the words that it takes.
 #[inline]
 pub fn write(value: &impl Serialize, words: &mut [u64]) -> Result<usize, Error> {
-    let mut writer = Writer { words, bytes: 0 };
+    let mut writer = Writer { room: bytemuck::cast_slice_mut(words), bytes: 0 };
     value.serialize(&mut writer)?;
     Ok(writer.bytes.div_ceil(8))
 }
 
-/// The bytes of an integer: seven bits in each, and the eighth says that more follow.
-#[inline(always)]
-pub fn each_byte(mut value: u64, mut visit: impl FnMut(u8)) {
-    while value >= 0x80 {
-        visit(value as u8 | 0x80);
-        value >>= 7;
-    }
-    visit(value as u8);
-}
-
 /// Numbers the integers 0, -1, 1, -2 and so on, so that a small one is short.
 #[inline(always)]
-pub fn zigzag(value: i64) -> u64 {
+fn zigzag(value: i64) -> u64 {
     (value << 1 ^ value >> 63) as u64
 }
 
@@ -39,22 +29,28 @@ pub fn is_hash_table<C>() -> bool {
 }
 
 struct Writer<'a> {
-    words: &'a mut [u64],
+    room: &'a mut [u8],
+    /// How many bytes the value takes so far, which may be more than there is room for.
     bytes: usize,
 }
 
 impl Writer<'_> {
     #[inline(always)]
     fn byte(&mut self, byte: u8) {
-        if let Some(word) = self.words.get_mut(self.bytes / 8) {
-            *word |= u64::from(byte) << (self.bytes % 8 * 8);
+        if let Some(place) = self.room.get_mut(self.bytes) {
+            *place = byte;
         }
         self.bytes += 1;
     }
 
+    /// Writes seven bits in each byte, and the eighth says that more follow.
     #[inline(always)]
-    fn integer(&mut self, value: u64) -> Result<(), Error> {
-        each_byte(value, |byte| self.byte(byte));
+    fn integer(&mut self, mut value: u64) -> Result<(), Error> {
+        while value >= 0x80 {
+            self.byte(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.byte(value as u8);
         Ok(())
     }
 
