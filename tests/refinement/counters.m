@@ -10,7 +10,7 @@ refines "holds"
   var n: Count; spare: boolean;
   ruleset first: Count do startstate n := first end end;
   rule n := n + 1 end;
-with n; spare := undefined end;
+with n; spare := undefined endwith;
 
 refines "start" var n: Count; startstate n := 1 end; rule n := n + 1 end; with n end;
 refines "guard" var n: Count; startstate n := 0 end; rule n < 2 ==> n := n + 1 end; with n end;

@@ -103,7 +103,10 @@ impl Parser<'_> {
         let named = self.text().get(3..).unwrap_or_default().to_ascii_lowercase();
         let is_routine = |word: &str| matches!(word, "function" | "procedure");
         let closes = |block: &str| named == block || (is_routine(&named) && is_routine(block));
-        let at_end = self.at(Token::End) || self.at_process_closer() || self.at_match_closer();
+        let at_end = self.at(Token::End)
+            || self.at_process_closer()
+            || self.at_match_closer()
+            || self.at_word("endwith");
         if !(at_end && (named.is_empty() || closes(keyword))) {
             let mistake = self.unexpected(&format!("`end` or `end{keyword}`"));
             let is_group = self.blocks.iter().chain([&keyword]).all(|block| GROUPS.contains(block));

@@ -75,10 +75,14 @@ impl Parser<'_> {
         program
     }
 
+    fn at_mappings_end(&self) -> bool {
+        self.at(Token::End) || self.at_word("endwith")
+    }
+
     fn mappings(&mut self) -> Outcome<Vec<Mapping>> {
         let mut mappings = Vec::new();
         self.skip_semicolons();
-        while !self.at(Token::End) && !self.at_landmark() {
+        while !self.at_mappings_end() && !self.at_landmark() {
             mappings.push(self.scoped(Self::mapping)?);
             self.skip_semicolons();
         }
@@ -98,7 +102,7 @@ impl Parser<'_> {
                 path.push(Part::Element(index));
             }
         }
-        let value = if path.is_empty() && (self.at(Token::Semicolon) || self.at(Token::End)) {
+        let value = if path.is_empty() && (self.at(Token::Semicolon) || self.at_mappings_end()) {
             Expr { span: name.span, kind: ExprKind::Name(name.clone()) }
         } else {
             self.expect(Token::Becomes)?;
