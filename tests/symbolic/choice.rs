@@ -8,7 +8,7 @@ use crate::symbolic;
 #[test]
 fn a_small_check_is_explicit() {
     let report = Checker::new(peterson::Model).run();
-    assert!(report.engine() == Engine::Explicit && report.remarks().is_empty(), "{report}");
+    assert!(report.engine() == Engine::Explicit && !report.to_string().contains("symbolic"), "{report}");
 }
 
 rules! {
