@@ -55,6 +55,20 @@ fn a_property_of_steps_sees_both_states_of_every_step_that_is_kept() {
     }
 }
 
+rules! {
+    mod passed_over;
+    var x: 0 .. 3;
+    function Assumed(): 0 .. 3; begin assume x != 1; return x end;
+    startstate x := 0 end;
+    rule x := (x + 1) % 4 end;
+    ruleset second: boolean do step "never two" second ? x != 2 : old(Assumed()) <= 3 end;
+}
+
+#[test]
+fn an_assumption_within_old_leaves_later_instances_the_new_state() {
+    assert_eq!(checked(passed_over::Model, "never two"), Some((FailureKind::Step, 2)));
+}
+
 #[test]
 fn a_false_step_shows_its_change_and_its_instance() {
     let report = Checker::new(steps::Model).only("false: terms never fall").run();

@@ -46,9 +46,12 @@ impl StepChecks {
             let (number, test) = (id.index() as u32, function("predicate", id.index()));
             let instances = plan.instances(&predicate.context);
             rule::test(plan, unit, &test, predicate, condition);
+            // An `assume` within `old` ends a test while it still looks back.
+            let look_ahead = unit.is_traced.then(|| quote!(s.look_back(false);));
             tests.push(quote!(if !cx.skips(#number) {
                 for instance in 0..#instances {
                     if let fault @ rt::FAULT.. = #test(cx, previous, s, instance) { return fault; }
+                    #look_ahead
                 }
             }));
             remembered.extend(variables_read(&plan.effects.of_predicate(plan.model, predicate)));

@@ -1,7 +1,6 @@
 //! The same graphs on a cluster, whose processes are threads here.
 
 use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
 use std::net::TcpListener;
 use std::thread::scope;
 use std::time::Duration;
@@ -47,15 +46,8 @@ fn every_process_agrees_with_the_naive_search_and_has_the_trace_of_one_alone() {
 
 #[test]
 fn a_loss_that_one_process_sees_leaves_all_incomplete() {
-    /// Neither serde nor `Hash` sees the flag, so only a comparison shows that it is lost.
     #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
     struct Lossy(u8, #[serde(skip)] bool);
-
-    impl Hash for Lossy {
-        fn hash<H: Hasher>(&self, hasher: &mut H) {
-            self.0.hash(hasher);
-        }
-    }
 
     let model = from_fn_with_serde(|m| {
         m.start(Lossy(0, false));
