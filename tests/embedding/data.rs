@@ -154,3 +154,22 @@ fn only_a_read_after_a_removal_is_warned_of() {
     let description: serde_json::Value = serde_json::from_str(&generated.description).unwrap();
     assert_eq!(description["late_reads"], json!([10, 12, 19, 22]));
 }
+
+rules! {
+    mod long_literal;
+    var x: 0 .. 1; s: sequence [100] of 0 .. 1;
+    startstate x := 0; s := [1 for i := 1 to 100] end;
+    rule x := 1 end;
+    invariant "differs" s != [
+        x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,
+        x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,
+        x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,
+        x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x,
+        x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
+    ];
+}
+
+#[test]
+fn a_property_may_have_a_literal_whose_code_is_split() {
+    assert_eq!(Checker::new(long_literal::Model).run().assert_fails("differs").trace.len(), 1);
+}

@@ -71,3 +71,23 @@ fn an_assume_in_a_loop_matters_only_if_it_can_hide_a_failure() {
     assert_eq!(agreed(abandoned::Model, Deadlock::Off).reduced(), ["P", "Q"]);
     assert!(reason(&agreed(abandoned_or_failed::Model, Deadlock::Off)).contains("a loop"));
 }
+
+model! { listed_in_a_guard, 2,
+    rule [up[p] for p: P] = [false, true] ==> x := 1; end;
+    invariant x = 0;
+}
+
+model! { listed_in_an_invariant, 2,
+    invariant [up[p] for p: P] != [true, false];
+}
+
+model! { listed_and_measured, 2,
+    rule [p for p: P where up[p]].len() = 2 ==> x := 1; end;
+}
+
+#[test]
+fn a_condition_that_lists_members_loses_it_if_their_order_shows() {
+    assert!(agreed(listed_in_a_guard::Model, Deadlock::Off).failure().is_some());
+    assert!(agreed(listed_in_an_invariant::Model, Deadlock::Off).failure().is_some());
+    assert_eq!(agreed(listed_and_measured::Model, Deadlock::Off).reduced(), ["P", "Q"]);
+}

@@ -14,7 +14,13 @@ use crate::span::Span;
 impl Emitter<'_> {
     pub fn block_value(&mut self, Block { body, value }: &Block) -> Operand {
         self.declare(&body.variables);
-        self.block(&body.statements);
+        // Long runs and watched loops pass a `return` on. These statements have none, but in a guard
+        // or a property there would be no block for it to name.
+        self.labelled(|this, exit| {
+            let outer = std::mem::replace(&mut this.exit, exit.clone());
+            this.block(&body.statements);
+            this.exit = outer;
+        });
         let value = self.operand(value);
         self.copied(value)
     }
