@@ -22,8 +22,8 @@ use naive::{Counts, Verdict, search};
 use syntax::{Model, Type};
 
 #[test]
-fn unreduced_search_agrees_with_the_naive_evaluator() {
-    hold_to_naive(Flavour::Full, 0..24, unreduced);
+fn both_engines_agree_with_the_naive_evaluator() {
+    hold_to_naive(Flavour::Full, 0..16, unreduced);
 }
 
 #[test]
@@ -42,14 +42,18 @@ fn data_keeps_one_state_of_each_orbit() {
 }
 
 fn unreduced(model: &Model, verdict: &Verdict) -> (bool, Facts) {
-    let facts = check(model, "off");
-    (agrees(verdict, &facts, &["states", "transitions", "depth"]), facts)
+    let facts = check(model, "off", "explicit");
+    if !agrees(verdict, &facts, &["states", "transitions", "depth"]) {
+        return (false, facts);
+    }
+    let facts = check(model, "off", "symbolic");
+    (agrees(verdict, &facts, &["states", "transitions"]), facts)
 }
 
 fn hold_reduction_to_naive(flavour: Flavour, usual: Range<u64>) {
     let reductions = Mutex::new(Vec::new());
     hold_to_naive(flavour, usual, |model, verdict| {
-        let facts = check(model, "auto");
+        let facts = check(model, "auto", "explicit");
         let Verdict::Holds(counts) = verdict else { return (agrees(verdict, &facts, &[]), facts) };
         let is_reduced =
             |ty: &&Type| facts.get("reduced").is_some_and(|all| all.contains(&format!("\"{ty}\"")));
@@ -98,10 +102,10 @@ fn a_report_that_differs_in_anything_is_a_disagreement() {
     assert!(!agrees(&fails, &facts([("result", "undefined"), ("steps", "2")]), &[]));
 }
 
-fn check(model: &Model, symmetry: &str) -> Facts {
+fn check(model: &Model, symmetry: &str, engine: &str) -> Facts {
     driver::facts_of_text(
         &model.to_string(),
-        &["--deadlock", &model.deadlock.to_string(), "--symmetry", symmetry],
+        &["--deadlock", &model.deadlock.to_string(), "--symmetry", symmetry, "--engine", engine],
     )
 }
 

@@ -1,5 +1,5 @@
 -- The environment cannot offer every option.
--- expect: rejected; mentions restrict the port
+-- expect: rejected; mentions an unrestricted `in`
 
 var line: port(option of boolean);
 process Reader(); in(line, var bit); end; -- mistake
