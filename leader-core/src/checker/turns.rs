@@ -54,7 +54,7 @@ pub(super) struct Turns<'scope, 'env> {
 enum Rival<'scope> {
     NotStarted,
     Waiting { thread: ScopedJoinHandle<'scope, Report>, turns: Sender<Turn>, yields: Receiver<()> },
-    Ended(Option<Report>),
+    Ended(Option<Box<Report>>),
 }
 
 impl<'scope, 'env> Turns<'scope, 'env> {
@@ -117,7 +117,7 @@ impl<'scope, 'env> Turns<'scope, 'env> {
         if let Rival::Waiting { turns, yields, .. } = &self.rival
             && (turns.send(turn).is_err() || yields.recv().is_err())
         {
-            self.rival = Rival::Ended(self.finish());
+            self.rival = Rival::Ended(self.finish().map(Box::new));
         }
         self.held = (self.held + self.budget.reserved()).saturating_sub(before);
     }
@@ -148,7 +148,7 @@ impl<'scope, 'env> Turns<'scope, 'env> {
     pub fn finish(&mut self) -> Option<Report> {
         match std::mem::replace(&mut self.rival, Rival::Ended(None)) {
             Rival::NotStarted => None,
-            Rival::Ended(report) => report,
+            Rival::Ended(report) => report.map(|report| *report),
             Rival::Waiting { thread, turns, .. } => {
                 drop(turns);
                 Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -16,7 +16,11 @@ use crate::{Limit, Value};
 /// The first use as a slice unpacks them all, at a few hundred bytes each. To go through a very long
 /// trace, use [`Trace::step`](super::Trace::step), which unpacks one.
 #[derive(Clone)]
-pub struct Entries {
+pub struct Entries(Box<Contents>);
+
+/// These are boxed to keep the errors that hold a trace small.
+#[derive(Clone)]
+struct Contents {
     description: Arc<Description>,
     /// Each state, with its step's rule and instance, its [`ending`], and then each of its notes
     /// as a position, a length and the words of its value.
@@ -37,12 +41,12 @@ fn ending(step: &Step) -> u64 {
 impl Entries {
     pub(super) fn new(description: &Arc<Description>) -> Entries {
         let (log, description) = (StateLog::new(description.words), description.clone());
-        Entries { description, log, shown: Vec::new(), unpacked: OnceLock::new() }
+        Entries(Box::new(Contents { description, log, shown: Vec::new(), unpacked: OnceLock::new() }))
     }
 
     /// The number of entries.
     pub fn len(&self) -> usize {
-        self.log.len()
+        self.0.log.len()
     }
 
     /// Whether there is no entry, not even a start state.
@@ -52,7 +56,8 @@ impl Entries {
 
     /// Makes room for `step` in the log, which `reservation` is to cover.
     pub(crate) fn make_room(&mut self, step: &Step, reservation: &mut Reservation) -> Result<(), Limit> {
-        self.log
+        self.0
+            .log
             .make_room(3 + step.notes.iter().map(|(_, words)| 2 + words.len()).sum::<usize>(), reservation)
     }
 
@@ -62,34 +67,34 @@ impl Entries {
         for (note, words) in &step.notes {
             numbers.extend([u64::from(*note), words.len() as u64].iter().chain(words));
         }
-        self.log.push(&step.state, &numbers);
-        self.shown.extend(step.shown);
-        if let Some(mut unpacked) = self.unpacked.take() {
+        self.0.log.push(&step.state, &numbers);
+        self.0.shown.extend(step.shown);
+        if let Some(mut unpacked) = self.0.unpacked.take() {
             unpacked.push(self.unpack(self.len() - 1));
-            self.unpacked = unpacked.into();
+            self.0.unpacked = unpacked.into();
         }
     }
 
     /// The packed state of an entry. A start that failed has no words.
     pub(crate) fn state(&self, index: usize) -> Vec<u64> {
-        let (state, numbers) = self.log.get(index);
+        let (state, numbers) = self.0.log.get(index);
         if numbers[2] == NO_STATE { Vec::new() } else { state }
     }
 
     pub(crate) fn shown(&self, index: usize) -> Option<&Value> {
-        self.shown.get(index)
+        self.0.shown.get(index)
     }
 
     #[track_caller]
     pub(super) fn unpack(&self, index: usize) -> Step {
-        let (state, numbers) = self.log.get(index);
+        let (state, numbers) = self.0.log.get(index);
         let (origin, failed) = (Origin::new(0, numbers[0] as u32, numbers[1] as u32), numbers[2] != 0);
         let mut rest = &numbers[3..];
         let notes = std::iter::from_fn(|| {
             let &[note, length] = rest.split_off(..2)? else { return None };
             Some((note as u32, rest.split_off(..length as usize)?))
         });
-        let description = &self.description;
+        let description = &self.0.description;
         let rules = if index == 0 { &description.starts } else { &description.rules };
         Step {
             origin,
@@ -105,7 +110,7 @@ impl Deref for Entries {
     type Target = [Step];
 
     fn deref(&self) -> &[Step] {
-        self.unpacked.get_or_init(|| (0..self.len()).map(|index| self.unpack(index)).collect())
+        self.0.unpacked.get_or_init(|| (0..self.len()).map(|index| self.unpack(index)).collect())
     }
 }
 

@@ -24,8 +24,9 @@ impl Witness {
 
     /// The run `stem cycle cycle …`, written in the fewest steps.
     pub fn lasso(start: Set, stem: Vec<(Set, Option<Origin>)>, cycle: Vec<(Set, Option<Origin>)>) -> Witness {
-        let is_alike =
-            |early: &(Set, _), late: &(Set, _)| early.0 == late.0 && (early.1 == None || early.1 == late.1);
+        let is_alike = |early: &(Set, Option<Origin>), late: &(Set, _)| {
+            early.0 == late.0 && (early.1.is_none() || early.1 == late.1)
+        };
         let (steps, loop_start) = shorten(&start, stem, cycle, |step| &step.0, is_alike);
         Witness { start, steps, loop_start: Some(loop_start) }
     }

@@ -157,7 +157,7 @@ impl FairRuns {
             }
             for ((to, postponed), guard) in guards {
                 let resting = structure.space().intersection(&guard, &self.resting)?;
-                arcs.extend((!resting.is_empty()).then(|| Arc {
+                arcs.extend((!resting.is_empty()).then_some(Arc {
                     from,
                     to,
                     guard: resting,
