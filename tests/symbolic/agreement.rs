@@ -166,3 +166,23 @@ rules! {
 fn on_a_condition_that_is_too_long_to_log_in_one_state() {
     agreed(seldom_laborious::Model).assert_fails("back");
 }
+
+rules! {
+    /// As a relation on all values, exchanging the halves is far too large in any order that suits the turn.
+    mod wheel;
+    var slot: array [0 .. 19] of 0 .. 4;
+    startstate for i: 0 .. 19 do slot[i] := i * i / 3 % 5; end; end;
+    rule "turn" var first: 0 .. 4; begin
+        first := slot[0];
+        for i: 0 .. 18 do slot[i] := slot[i + 1]; end;
+        slot[19] := first;
+    end;
+    rule "exchange" var kept: 0 .. 4; begin
+        for i: 0 .. 9 do kept := slot[i]; slot[i] := slot[i + 10]; slot[i + 10] := kept; end;
+    end;
+}
+
+#[test]
+fn on_a_rule_that_moves_many_values_at_once() {
+    assert_eq!(agreed(wheel::Model).states(), 20);
+}

@@ -36,7 +36,7 @@ impl Search<'_> {
             layers.push(std::mem::replace(&mut layer, space.difference(&next, &visited)?));
             (visited, expanded) = (space.union(&visited, &layer)?, visited);
         };
-        if self.walker.restarts > 0 && !self.system.is_complete() {
+        if self.learner.restarts() > 0 && !self.system.is_complete() {
             self.learn_all(&expanded, false)?;
         }
         let (steps, space) = (self.system.steps(&self.learner)?, &mut self.system.space);

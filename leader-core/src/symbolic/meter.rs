@@ -16,13 +16,22 @@ pub(crate) struct Meter<'a> {
     supervisor: &'a Supervisor<'a>,
     work: Cell<u64>,
     next_check: Cell<u64>,
+    /// Past this work, whatever is being done ends in [`Limit::Capacity`].
+    pub ceiling: Cell<u64>,
     /// The states known so far.
     pub states: RefCell<Count>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget, supervisor: &'a Supervisor<'a>) -> Meter<'a> {
-        Meter { budget, supervisor, work: Cell::new(0), next_check: Cell::new(0), states: RefCell::default() }
+        Meter {
+            budget,
+            supervisor,
+            work: Cell::new(0),
+            next_check: Cell::new(0),
+            ceiling: Cell::new(u64::MAX),
+            states: RefCell::default(),
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -40,6 +49,6 @@ impl<'a> Meter<'a> {
         self.budget.interrupted()?;
         (self.supervisor)(self)?;
         self.next_check.set(self.work.get() + CHECK_INTERVAL);
-        Ok(())
+        if self.work.get() > self.ceiling.get() { Err(Limit::Capacity) } else { Ok(()) }
     }
 }

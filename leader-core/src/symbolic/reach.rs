@@ -38,6 +38,15 @@ impl Lead {
     }
 }
 
+/// What one round passes on to the next.
+struct Pace {
+    has_direction: bool,
+    /// The work after which saturation pauses.
+    allowance: u64,
+    /// The size of the reached set when it was last sifted.
+    sifted: usize,
+}
+
 pub(super) struct Search<'a> {
     pub learner: Learner<'a>,
     pub walker: Walker,
@@ -75,13 +84,29 @@ impl<'a> Search<'a> {
 
     /// Reaches every state, unless it meets a failure first.
     pub fn complete(&mut self, starts: &[u64]) -> Result<Option<Lead>, Limit> {
-        let (meter, mut allowance, mut sifted) = (self.learner.meter, FIRST_SATURATION, 0);
-        self.choose_direction(starts)?;
+        let mut pace = Pace { has_direction: false, allowance: FIRST_SATURATION, sifted: 0 };
+        self.learner.may_relearn = true;
+        loop {
+            let result = self.take_rounds(starts, &mut pace);
+            let Some(program) = self.learner.untranslatable.take() else {
+                self.learner.may_relearn = false;
+                return result;
+            };
+            self.learner.unmerge(program);
+        }
+    }
+
+    fn take_rounds(&mut self, starts: &[u64], pace: &mut Pace) -> Result<Option<Lead>, Limit> {
+        let (meter, Pace { has_direction, allowance, sifted }) = (self.learner.meter, pace);
+        if !*has_direction {
+            self.choose_direction(starts)?;
+            *has_direction = true;
+        }
         loop {
             let steps = self.system.steps(&self.learner)?;
             let is_closed;
             (self.reached, is_closed) =
-                self.system.space.reach(&self.reached, steps, meter.work() + allowance)?;
+                self.system.space.reach(&self.reached, steps, meter.work() + *allowance)?;
             let count = Count(self.system.space.count(&self.reached)?);
             meter.states.replace_with(|known| count.max(known.clone()));
             if let Some(lead) = self.learn_all(&self.reached.clone(), true)? {
@@ -91,8 +116,8 @@ impl<'a> Search<'a> {
                 self.system.declare_complete();
                 return Ok(None);
             }
-            allowance *= if is_closed { 1 } else { 3 };
-            self.improve_order(starts, is_closed, &mut sifted)?;
+            *allowance *= if is_closed { 1 } else { 3 };
+            self.improve_order(starts, is_closed, sifted)?;
         }
     }
 
@@ -101,9 +126,9 @@ impl<'a> Search<'a> {
     pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<Lead>, Limit> {
         let until = explores.then(|| self.learner.meter.work() * 3 / 2);
         loop {
-            let restarts = self.walker.restarts;
+            let restarts = self.learner.restarts();
             let lead = self.learn_some(set, 0..self.learner.instances.len(), until)?;
-            if lead.is_some() || self.walker.restarts == restarts {
+            if lead.is_some() || self.learner.restarts() == restarts {
                 return Ok(lead);
             }
         }

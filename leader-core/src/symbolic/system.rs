@@ -93,8 +93,13 @@ impl<'a> TransitionSystem<'a> {
             return Ok(relation);
         }
         let relation = if programs.len() == 1 {
-            Translation { space: &mut self.space, learner, query, is_complete: self.is_complete }
-                .run(programs.start)?
+            let (program, is_complete) = (programs.start, self.is_complete);
+            let may_give_up = learner.may_unmerge(program);
+            Translation { space: &mut self.space, learner, query, is_complete, may_give_up }
+                .run(program)
+                .inspect_err(|&limit| {
+                    learner.untranslatable.set((may_give_up && limit == Limit::Capacity).then_some(program))
+                })?
         } else {
             let parts = programs.map(|program| self.unranked(learner, query, program..program + 1));
             let parts = parts.collect::<Result<Vec<_>, _>>()?;

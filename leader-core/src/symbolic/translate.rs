@@ -44,13 +44,27 @@ pub(super) struct Translation<'t, 'a> {
     /// Whether the result is for states whose runs are all known. It may then do anything on the
     /// others, so a test on which every known value agrees is left out.
     pub is_complete: bool,
+    /// Whether to give up, with [`Limit::Capacity`], once the work is far beyond the program's size.
+    pub may_give_up: bool,
 }
+
+/// The work that any translation may take, and what each node of the program adds to that.
+const FREE_WORK: u64 = 1 << 18;
+const WORK_PER_NODE: u64 = 1 << 9;
 
 /// What a stretch of code with no choice in it does to each leaf, in the order of the leaves.
 type Stretch = Vec<(Leaf, Label)>;
 
 impl Translation<'_, '_> {
     pub fn run(mut self, program: usize) -> Result<Relation, Limit> {
+        let meter = self.space.meter;
+        meter.ceiling.set(if self.may_give_up { meter.work() + FREE_WORK } else { u64::MAX });
+        let relation = self.translate(program);
+        meter.ceiling.set(u64::MAX);
+        relation
+    }
+
+    fn translate(&mut self, program: usize) -> Result<Relation, Limit> {
         let (programs, mut done) = (&self.learner.programs, HashMap::new());
         // A loop in the model makes a program as deep as it likes, so this does not recurse.
         let mut stack = vec![programs.roots[program]];
@@ -80,6 +94,7 @@ impl Translation<'_, '_> {
                     }
                 };
                 done.insert(node, relation);
+                self.space.meter.ceiling.update(|ceiling| ceiling.saturating_add(WORK_PER_NODE));
             }
         }
         Ok(self.result(programs.roots[program], &done).unwrap_or(Relation::NEVER))

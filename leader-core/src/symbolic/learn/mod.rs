@@ -11,6 +11,7 @@ pub(super) use branching::{Ending, Target};
 pub(super) use leaves::Piece;
 pub(super) use walk::Walker;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use hashbrown::HashSet;
@@ -51,6 +52,13 @@ pub(super) struct Learner<'a> {
     pub leaves: Leaves,
     /// The programs whose runs are too long to log. Each is taken to read and write the whole state.
     opaque: HashSet<usize>,
+    /// The programs whose merges are ignored. Merges can make a relation far larger than the runs that
+    /// were seen, as when a queue is shifted and its slots lie out of order.
+    unmerged: HashSet<usize>,
+    /// Whether the search can still go back to learn a program again.
+    pub may_relearn: bool,
+    /// The program whose translation gave up last.
+    pub untranslatable: Cell<Option<usize>>,
     /// Whether steps are told apart by the items that they choose.
     tells_items: bool,
     pub items: Interner<Items>,
@@ -104,6 +112,9 @@ impl<'a> Learner<'a> {
             predicates,
             leaves: Leaves::new(description.words),
             opaque: HashSet::new(),
+            unmerged: HashSet::new(),
+            may_relearn: false,
+            untranslatable: Cell::new(None),
             tells_items,
             items,
             steps: Interner::default(),
@@ -153,6 +164,22 @@ impl<'a> Learner<'a> {
         Ok((starts, outcome.fault))
     }
 
+    pub fn may_unmerge(&self, program: usize) -> bool {
+        self.may_relearn && !self.unmerged.contains(&program)
+    }
+
+    /// Drops all that is known of a program, which is then learned without merges.
+    pub fn unmerge(&mut self, program: usize) {
+        self.unmerged.insert(program);
+        self.programs.roots[program] = Target::Unknown;
+        self.instances[program].version += 1;
+    }
+
+    /// How often all that was known of a program has been dropped.
+    pub fn restarts(&self) -> usize {
+        self.opaque.len() + self.unmerged.len()
+    }
+
     /// Runs a program on a state, and adds the run to what is known of it.
     pub fn learn(&mut self, program: usize, state: &[u64]) -> Result<(), Limit> {
         let (origin, role, is_opaque) =
@@ -191,7 +218,11 @@ impl<'a> Learner<'a> {
                 end,
                 &mut self.leaves,
             ),
-            false => self.programs.record(program, log.events(), end, &mut self.leaves),
+            false => {
+                let merges = !self.unmerged.contains(&program);
+                let events = log.events().filter(|event| merges || matches!(event, Event::Access(_)));
+                self.programs.record(program, events, end, &mut self.leaves)
+            }
         }
     }
 

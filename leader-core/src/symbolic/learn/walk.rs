@@ -49,8 +49,6 @@ pub(in crate::symbolic) struct Walker {
     /// States of the walks, each as likely as any other to be here.
     pub sample: Buffer<u64>,
     visits: u64,
-    /// How often a run was too long to log, so that all that was known of its program was dropped.
-    pub restarts: usize,
 }
 
 impl Walker {
@@ -68,7 +66,6 @@ impl Walker {
             random: Rng::with_seed(0),
             sample: Buffer::default(),
             visits: 0,
-            restarts: 0,
         })
     }
 
@@ -127,8 +124,8 @@ impl Walker {
 
     /// Takes a step that is known to be enabled.
     pub fn take(&mut self, learner: &mut Learner, program: usize) -> Result<(), Limit> {
-        if self.restarts > 0 && !self.knows(learner, program)? {
-            self.learn(learner, program)?;
+        if learner.restarts() > 0 && !self.knows(learner, program)? {
+            learner.learn(program, &self.state)?;
         }
         let before = self.undo.len();
         self.steps.push((program as u32, before), learner.meter.budget)?;
@@ -193,15 +190,9 @@ impl Walker {
             }
             self.evaluations[program] = self.evaluate(learner, program)?;
             if self.evaluations[program].is_none() {
-                self.learn(learner, program)?;
+                learner.learn(program, &self.state)?;
             }
         }
-    }
-
-    fn learn(&mut self, learner: &mut Learner, program: usize) -> Result<(), Limit> {
-        learner.learn(program, &self.state)?;
-        self.restarts = learner.opaque.len();
-        Ok(())
     }
 
     /// What a program would do here, if that is known.
