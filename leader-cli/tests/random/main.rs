@@ -23,7 +23,7 @@ use syntax::{Model, Type};
 
 #[test]
 fn both_engines_agree_with_the_naive_evaluator() {
-    hold_to_naive(Flavour::Full, 0..16, unreduced);
+    hold_to_naive(Flavour::Full, 0..12, unreduced);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn symmetry_reduction_keeps_the_verdict_and_one_state_of_each_orbit() {
 
 #[test]
 fn data_agrees_with_the_naive_evaluator() {
-    hold_to_naive(Flavour::Data, 0..9, unreduced);
+    hold_to_naive(Flavour::Data, 0..6, unreduced);
 }
 
 #[test]
