@@ -109,7 +109,7 @@ rules! {
 fn members_of_sets_and_ends_of_sequences_are_shown_by_value() {
     let text = Checker::new(mail::Model).run().to_string();
     let changes = ["post -= Ping", "post += Reply {id: 2}", "queue -= (front) 1", "queue += (back) 3"];
-    assert!(text.contains(&changes.join("\n        ")), "{text}");
+    assert!(text.contains(&changes.join("\n      ")), "{text}");
     assert_eq!(
         explanation(mail::Model),
         ["for letter = Reply {id: 2}", "for the index of n = 1: queue[1] = 3"]

@@ -24,14 +24,14 @@ rules! {
 #[test]
 fn a_trace_shows_what_each_step_changed() {
     let report = Checker::new(post::Model).run();
-    let expected = r#"   0. start "morning"
-        weights = [Cheap: -1]
-        bag = {Dear}
-   1. rule "sort" (c = Clerk_1, i = Dear)
-        | sorted Dear
-        desk = {holder: Clerk_1, open: true}
-        bag -= Dear
-   2. rule "weigh" fails
+    let expected = r#" 0. start "morning"
+      weights = [Cheap: -1]
+      bag = {Dear}
+ 1. rule "sort" (c = Clerk_1, i = Dear)
+      | sorted Dear
+      desk = {holder: Clerk_1, open: true}
+      bag -= Dear
+ 2. rule "weigh" fails
 "#;
     let failure = report.assert_fails("range");
     assert_eq!(failure.trace.to_string(), expected);
@@ -131,26 +131,26 @@ rules! {
 
 #[test]
 fn values_are_folded_and_a_collection_shows_what_came_and_went() {
-    let expected = r#"   0. start
-        shelves = [
-          1..30: {load: 0, open: false}, 31: {load: 31, open: false}, 32: {load: 32, open: false},
-          33: {load: 33, open: false}, 34: {load: 34, open: false}, 35: {load: 35, open: false},
-          36: {load: 36, open: false}, 37: {load: 37, open: false}, 38: {load: 38, open: false},
-          39: {load: 39, open: false}, 40: {load: 40, open: false}
-        ]
-        lamps = [1..6: false]
-        van = {}
-        day = 0
-   1. rule "load"
-        shelves[2..4]: load = 1, open = true
-        shelves[9].open = true
-        lamps: [2..4] = true, [6] = undefined
-        van += 2 × {weight: 4}
-        day = 1
-   2. rule "swap" (p = {weight: 4})
-        van -= p
-        van += {weight: 5}
-        day = 2
+    let expected = r#" 0. start
+      shelves = [
+        1..30: {load: 0, open: false}, 31: {load: 31, open: false}, 32: {load: 32, open: false},
+        33: {load: 33, open: false}, 34: {load: 34, open: false}, 35: {load: 35, open: false},
+        36: {load: 36, open: false}, 37: {load: 37, open: false}, 38: {load: 38, open: false},
+        39: {load: 39, open: false}, 40: {load: 40, open: false}
+      ]
+      lamps = [1..6: false]
+      van = {}
+      day = 0
+ 1. rule "load"
+      shelves[2..4]: load = 1, open = true
+      shelves[9].open = true
+      lamps: [2..4] = true, [6] = undefined
+      van += 2 × {weight: 4}
+      day = 1
+ 2. rule "swap" (p = {weight: 4})
+      van -= p
+      van += {weight: 5}
+      day = 2
 "#;
     assert_eq!(Checker::new(depot::Model).run().assert_fails("deadlock").trace.to_string(), expected);
 }

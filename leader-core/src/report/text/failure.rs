@@ -9,7 +9,7 @@ use crate::description::FailureKind;
 use crate::report::counted;
 use crate::{Failure, Trace, Value};
 
-const CHANGE_INDENT: usize = 8;
+const CHANGE_INDENT: usize = 6;
 const MOST_CASES: usize = 5;
 
 impl Display for Trace {
@@ -18,7 +18,7 @@ impl Display for Trace {
         for index in 0..self.steps.len() {
             let (step, state) = (self.step(index), self.state(index));
             let fails = if step.failed { styled(f, RED, " fails") } else { String::new() };
-            let heading = wrapped(&format!("{:>4}.", index), &self.heading(index, &step), CHANGE_INDENT + 4);
+            let heading = wrapped(&format!("{index:>2}."), &self.heading(index, &step), CHANGE_INDENT + 4);
             let heading: Vec<String> = heading.iter().map(|line| styled(f, BOLD, Plain(line))).collect();
             writeln!(f, "{}{fails}", heading.join("\n"))?;
             step.output.lines().try_for_each(|line| writeln!(f, "{:CHANGE_INDENT$}| {}", "", Plain(line)))?;
@@ -36,7 +36,7 @@ impl Display for Trace {
             (before, abstract_before) = (Some(state), abstract_after);
             if self.loop_start == Some(index) {
                 let what = if index == self.len() { "this state repeats" } else { "the steps below repeat" };
-                writeln!(f, "      {}", styled(f, MAGENTA, format!("{what} for ever")))?;
+                writeln!(f, "    {}", styled(f, MAGENTA, format!("{what} for ever")))?;
             }
         }
         Ok(())
