@@ -17,6 +17,7 @@ mod declarations;
 mod diagnostic;
 mod driver;
 mod include;
+mod independence;
 pub mod ir;
 pub mod layout;
 mod lexer;

@@ -48,6 +48,8 @@ pub(crate) struct Runner<'a> {
     successors: Vec<u64>,
     origins: Vec<Origin>,
     final_slots: Vec<usize>,
+    /// The lanes in which each instance may sleep, in the runs to come.
+    pub asleep: Vec<Lanes>,
     /// Each rule's firings, over all runs.
     pub firings: Vec<u64>,
     /// The truth slots of the latest run.
@@ -85,6 +87,7 @@ impl<'a> Runner<'a> {
                 .iter()
                 .filter_map(|predicate| final_slot(predicate.role))
                 .collect(),
+            asleep: Vec::new(),
             firings: vec![0; description.rules.len()],
             truths: vec![0; description.truth_slots],
             notes: Vec::new(),
@@ -176,6 +179,7 @@ impl<'a> Runner<'a> {
             watched: if tasks.has(Tasks::START | Tasks::NOTES) { 0 } else { self.watched },
             stop,
             skipped: &self.skipped,
+            asleep: &self.asleep,
             states,
             scratch: &mut self.scratch,
             successors: &mut self.successors,

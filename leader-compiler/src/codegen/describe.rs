@@ -5,10 +5,11 @@ use leader_interface::description::{
     Liveness, Ltl, Obstacle, Parameter, Predicate, Role, Rule, Scalarset, Shape, Type,
 };
 pub use leader_interface::description::{Content, FailureKind as Kind, Note, Purpose};
-use leader_interface::kernel::SCRATCH_PER_WORD;
+use leader_interface::kernel::{SCRATCH_PER_MEMO, SCRATCH_PER_WORD};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::unit::{Plan, Unit};
+use crate::independence::sleep_sets;
 use crate::ir::{self, Binder, Id, Position, PredicateId, TypeId, TypeKind};
 use crate::source::File;
 use crate::span::Span;
@@ -59,7 +60,7 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
             .map(|(file, &lines_before)| Include { path: file.path.clone(), lines_before })
             .collect(),
         words,
-        scratch_words: SCRATCH_PER_WORD * words,
+        scratch_words: SCRATCH_PER_WORD * words + SCRATCH_PER_MEMO * unit.memos.len(),
         stack_bytes: unit.stack_bytes,
         types: model.types.0.iter().map(|(id, ty)| describe_type(plan, id, ty)).collect(),
         forms: model.types.0.values().map(|ty| ty.form.clone()).collect(),
@@ -68,6 +69,7 @@ pub fn describe(plan: &Plan, unit: &Unit, kernel: &TokenStream, files: &[File]) 
             .collect(),
         starts: model.starts.iter().map(|start| describe_rule(lines, plan, start)).collect(),
         rules: model.rules.iter().map(|rule| describe_rule(lines, plan, rule)).collect(),
+        sleep_sets: sleep_sets(model, &plan.effects),
         predicates: model
             .predicates
             .iter()

@@ -43,7 +43,7 @@ use crate::limits;
 use crate::source::Source;
 use crate::span::Span;
 
-/// The loop iterations and calls that one firing may make. Short fixed loops and short calls are
+/// The loop iterations and calls that one guard, or one body, may make. Short fixed loops and short calls are
 /// not counted, and going over a large value counts as several.
 pub const FUEL: u32 = 10_000_000;
 

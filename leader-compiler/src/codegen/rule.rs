@@ -10,7 +10,7 @@ use super::integer::Condition;
 use super::location::{Memory, Owner};
 use super::unit::{Plan, Unit};
 use super::{FUEL, RECURSION_DEPTH};
-use crate::ir::{Binder, Effects, Expr, Position, Predicate, Role, Rule, Storage, VariableId};
+use crate::ir::{Binder, Effects, Expr, ExprKind, Position, Predicate, Role, Rule, Storage, VariableId};
 use crate::span::Span;
 
 /// The source that checking one variable after a guard counts as.
@@ -25,7 +25,7 @@ impl Emitter<'_> {
         guard: Option<&Expr>,
         written: &[VariableId],
         span: Span,
-        notes_items: bool,
+        is_step: bool,
     ) -> Condition {
         let mut before = Vec::from_iter(written.iter().map(|&variable| self.state_variable(variable)));
         if self.unit.is_traced {
@@ -39,10 +39,17 @@ impl Emitter<'_> {
         let mut items = Vec::new();
         self.enter(context, |this, position, cell| {
             this.when(this.is_empty(&cell), |this| this.leave(quote!(rt::DISABLED)));
-            items.extend(notes_items.then_some((position, cell)));
+            items.extend(is_step.then_some((position, cell)));
         });
         self.note_items(items);
-        let holds = guard.map_or(Condition::Known(true), |guard| self.condition(guard));
+        let is_sliced = is_step && !self.unit.is_traced && !self.unit.is_abstract;
+        let holds = match guard {
+            Some(guard) if is_sliced && is_costly(guard) => {
+                let (code, holds) = self.capture(|this| this.condition(guard));
+                Condition::Code(self.bind_code(quote!(cx.is_known_enabled() || { #code #holds })))
+            }
+            _ => guard.map_or(Condition::Known(true), |guard| self.condition(guard)),
+        };
         if written.is_empty() || !self.unit.repeat(|| CHECK_BYTES * written.len(), span) {
             return holds;
         }
@@ -76,6 +83,19 @@ impl Emitter<'_> {
     }
 }
 
+/// Whether a guard is worth passing over where its bit-sliced form has found it true.
+fn is_costly(guard: &Expr) -> bool {
+    use ExprKind::{Call, Exists, Forall, MultisetCount};
+    let mut unseen = vec![guard];
+    while let Some(expression) = unseen.pop() {
+        if matches!(expression.kind, Call(_) | Forall(..) | Exists(..) | MultisetCount(_)) {
+            return true;
+        }
+        unseen.extend(expression.operands());
+    }
+    false
+}
+
 pub fn written(effects: &Effects) -> Vec<VariableId> {
     let variable = |storage: &Storage| if let Storage::Variable(id) = *storage { Some(id) } else { None };
     effects.writes.iter().filter_map(variable).collect()
@@ -95,6 +115,8 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     let enabled =
         emitter.begin_instance(&rule.context, rule.guard.as_ref(), &written(&in_guard), rule.span, true);
     emitter.when(enabled.not(), |this| this.leave(quote!(rt::DISABLED)));
+    // The body's fuel must not depend on whether the guard ran.
+    emitter.refuel(&in_guard);
     let next = (!emitter.unit.is_traced).then(|| quote!(next: &mut State,));
     match next {
         Some(_) => emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);)),

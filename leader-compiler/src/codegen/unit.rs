@@ -173,6 +173,8 @@ pub struct Unit {
     /// The bit-sliced guards, and the functions that they call.
     pub sliced: Vec<TokenStream>,
     pub sliced_functions: HashMap<RoutineId, Vec<SlicedFunction>>,
+    /// The functions whose results are remembered for a batch.
+    pub memos: HashMap<RoutineId, Memo>,
     pub sites: IndexSet<Site>,
     /// The sites that mean a dependence on the order of some scalarsets.
     pub order_dependences: BTreeMap<usize, Scalarsets>,
@@ -202,6 +204,14 @@ pub struct SlicedFunction {
     pub name: Ident,
     pub passing: Vec<Passing>,
     /// The most expressions that a call evaluates.
+    pub work: u128,
+}
+
+/// The bit-sliced call of a function whose results are remembered.
+#[derive(Clone)]
+pub struct Memo {
+    pub call: TokenStream,
+    /// The most expressions that it evaluates.
     pub work: u128,
 }
 

@@ -82,6 +82,11 @@ impl RoutineEffects {
         &self.effects[routine.index()]
     }
 
+    /// Whether a routine does nothing but give a result, or fail.
+    pub fn is_pure(&self, routine: RoutineId) -> bool {
+        self.pure[routine.index()]
+    }
+
     /// The effects of a rule or a start state, guard included.
     pub fn of_rule(&self, model: &Model, rule: &Rule) -> Effects {
         Walk::over(model, self, None, &self.rule_code(model, rule))

@@ -105,7 +105,7 @@ fn store(search: &mut Search<Session>, blocks: &[StateBlock]) -> Result<(), Limi
             while !worker.writer.is_blocked()
                 && let Some(states) = next()
             {
-                assert!(worker.writer.add(store, states, None), "a writer that is not blocked has room");
+                assert!(worker.writer.add(store, states), "a writer that is not blocked has room");
             }
             worker.writer.flush(store);
         });

@@ -6,24 +6,21 @@ use std::sync::Arc;
 use super::SingleProcess;
 use super::path::Levels;
 use crate::budget::Budget;
-use crate::containers::{Buffer, folded_multiply};
+use crate::containers::Buffer;
 use crate::context::Context;
 use crate::description::Description;
-use crate::kernel::{LANES, Lanes, Origin, Tasks};
+use crate::kernel::{Lanes, Origin, Tasks};
 use crate::runner::{IMPURE, RawNote, Runner};
 use crate::store::{Finder, Index, Lineage, StateBatch, Store};
-use crate::symmetry::{Asymmetry, Canonicalizer, Reduction};
+use crate::symmetry::Asymmetry;
 use crate::{Limit, Trace, Value};
-
-/// Constants with no pattern in their bits, from which a [`Sampler`] makes its draws.
-const MIXERS: (u64, u64) = (0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15);
 
 /// Every reachable state, numbered from 0 level by level. The order within a level varies with
 /// the threads. No edges are stored: a [`Expander`] makes them again.
 pub(crate) struct Explored<'a> {
     pub description: &'a Arc<Description>,
     pub context: &'a Context<'a>,
-    index: Index,
+    pub(super) index: Index,
     levels: Levels,
 }
 
@@ -61,15 +58,6 @@ impl<'a> Explored<'a> {
         let (parents, finder, targets, edges) = Default::default();
         let (runner, budget) = (self.context.runner(), self.context.budget);
         Expander { index: &self.index, budget, runner, parents, finder, targets, edges }
-    }
-
-    pub fn sampler(&self) -> Sampler<'_> {
-        let &Context { system, reduction, budget, .. } = self.context;
-        let (runner, canonicalizer) =
-            (Runner::new(system, None).stopped_by(budget.stop()), reduction.map(Reduction::canonicalizer));
-        let (parents, finder, targets) = Default::default();
-        let drawn = vec![0; runner.lanes() * self.context.words()];
-        Sampler { index: &self.index, budget, runner, canonicalizer, parents, finder, drawn, targets }
     }
 
     pub fn state(&self, id: u32) -> Vec<u64> {
@@ -177,69 +165,5 @@ impl Expander<'_> {
         room.and(self.budget.interrupted())?;
         assert!(outcome.fault.is_none(), "{IMPURE}");
         Ok(Expansion { edges: &self.edges, truths: &self.runner.truths, notes: &self.runner.notes })
-    }
-}
-
-/// One thread's means to take one step from each stored state. Only that step's successor is
-/// reduced and looked up, which is most of what a step costs.
-pub(crate) struct Sampler<'a> {
-    index: &'a Index,
-    budget: &'a Budget,
-    runner: Runner<'a>,
-    canonicalizer: Option<Canonicalizer<'a>>,
-    parents: StateBatch,
-    finder: Finder,
-    /// A successor for each lane.
-    drawn: Vec<u64>,
-    targets: Vec<u32>,
-}
-
-impl Sampler<'_> {
-    /// For each state from `first` on, gives a successor drawn at random, or the state itself if it
-    /// leads to no other.
-    pub fn step_from(&mut self, mut first: usize, successors: &mut [u32]) -> Result<(), Limit> {
-        for batch in successors.chunks_mut(self.runner.lanes()) {
-            self.index.store.read(first..first + batch.len(), &mut self.parents);
-            let drawn = &mut self.drawn[..self.parents.states().len()];
-            let (words, mut best) = (drawn.len() / batch.len(), [0; LANES]);
-            let mut origins = [Origin::default(); LANES];
-            let outcome = self.runner.try_run(Tasks::FIRE, self.parents.states(), &mut |states, from| {
-                let mut winners = [usize::MAX; LANES];
-                for (position, origin) in from.iter().enumerate() {
-                    let ticket = folded_multiply(origin.0 ^ MIXERS.0, first as u64 ^ MIXERS.1) | 1;
-                    if ticket > best[origin.lane()] {
-                        (best[origin.lane()], winners[origin.lane()]) = (ticket, position);
-                    }
-                }
-                for (lane, &position) in winners.iter().enumerate().filter(|(_, it)| **it != usize::MAX) {
-                    origins[lane] = from[position];
-                    drawn[lane * words..][..words].copy_from_slice(&states[position * words..][..words]);
-                }
-            })?;
-            self.budget.interrupted()?;
-            assert!(outcome.fault.is_none(), "{IMPURE}");
-
-            let mut count = 0;
-            for (lane, successor) in batch.iter_mut().enumerate() {
-                *successor = (first + lane) as u32;
-                if best[lane] != 0 {
-                    drawn.copy_within(lane * words..(lane + 1) * words, count * words);
-                    origins[count] = origins[lane];
-                    count += 1;
-                }
-            }
-            if count > 0 {
-                let (states, origins) = (&mut drawn[..count * words], &origins[..count]);
-                self.canonicalizer.iter_mut().for_each(|canonicalizer| canonicalizer.canonicalize(states));
-                let lineage = Lineage { parents: &self.parents, origins };
-                self.index.find(states, lineage, &mut self.finder, &mut self.targets).expect(IMPURE);
-                origins
-                    .iter()
-                    .zip(self.targets.drain(..))
-                    .for_each(|(origin, target)| batch[origin.lane()] = target);
-            }
-            first += batch.len();
-        }
-        Ok(())
     }
 }

@@ -15,6 +15,7 @@ mod level;
 mod path;
 mod peers;
 mod search;
+mod sleep;
 mod temporal;
 mod worker;
 

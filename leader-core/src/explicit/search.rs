@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::path::Levels;
-use super::temporal::AcyclicProof;
+use super::sleep::SleepSets;
+use super::temporal::{AcyclicProof, needs_links};
 use super::worker::{Finding, Rank, Worker};
 use super::{Level, Peers, Share, WORDS_PER_THREAD};
 use crate::budget::Reservation;
@@ -52,6 +53,12 @@ impl<'a, T: Peers> Search<'a, T> {
         let mut store = Store::new(&context.system.description, context.budget)?;
         if proof.is_some() {
             store.watch_layering();
+        }
+        if SleepSets::new(context).is_some() {
+            store.keep_labels();
+        }
+        if T::HOLDS_EVERY_STATE && needs_links(&context.system.description) {
+            store.keep_links();
         }
         Ok(Search {
             before_level,

@@ -6,13 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
+use super::sleep::SleepSets;
 use super::temporal::{AcyclicProof, Endings};
 use super::{Level, Router};
-use crate::Limit;
+use crate::containers::ones;
 use crate::context::Context;
 use crate::kernel::{Fault, Lanes, Tasks};
 use crate::runner::{Problem, Runner};
 use crate::store::{Lineage, StateBatch, Store, Writer};
+use crate::{Deadlock, Limit};
 
 /// How many batches a worker expands between two reports of progress.
 const PROGRESS_BATCHES: u32 = 64;
@@ -56,6 +58,7 @@ pub(crate) struct Worker<'a, R> {
     pub router: R,
     pub writer: Writer,
     parents: StateBatch,
+    sleep_sets: Option<SleepSets<'a>>,
     /// What is left of the piece of the queue that it took.
     pub piece: Range<usize>,
     /// For each truth slot, nonzero if it has held anywhere.
@@ -84,6 +87,7 @@ impl<'a, R: Router> Worker<'a, R> {
             router,
             writer: Writer::default(),
             parents: StateBatch::default(),
+            sleep_sets: SleepSets::new(context),
             piece: 0..0,
             proof,
             finding: None,
@@ -99,7 +103,7 @@ impl<'a, R: Router> Worker<'a, R> {
         let mut adapted = Ok(());
         let outcome = self.runner.try_run(Tasks::START, &[], &mut |states, origins| {
             let (states, _) = self.router.keep_own(states, origins);
-            while adapted.is_ok() && !states.is_empty() && !self.writer.add(store, states, None) {
+            while adapted.is_ok() && !states.is_empty() && !self.writer.add(store, states) {
                 self.writer.flush(store);
                 adapted = store.adapt(&mut self.writer, self.context.pool);
             }
@@ -146,11 +150,17 @@ impl<'a, R: Router> Worker<'a, R> {
     /// than can wait for the store to adapt.
     fn expand(&mut self, batch: Range<usize>, store: &Store, level: &Level) -> bool {
         let count = batch.len();
-        store.read(batch, &mut self.parents);
-        self.writer.retire(store, &self.parents);
+        store.read(batch.clone(), &mut self.parents);
+        self.writer.begin_batch(store, &self.parents);
+        if let Some(sleep_sets) = &self.sleep_sets {
+            sleep_sets.find_asleep(&store.labels(batch.clone()), &mut self.runner.asleep);
+        }
+        let policy = self.context.settings.deadlock;
         // A self-loop is a cycle, so the watch for layering must see it.
-        let tasks =
-            Tasks::INSPECT | Tasks::FIRE | if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
+        let self_loops = if store.is_layered() { Tasks::SELF_LOOPS } else { Tasks(0) };
+        let needs_step = policy == Deadlock::Stuttering || store.is_layered() || store.has_links();
+        let one_awake = if needs_step { Tasks::ONE_AWAKE } else { Tasks(0) };
+        let tasks = Tasks::INSPECT | Tasks::FIRE | self_loops | one_awake;
         let (parents, storing) = (&self.parents, !level.failed.load(Relaxed));
         let proof = self.proof.take().filter(|_| store.is_layered());
         let mut endings = Endings::new(count);
@@ -160,15 +170,21 @@ impl<'a, R: Router> Worker<'a, R> {
                 proof.see_steps(origins, &mut endings);
             }
             if storing && let (states @ [_, ..], origins) = self.router.keep_own(states, origins) {
-                all_kept = all_kept && self.writer.add(store, states, Some(Lineage { parents, origins }));
+                let labels = self.sleep_sets.as_mut().map_or(&[][..], |sets| sets.label(origins));
+                let lineage = Some(Lineage { parents, origins });
+                all_kept = all_kept && self.writer.add_successors(store, states, lineage, labels);
             }
         });
         let Ok(outcome) = outcome else { return false };
+        self.writer.end_batch(store, batch.start, &self.parents);
         self.note_truths();
         self.proof = proof.filter(|proof| proof.holds_at(endings, &self.runner.truths));
         let suspects = match outcome.fault {
             Some(_) => Lanes::MAX,
-            None => self.runner.deadlocked(self.context.settings.deadlock, &outcome, count),
+            None => match self.runner.deadlocked(policy, &outcome, count) {
+                lanes @ 1.. if self.sleep_sets.is_some() => lanes & !self.moving_when_awake(lanes),
+                lanes => lanes,
+            },
         };
         if suspects != 0 {
             level.failed.store(true, Relaxed);
@@ -178,6 +194,15 @@ impl<'a, R: Router> Worker<'a, R> {
             return false;
         }
         true
+    }
+
+    /// Those of some parents that have a step to another state, if no step sleeps.
+    fn moving_when_awake(&mut self, lanes: Lanes) -> Lanes {
+        let (examiner, words) = (self.examiner.get_or_insert_with(|| self.context.runner()), self.context.words());
+        let states = Vec::from_iter(ones(lanes).flat_map(|lane| &self.parents.states()[lane * words..][..words]).copied());
+        // After an interruption, the level is given up.
+        let moved = examiner.try_run(Tasks::FIRE, &states, &mut |_, _| {}).map_or(Lanes::MAX, |it| it.moved);
+        ones(lanes).enumerate().fold(0, |moving, (at, lane)| moving | (moved >> at & 1) << lane)
     }
 
     /// Prepares to expand the latest batch again: uncounts its firings, which a second run gives, and

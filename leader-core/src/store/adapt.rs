@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::codec::Gather;
-use super::log::Log;
 use super::table::{Geometry, Insertions, Table};
 use super::writer::{OVERSHOOT, Writer};
 use super::{KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
@@ -72,7 +71,7 @@ impl Store {
     }
 
     fn reserve(&mut self, limit: usize, geometry: Geometry) -> Result<(), Limit> {
-        self.reservation.resize(geometry.bytes() + Log::bytes(self.log_room(limit), self.codec.gather.bits()))
+        self.reservation.resize(geometry.bytes() + self.log.bytes(self.log_room(limit), self.codec.gather.bits()))
     }
 
     fn fit_log(&mut self) -> Result<(), Limit> {
@@ -142,14 +141,15 @@ impl Store {
         // One batch is inserted while the homes of the other are on their way.
         let [mut earlier, mut later] = <[Insertions; 2]>::default();
         while let (Ok(()), Some(positions)) = (self.budget.interrupted(), queue.take()) {
-            self.log.read(positions.clone(), &mut keys);
             if let Some(compact) = compact {
+                self.log.read_with_links(positions.clone(), &mut keys);
                 for keys in keys.chunks_mut(batch_size(compact.width(), MAX_ADD)) {
                     self.codec.gather.decode(keys, &mut rows);
                     compact.encode(&rows, keys).expect("both have the same live bits");
                 }
-                self.log.write(positions.start, &keys);
+                self.log.write_with_links(positions.clone(), &keys);
             }
+            self.log.read(positions.clone(), &mut keys);
             let (old, next) =
                 keys.split_at(self.layering.level.end.saturating_sub(positions.start).min(keys.len()));
             for (keys, tag) in [(old, self.layering.old_tag()), (next, self.layering.tag())] {

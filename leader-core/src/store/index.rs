@@ -8,6 +8,9 @@ use crate::Limit;
 use crate::containers::{Pages, prefetch};
 use crate::pool::{Queue, ThreadPool};
 
+/// How many links are looked up at once.
+const LOOK_UPS: usize = 128;
+
 /// A store that takes no more states, with a table of positions in place of its table of keys.
 pub struct Index {
     pub store: Store,
@@ -24,10 +27,8 @@ impl Index {
     pub fn new(mut store: Store, pool: ThreadPool) -> Result<Index, Limit> {
         let len = u32::try_from(store.len()).map_err(|_| Limit::Capacity)?;
         let slots = store.len() + store.len() / 2 + 1;
-        store.drop_table()?;
-        store
-            .reservation
-            .resize(4 * slots as u64 + super::Log::bytes(store.len(), store.codec.gather.bits()))?;
+        store.close()?;
+        store.reservation.resize(4 * slots as u64 + store.log.bytes(store.len(), store.codec.gather.bits()))?;
         let position_mask = u32::MAX >> len.max(1).leading_zeros();
         let index = Index { store, slots: Pages::new(slots)?, position_mask };
         let queue = Queue::new(0..len as usize, MAX_ADD / 4);
@@ -73,8 +74,30 @@ impl Index {
         found: &mut Vec<u32>,
     ) -> Option<()> {
         self.store.codec.encode(states, Some(lineage), &mut finder.0).ok()?;
-        finder.0.keys.iter().for_each(|&key| prefetch(&self.slots, self.locate(key).0));
+        self.prefetch(&finder.0.keys);
         finder.0.keys.iter().try_for_each(|&key| self.position(key).map(|position| found.push(position)))
+    }
+
+    /// For each state from `first` on, gives the position of one that it leads to, or else its own.
+    pub fn follow_links(&self, first: usize, targets: &mut [u32]) {
+        let mut keys = Vec::new();
+        for (first, targets) in (first..).step_by(LOOK_UPS).zip(targets.chunks_mut(LOOK_UPS)) {
+            self.store.log.read_with_links(first..first + targets.len(), &mut keys);
+            let links = &keys[keys.len() - targets.len()..];
+            self.prefetch(links);
+            for (target, &link) in targets.iter_mut().zip(links) {
+                *target = self.position(link).expect("a link is a stored state");
+            }
+        }
+    }
+
+    /// Starts to fetch the first slot of each key, and then the key that this slot points to.
+    fn prefetch(&self, keys: &[Key]) {
+        keys.iter().for_each(|&key| prefetch(&self.slots, self.locate(key).0));
+        for &key in keys {
+            let entry = self.slots[self.locate(key).0].load(Relaxed);
+            self.store.log.prefetch((entry & self.position_mask).saturating_sub(1) as usize);
+        }
     }
 
     #[inline]

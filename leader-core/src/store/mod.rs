@@ -9,6 +9,7 @@
 //! no harm, so a batch that was only partly stored is simply kept whole.
 
 mod adapt;
+mod arrivals;
 mod backlog;
 mod codec;
 mod index;
@@ -21,6 +22,7 @@ mod table;
 mod tests;
 mod writer;
 
+pub(crate) use arrivals::Label;
 pub(crate) use codec::{Lineage, StateBatch};
 pub(crate) use index::{Finder, Index};
 pub(crate) use writer::Writer;
@@ -30,6 +32,8 @@ use std::ops::Range;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
 use crate::description::Description;
+use crate::kernel::LANES;
+use arrivals::Arrivals;
 use codec::{Codec, Plan, Planner};
 use layering::Layering;
 use log::Log;
@@ -51,6 +55,7 @@ pub(crate) struct Store {
     table: Table,
     log: Log,
     layering: Layering,
+    arrivals: Option<Arrivals>,
     /// The size of the level before the one being expanded.
     level_before: usize,
     /// The number of states at which the table and the log must grow.
@@ -72,6 +77,7 @@ impl Store {
             table: Table::empty()?,
             log: Log::default(),
             layering: Layering::default(),
+            arrivals: None,
             level_before: 0,
             limit: 0,
             writers: 1,
@@ -79,6 +85,25 @@ impl Store {
             budget: budget.clone(),
             reservation: budget.nothing(),
         })
+    }
+
+    /// Keeps one successor of each state, for [`Index::follow_links`]. It must come before the first state.
+    pub fn keep_links(&mut self) {
+        self.log.keep_links();
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.log.has_links()
+    }
+
+    /// Keeps the labels that writers give to new states, until those have been expanded.
+    pub fn keep_labels(&mut self) {
+        self.arrivals = Some(Arrivals::default());
+    }
+
+    /// The labels of up to a batch of states in the level being expanded.
+    pub fn labels(&self, positions: Range<usize>) -> [Label; LANES] {
+        self.arrivals.as_ref().map_or([0; LANES], |arrivals| arrivals.read(positions))
     }
 
     /// The number of states that writers have flushed.
@@ -95,6 +120,7 @@ impl Store {
     /// Says that the states added from now on are the successors of `level`.
     pub fn begin_level(&mut self, level: Range<usize>) -> Result<(), Limit> {
         self.level_before = self.layering.level.len();
+        self.arrivals.iter_mut().for_each(|arrivals| arrivals.begin(&level, &self.budget));
         self.layering.begin(level);
         self.codec.settle(&self.budget)
     }
@@ -102,7 +128,8 @@ impl Store {
     /// Gives back the memory of the table. From then on, states can only be read.
     pub fn close(&mut self) -> Result<(), Limit> {
         self.drop_table()?;
-        self.reservation.resize(Log::bytes(self.len(), self.codec.gather.bits()))
+        self.arrivals = None;
+        self.reservation.resize(self.log.bytes(self.len(), self.codec.gather.bits()))
     }
 
     /// Like `read`, for scattered positions.

@@ -61,7 +61,7 @@ impl Store {
 
     fn recode(&mut self, mut plan: Plan, sample: &Sample, pool: ThreadPool) -> Result<(), Limit> {
         self.drop_table()?;
-        self.reservation.resize(2 * Log::bytes(self.len(), KEY_BITS))?;
+        self.reservation.resize(2 * self.log.bytes(self.len(), KEY_BITS))?;
         loop {
             if let Some(recoded) = self.try_recode(plan.clone(), pool)? {
                 (self.codec, self.log) = recoded;
@@ -72,11 +72,16 @@ impl Store {
         }
     }
 
+    fn read_with_links(&self, positions: Range<usize>, batch: &mut StateBatch) {
+        self.log.read_with_links(positions, &mut batch.keys);
+        self.codec.decode(batch);
+    }
+
     /// The codec and the log for `plan`, unless its keys would be too long. Threads encode the
     /// stored states until one meets a misfit, as they do in the search.
     fn try_recode(&self, plan: Plan, pool: ThreadPool) -> Result<Option<(Codec, Log)>, Limit> {
         let (mut codec, mut log) =
-            (Codec::new(self.codec.words, plan, &self.budget)?, Log::with_len(self.len()));
+            (Codec::new(self.codec.words, plan, &self.budget)?, self.log.blank());
         let queue = Queue::new(0..self.len(), batch_size(codec.words, MAX_ADD / 4));
         let mut recoders = Vec::new();
         while queue.position() < self.len() {
@@ -88,21 +93,21 @@ impl Store {
                 while let Some(positions) =
                     { lock().is_empty() && self.budget.interrupted().is_ok() }.then(|| queue.take()).flatten()
                 {
-                    self.read(positions.clone(), batch);
+                    self.read_with_links(positions.clone(), batch);
                     match codec.encode(batch.states(), None, encoder) {
-                        Ok(()) => log.write(positions.start, &encoder.keys),
+                        Ok(()) => log.write_with_links(positions, &encoder.keys),
                         Err(_) => lock().push(positions),
                     }
                 }
             });
             let Recoder { batch, encoder } = &mut recoders[0];
             for positions in lock().drain(..) {
-                self.read(positions.clone(), batch);
+                self.read_with_links(positions.clone(), batch);
                 if codec.admit(batch.states(), encoder)?.is_err() {
                     return Ok(None);
                 }
                 log.make_room(self.len(), codec.gather.bits())?;
-                log.write(positions.start, &encoder.keys);
+                log.write_with_links(positions, &encoder.keys);
             }
             self.budget.interrupted()?;
             codec.settle(&self.budget)?;

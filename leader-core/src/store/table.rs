@@ -48,7 +48,7 @@ struct Probe {
 pub struct Insertions {
     /// Keys whose homes are being fetched.
     probes: Vec<Probe>,
-    /// One bit for each probe: whether a look at its home did not find it.
+    /// One bit for each of the latest probes: whether it is new, or until that is settled, whether it may be.
     unsettled: Vec<u64>,
     /// Keys that were not there before.
     pub new: Vec<Key>,
@@ -56,6 +56,13 @@ pub struct Insertions {
     pub crowded: Vec<Key>,
     /// Whether a key was there with another tag.
     pub met_other_tag: bool,
+}
+
+impl Insertions {
+    /// The positions of the new keys among those that were inserted last.
+    pub fn latest_new(&self) -> impl Iterator<Item = usize> {
+        (0..).step_by(64).zip(&self.unsettled).flat_map(|(first, &new)| ones(new).map(move |at| first + at))
+    }
 }
 
 /// The size of a table, and the keys that it can tell apart.
@@ -125,13 +132,17 @@ pub(super) fn insert<S: Slot>(slots: &[S], out: &mut Insertions) {
         }
         out.unsettled.push(unsettled);
     }
-    for (probes, &unsettled) in out.probes.chunks(u64::BITS as usize).zip(&out.unsettled) {
-        for probe in ones(unsettled).map(|at| &probes[at]) {
+    for (probes, unsettled) in out.probes.chunks(u64::BITS as usize).zip(&mut out.unsettled) {
+        for (at, probe) in ones(*unsettled).map(|at| (at, &probes[at])) {
             match claim(&slots[probe.next..probe.home + WINDOW], probe.entry) {
-                Some(0) => out.new.push(probe.key),
+                Some(0) => {
+                    out.new.push(probe.key);
+                    continue;
+                }
                 Some(held) => out.met_other_tag |= held != probe.entry,
                 None => out.crowded.push(probe.key),
             }
+            *unsettled ^= 1 << at;
         }
     }
     out.probes.clear();

@@ -15,15 +15,15 @@ fn found_layered(steps: impl Fn(u64) -> Vec<u64>) -> bool {
     );
     let (mut writer, mut batch, mut level) = (Writer::default(), StateBatch::default(), 0..0);
     store.watch_layering();
-    assert!(writer.add(&store, &[0], None));
+    assert!(writer.add(&store, &[0]));
     store.adapt(&mut writer, pool).unwrap();
     while level.end < store.len() {
         level = level.end..store.len();
         store.begin_level(level.clone()).unwrap();
         for position in level.clone() {
             store.read(position..position + 1, &mut batch);
-            writer.retire(&store, &batch);
-            steps(batch.states()[0]).into_iter().for_each(|next| assert!(writer.add(&store, &[next], None)));
+            writer.begin_batch(&store, &batch);
+            steps(batch.states()[0]).into_iter().for_each(|next| assert!(writer.add(&store, &[next])));
             writer.flush(&store);
             store.adapt(&mut writer, pool).unwrap();
         }

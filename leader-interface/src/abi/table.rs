@@ -15,7 +15,7 @@ use std::sync::atomic::AtomicBool;
 use crate::kernel::{Fault, Job, Kernel, Lanes, Origin, Outcome, Scalarsets, Sink, Tasks};
 
 /// The name under which a model exports its [`Table`]. Its number is this interface's version.
-pub const SYMBOL: &str = "LEADER_KERNEL_V2";
+pub const SYMBOL: &str = "LEADER_KERNEL_V3";
 
 /// A model's entry point.
 #[derive(Clone, Copy)]
@@ -45,6 +45,7 @@ impl Kernel for Table {
             watched: job.watched,
             stop: job.stop,
             skipped: Slice::shared(job.skipped),
+            asleep: Slice::shared(job.asleep),
             states: Slice::shared(job.states),
             scratch: Slice::exclusive(job.scratch),
             successors: Slice::exclusive(job.successors),
@@ -102,6 +103,7 @@ struct RawJob {
     watched: Scalarsets,
     stop: *const AtomicBool,
     skipped: Slice<bool>,
+    asleep: Slice<Lanes>,
     states: Slice<u64>,
     scratch: Slice<u64>,
     successors: Slice<u64>,
@@ -133,6 +135,7 @@ unsafe extern "C" fn run<K: Kernel>(kernel: *const c_void, mut job: RawJob) -> R
             watched: job.watched,
             stop: &*job.stop,
             skipped: job.skipped.read(),
+            asleep: job.asleep.read(),
             states: job.states.read(),
             scratch: job.scratch.write(),
             successors: job.successors.write(),

@@ -47,6 +47,7 @@ fn run(kernel: &dyn Kernel, tasks: Tasks, sink: &mut Listener) -> (Outcome, [[u6
         watched: 12,
         stop,
         skipped: &[],
+        asleep: &[],
         states: &[13, 14],
         scratch,
         successors,

@@ -49,6 +49,10 @@ pub struct Description {
     pub starts: Vec<Rule>,
     /// Rules.
     pub rules: Vec<Rule>,
+    /// For each instance of each rule in turn, those that may sleep after it, 64 to a word. Each is
+    /// independent of it, comes later in one fixed order, and fires wherever its guard holds. A model
+    /// may have no sleep sets at all.
+    pub sleep_sets: Vec<Vec<u64>>,
     /// Conditions on one state.
     pub predicates: Vec<Predicate>,
     /// The number of truth slots that the predicates fill.

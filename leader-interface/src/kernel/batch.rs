@@ -42,6 +42,10 @@ pub struct BatchRunner<'a, const WORDS: usize> {
     firings: &'a mut [u64],
     /// The lanes that no rule of a higher priority has taken.
     live: Lanes,
+    /// Where the instances that are still to come may sleep.
+    asleep: &'a [Lanes],
+    /// The lanes that need no further step for [`Tasks::ONE_AWAKE`].
+    woken: Lanes,
     outcome: Outcome,
 }
 
@@ -53,13 +57,13 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
     /// Takes on a job. For start states, `job.states` is the one state in which all is undefined.
     #[inline]
     pub fn new(job: Job<'a>) -> Self {
-        let Job { tasks, watched, stop, skipped, states: words, scratch, successors, origins, firings, truths, sink } =
+        let Job { tasks, watched, stop, skipped, asleep, states: words, scratch, successors, origins, firings, truths, sink } =
             job;
         let states = words.as_chunks().0;
         BatchRunner {
             context: StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), skipped, truths, sink),
             states,
-            planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, scratch)),
+            planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, watched, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
             origins,
             pending: 0,
@@ -68,6 +72,8 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
             keep_self_loops: tasks.has(Tasks::SELF_LOOPS) || tasks.has(Tasks::START),
             firings: if tasks.has(Tasks::START) { &mut [] } else { firings },
             live: Lanes::MAX.unbounded_shr((LANES - states.len()) as u32),
+            asleep,
+            woken: if tasks.has(Tasks::ONE_AWAKE) { 0 } else { Lanes::MAX },
             outcome: Outcome { enabled: 0, moved: 0, fault: None },
         }
     }
@@ -128,7 +134,15 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
         while instance < instances && self.live != 0 && !self.stop.load(Relaxed) {
             let mut lanes = self.live;
             if let Some(planes) = &mut self.planes {
-                lanes &= !sliced(planes, lanes, instance).no;
+                let SlicedBool { yes, no } = sliced(planes, lanes, instance);
+                (lanes, self.context.known_enabled) = (lanes & !no, yes);
+                if let [asleep, later @ ..] = self.asleep {
+                    self.woken |= if Self::COMPARES_LATE { enabled } else { moved };
+                    let sleeping = lanes & yes & asleep & self.woken;
+                    (self.asleep, lanes) = (later, lanes & !sleeping);
+                    self.outcome.enabled |= sleeping;
+                    fired += sleeping.count_ones() as u64;
+                }
             }
             while lanes != 0 && !stop.load(Relaxed) {
                 let lane = lanes.trailing_zeros() as usize;
@@ -158,6 +172,7 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
             instance += 1;
         }
         self.pending = pending;
+        self.woken |= if Self::COMPARES_LATE { enabled } else { moved };
         self.outcome.enabled |= enabled;
         self.outcome.moved |= moved;
         if let Some(firings) = self.firings.get_mut(rule as usize) {

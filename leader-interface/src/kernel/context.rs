@@ -32,6 +32,8 @@ pub struct StepContext<'a> {
     pub watched: Scalarsets,
     /// Counts the statements that at most one iteration of a watched loop may run.
     pub conflicting: u32,
+    /// The lanes in which a bit-sliced guard has found the current instance enabled.
+    pub(super) known_enabled: Lanes,
     /// The status of the first code that was found to depend on an order.
     pub(super) order_dependence: Option<Status>,
     pub(super) order: OrderCheck,
@@ -53,15 +55,21 @@ impl<'a> StepContext<'a> {
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (abandoned, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
+        let (known_enabled, abandoned, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
         let puts = (origin, 0);
-        StepContext { abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, skipped, truths, sink }
+        StepContext { known_enabled, abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, skipped, truths, sink }
     }
 
     /// Whether the predicate at this position is left out of the check.
     #[inline]
     pub fn skips(&self, predicate: u32) -> bool {
         self.skipped.get(predicate as usize) == Some(&true)
+    }
+
+    /// Whether the guard of the current step is known to hold, with no fault or other effect.
+    #[inline(always)]
+    pub fn is_known_enabled(&self) -> bool {
+        self.known_enabled >> self.origin.lane() & 1 == 1
     }
 
     /// Runs code that is no part of the step, and so neither sends its notes nor abandons it.

@@ -11,6 +11,9 @@ pub const FEWEST_TO_SLICE: usize = 8;
 /// The words of scratch space that generated code needs for each word of a state.
 pub const SCRATCH_PER_WORD: usize = LANES + 1;
 
+/// The words of scratch space that it needs for each function whose results it remembers.
+pub const SCRATCH_PER_MEMO: usize = 3;
+
 /// A set of lanes, one bit each.
 pub type Lanes = u64;
 
@@ -64,6 +67,8 @@ impl Tasks {
     /// With `FIRE`, on one state: try every instance whatever its priority, pass over faults, and send
     /// the note [`REFUSED`] for each whose guard is false or whose chosen slot is empty.
     pub const REFUSALS: Tasks = Tasks(64);
+    /// With `FIRE`: an instance sleeps only in a state from which another has been fired already.
+    pub const ONE_AWAKE: Tasks = Tasks(128);
 
     /// Whether `task` is among these.
     #[inline(always)]
@@ -93,6 +98,9 @@ pub struct Job<'a> {
     /// For each of the description's predicates, whether `INSPECT` is to pass over it. Those past the
     /// end are inspected.
     pub skipped: &'a [bool],
+    /// For each instance of each rule in turn, the lanes in which it may sleep. It is then counted as
+    /// fired, but gives no successor and is not known to move. Those past the end never sleep.
+    pub asleep: &'a [Lanes],
     /// Up to [`LANES`] states, one after another.
     pub states: &'a [u64],
     /// Room for the description's `scratch_words`, if there are at least [`FEWEST_TO_SLICE`] states.
@@ -124,20 +132,9 @@ impl<'a> Job<'a> {
     where
         'a: 's,
     {
-        let Job {
-            tasks,
-            watched,
-            stop,
-            skipped,
-            states: _,
-            scratch,
-            successors,
-            origins,
-            firings,
-            truths,
-            sink,
-        } = self;
-        Job { tasks, watched, stop, skipped, states, scratch, successors, origins, firings, truths, sink }
+        let Job { tasks, watched, stop, skipped, asleep, scratch, successors, origins, firings, truths, sink, .. } =
+            self;
+        Job { tasks, watched, stop, skipped, asleep, states, scratch, successors, origins, firings, truths, sink }
     }
 }
 

@@ -1,4 +1,11 @@
-use super::{LANES, Lanes, SCRATCH_PER_WORD, Sliced};
+use super::{
+    DONE, LANES, Lanes, Origin, REFUTED, SCRATCH_PER_MEMO, Scalarsets, Sink, Sliced, SlicedBool, SlicedGuard,
+    StepContext, Test,
+};
+
+/// The fuel that a remembered function has in one state, and how deep it may call itself.
+pub const MEMO_FUEL: u32 = 1 << 14;
+const MEMO_DEPTH: u32 = 64;
 
 /// A batch turned on its side: for each bit of the state, the lanes in which it is set. A word of
 /// the state is turned when it is first asked for.
@@ -7,15 +14,50 @@ pub struct Planes<'a> {
     planes: &'a mut [[Lanes; 64]],
     /// Non-zero for each word that has been turned.
     turned: &'a mut [u64],
+    /// For each remembered function, the lanes in which it has been tried, is true and is false.
+    memos: &'a mut [[Lanes; SCRATCH_PER_MEMO]],
+    watched: Scalarsets,
 }
 
 impl<'a> Planes<'a> {
-    /// Needs [`SCRATCH_PER_WORD`] words of scratch space for each word of a state.
+    /// Needs the scratch space that the model's description asks for.
     #[inline]
-    pub fn new(states: &'a [u64], words: usize, scratch: &'a mut [u64]) -> Self {
-        let (planes, turned) = scratch[..words * SCRATCH_PER_WORD].split_at_mut(words * 64);
-        turned.fill(0);
-        Planes { states, planes: planes.as_chunks_mut().0, turned }
+    pub fn new(states: &'a [u64], words: usize, watched: Scalarsets, scratch: &'a mut [u64]) -> Self {
+        let (planes, rest) = scratch.split_at_mut(words * 64);
+        rest.fill(0);
+        let (turned, memos) = rest.split_at_mut(words);
+        Planes { states, planes: planes.as_chunks_mut().0, turned, memos: memos.as_chunks_mut().0, watched }
+    }
+
+    /// The result of a pure function with no parameters, which is worked out once for each state: by
+    /// `sliced` if it can, and else by `test`.
+    #[inline(never)]
+    pub fn remembered<const WORDS: usize>(
+        &mut self,
+        memo: usize,
+        live: Lanes,
+        sliced: SlicedGuard,
+        test: Test<WORDS>,
+    ) -> SlicedBool {
+        let [tried, mut yes, mut no] = self.memos[memo];
+        let untried = live & !tried;
+        if untried != 0 {
+            let found = sliced(self, untried, 0);
+            (yes, no) = (yes | found.yes & untried, no | found.no & untried);
+            let (mut lanes, mut sink) = (untried & !(yes | no), Nowhere);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let mut context = StepContext::new(false, self.watched, Origin(0), &[], &mut [], &mut sink);
+                (context.fuel, context.depth) = (MEMO_FUEL, MEMO_DEPTH);
+                let status = test(&mut context, &self.states.as_chunks().0[lane], 0);
+                let is_plain = context.fuel > 0 && context.order_dependence.is_none();
+                yes |= ((is_plain && status == DONE) as Lanes) << lane;
+                no |= ((is_plain && status == REFUTED) as Lanes) << lane;
+            }
+            self.memos[memo] = [tried | untried, yes, no];
+        }
+        SlicedBool { yes: yes & live, no: no & live }
     }
 
     /// The value at one position of every state.
@@ -49,14 +91,31 @@ impl<'a> Planes<'a> {
             }
             return;
         }
-        let other = &mut [0; 64];
-        exchange::<32>(matrix, other);
-        exchange::<16>(other, matrix);
-        exchange::<8>(matrix, other);
-        exchange::<4>(other, matrix);
-        exchange::<2>(matrix, other);
-        exchange::<1>(other, matrix);
+        transpose(matrix);
     }
+}
+
+/// The sink of code that is run for its result alone. A call of an `EXTERN` function leaves that unknown.
+struct Nowhere;
+
+impl Sink for Nowhere {
+    fn successors(&mut self, _: &mut [u64], _: &[Origin]) {}
+
+    fn call(&mut self, _: u32, _: &[&[u64]], _: &mut [u64]) -> Result<(), u32> {
+        Err(0)
+    }
+}
+
+/// Exchanges the rows and the columns of a matrix of bits.
+#[inline]
+pub fn transpose(matrix: &mut [u64; 64]) {
+    let other = &mut [0; 64];
+    exchange::<32>(matrix, other);
+    exchange::<16>(other, matrix);
+    exchange::<8>(matrix, other);
+    exchange::<4>(other, matrix);
+    exchange::<2>(matrix, other);
+    exchange::<1>(other, matrix);
 }
 
 /// One round of transposing a bit matrix: it exchanges the top bit of the row's number with the

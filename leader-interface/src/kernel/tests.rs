@@ -24,7 +24,7 @@ fn sliced_fields_compare_and_group_as_their_lanes_do() {
         let (word, shift) = (count % 3, count % 61);
         let values: Vec<i64> = states.chunks(3).map(|state| (state[word] >> shift & 15) as i64).collect();
         let live = lanes_where(&values, |_| true);
-        let field = Planes::new(&states, 3, &mut scratch).field::<4>(word, shift);
+        let field = Planes::new(&states, 3, 0, &mut scratch).field::<4>(word, shift);
         for number in -17..35 {
             assert_eq!(field.equal(number) & live, lanes_where(&values, |value| value == number));
             assert_eq!(field.below(number) & live, lanes_where(&values, |value| value < number));

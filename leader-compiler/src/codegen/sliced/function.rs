@@ -41,7 +41,7 @@ impl Slicer<'_> {
     }
 
     /// Each argument as a place in the state or as a shared value, if the function is simple enough.
-    fn arguments(&mut self, call: &Call) -> Option<Vec<Location>> {
+    pub(super) fn arguments(&mut self, call: &Call) -> Option<Vec<Location>> {
         let plan = self.out.plan;
         let routine = &plan.model.routines[call.routine];
         let is_simple = routine.body.variables.is_empty() && !plan.effects.of_routine(call.routine).recursive;
@@ -65,7 +65,7 @@ impl Slicer<'_> {
     }
 
     /// A function's bit-sliced form, which is written when it is first called in this way.
-    fn function(&mut self, id: RoutineId, passing: Vec<Passing>) -> Option<SlicedFunction> {
+    pub(super) fn function(&mut self, id: RoutineId, passing: Vec<Passing>) -> Option<SlicedFunction> {
         let written = self.out.unit.sliced_functions.entry(id).or_default();
         let found = written.iter().find(|function| function.passing == passing);
         if found.is_some() || written.len() == MOST_VARIANTS {

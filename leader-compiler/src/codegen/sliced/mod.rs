@@ -10,6 +10,7 @@
 
 mod function;
 mod leaf;
+mod memo;
 mod split;
 
 use proc_macro2::{Ident, TokenStream};
@@ -107,6 +108,7 @@ impl<'a> Slicer<'a> {
             ExprKind::Or(operands) => self.until(true, operands),
             ExprKind::Forall(quantifier, body) => self.quantified(false, quantifier, body),
             ExprKind::Exists(quantifier, body) => self.quantified(true, quantifier, body),
+            ExprKind::Call(call) if self.can_remember(call) => self.remembered(call, condition),
             ExprKind::Call(call) => self.attempt(|this| this.call(call).unwrap_or_else(unknown)),
             ExprKind::Conditional(test, first, second) => {
                 let [test, first, second] = [test, first, second].map(|part| self.test(part));

@@ -12,6 +12,7 @@ mod structure;
 mod witness;
 
 pub(super) use acyclic::{AcyclicProof, Endings};
+pub(super) use reachability::needs_links;
 
 use std::sync::Arc;
 

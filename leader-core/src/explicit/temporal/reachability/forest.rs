@@ -13,7 +13,7 @@ use crate::kernel::LANES;
 const PIECE: usize = 32 * LANES;
 
 pub(super) struct Forest {
-    /// One node of each cycle. A state that leads to no other is a cycle by itself.
+    /// One node of each cycle. A state with no link to another is a cycle by itself.
     pub roots: Buffer<Node>,
     /// For each node, the position in `roots` of one that it can reach.
     pub root_of: Buffer<u32>,
@@ -54,8 +54,10 @@ fn successors(explored: &Explored) -> Result<Buffer<Node>, Limit> {
     let pieces = Mutex::new(successors.chunks_mut(PIECE).enumerate());
     let take = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
     let outcomes = explored.parallel(|_| {
-        let mut sampler = explored.sampler();
-        std::iter::from_fn(take).try_for_each(|(number, piece)| sampler.step_from(number * PIECE, piece))
+        std::iter::from_fn(take).try_for_each(|(number, piece)| {
+            explored.index.follow_links(number * PIECE, piece);
+            explored.context.budget.interrupted()
+        })
     });
     outcomes.into_iter().collect::<Result<(), Limit>>()?;
     Ok(successors)

@@ -1,6 +1,6 @@
 //! Whether each goal can be reached from every state that asks for it, with no graph.
 //!
-//! One step is kept for each state. Following those steps, every state comes to a cycle, and each
+//! The search keeps one step for each state. Following those steps, every state comes to a cycle, and each
 //! cycle has a root. A state can reach whatever its root can. There are usually few roots, and a
 //! short search from them shows that they reach every goal: then so does every state. Only where a
 //! root cannot do the states that come to it need a search of their own.
@@ -29,6 +29,11 @@ struct Goal {
     /// The truth slot of the states that ask for it; `None` if all do.
     from: Option<usize>,
     to: usize,
+}
+
+/// Whether the search must keep one step for each state.
+pub(crate) fn needs_links(description: &Description) -> bool {
+    description.liveness.iter().any(|property| matches!(property.claim, Claim::CanGetTo { .. }))
 }
 
 /// The failing instance with the fewest steps, and the first of those, given which truth slots held
