@@ -24,6 +24,8 @@ const DECLARATIONS: &str = "
     var x, y: I; r: R; s: S; a: array [I] of I; g: array [I] of array [I] of I; m: multiset [2] of R;
     procedure Set(var v: I); begin v := 0; end;
     procedure SetAt(i: I); begin a[i] := 0; end;
+    procedure DropAt(i: I); begin undefine a[i]; end;
+    procedure Drop(i: I); begin DropAt(i); end;
     procedure Maybe(var v: I); begin if y = 0 then return; end; v := 0; end;
     procedure Down(n: I); begin if n > 0 then Down(n - 1); else undefine x; end; end;
     function Half(): R; var t: R; begin t.p := 0; return t; end;
@@ -63,6 +65,8 @@ fn a_start_state_must_define_a_leaf_on_every_path() {
         ("a", "for i := 2 to 0 by -1 do undefine a[i]; a[i] := 0 end", ""),
         ("a", "for i := 1 to 2 do a[i] := 0 end", "a"),
         ("a", "for i: I do undefine a[0]; a[i] := 0 end", "a"),
+        ("a", "for i: I do Drop(0); a[i] := 0 end", "a"),
+        ("a", "for i: I do Drop(i); a[i] := 0 end", ""),
         ("a", "for i: I do a[i] := 0; if y = 0 then return end end", "a"),
         ("a", "a[0] := 0; a[1] := 0; SetAt(2)", ""),
         ("a", "a[0] := 0; a[1] := 0; a[y] := 0", "a"),
@@ -84,6 +88,7 @@ fn undefined_values_spread_through_rules() {
         ("rule MultisetAdd(Half(), m) end", "q"),
         ("rule s := Nobody() end", "s"),
         ("rule Down(2) end", "x"),
+        ("procedure Again(); begin y := 0; if x = 0 then Again() end end; rule Again(); x := y end", "xy"),
         ("rule if x = 0 & Wipe() then end end", "y"),
         ("choose i: m do alias it: m[i] do rule x := it.p; MultisetRemove(i, m) end end end", ""),
         ("choose i: m do alias it: m[i] do rule MultisetRemove(i, m); x := it.p end end end", "x"),

@@ -1,11 +1,12 @@
 //! Calls. A routine is followed once for each [`Entry`] that it is called with.
 
 use std::collections::{BTreeSet, HashMap};
+use std::mem::{replace, take};
+use std::rc::Rc;
 
-use indexmap::IndexSet;
-
-use super::facts::{Facts, Memory, Path};
+use super::facts::{Facts, Memory};
 use super::flow::Flow;
+use super::undone::Undone;
 use super::values::{Binding, Leaves, Spot};
 use crate::ir::access::{Base, Invocation, Term};
 use crate::ir::*;
@@ -31,8 +32,14 @@ pub struct Entry {
 #[derive(Clone)]
 pub struct Exit {
     facts: Facts,
-    undone: IndexSet<Path>,
+    undone: Rc<Vec<Undone>>,
     result: Leaves,
+}
+
+/// What a call that is not followed may do to the state.
+pub struct WorstCase {
+    emptied: BTreeSet<Memory>,
+    undone: Rc<Vec<Undone>>,
 }
 
 impl Flow<'_> {
@@ -91,8 +98,7 @@ impl Flow<'_> {
         facts.forget_defined(|memory| !is_kept(memory));
         let entry = Entry { routine: id, depth, starting: self.starting, arguments, facts };
         let exit = self.summaries.get(&entry).cloned().unwrap_or_else(|| {
-            let outer =
-                (std::mem::replace(&mut self.facts, entry.facts.clone()), std::mem::take(&mut self.undone));
+            let outer = (replace(&mut self.facts, entry.facts.clone()), take(&mut self.undone));
             let result = self.model.routines[id].result.map(|ty| self.whole(Base::Result(ty)));
             self.body(
                 &self.effects.routine_code()[id.index()],
@@ -101,7 +107,7 @@ impl Flow<'_> {
             );
             let result = result.map_or(Vec::new(), |result| self.load(&result));
             let is_outer = |memory| !matches!(memory, Memory::Local(own, _) if own == depth);
-            let undone = self.undone.drain(..).filter(|path| is_outer(path.outline.memory)).collect();
+            let undone = Rc::new(take(&mut self.undone));
             self.facts.forget_defined(|memory| !is_kept(memory));
             let exit = Exit { facts: self.facts.split_off(is_outer), undone, result };
             (self.facts, self.undone) = outer;
@@ -109,9 +115,9 @@ impl Flow<'_> {
             exit
         });
         self.calls.pop();
-        self.work += self.facts.len() + exit.facts.len() + exit.undone.len();
+        self.work += self.facts.len() + exit.facts.len();
         self.facts.append(exit.facts);
-        self.undone.extend(exit.undone);
+        self.undone.push(Undone::Call(exit.undone));
         exit.result
     }
 
@@ -149,16 +155,31 @@ impl Flow<'_> {
     fn assume_the_worst(&mut self, id: RoutineId, arguments: &[(Base, Binding)]) {
         self.unfollowed.insert(id);
         let writes = &self.effects.of_routine(id).writes;
-        let variables = self.model.variables.iter().filter(|&(id, _)| includes(writes, id));
-        let variables = variables.map(|(id, _)| self.whole(Base::Variable(id)));
-        let is_written =
-            |base| matches!(base, Base::Parameter(_, it) if writes.contains(&Storage::Local(it)));
-        let parameters =
-            places(arguments).filter(|&(base, _)| is_written(base)).map(|(_, spot)| spot.clone());
-        for spot in Vec::from_iter(variables.chain(parameters)) {
-            let nothing = vec![false; self.leaves(&spot).len()];
-            self.store(&spot, &nothing);
+        // With no summary, each such call would cost as much as the state has leaves.
+        let key = (id, self.starting);
+        if !self.worst_cases.contains_key(&key) {
+            let outer = (take(&mut self.facts), take(&mut self.undone));
+            for (variable, _) in self.model.variables.iter().filter(|&(id, _)| includes(writes, id)) {
+                self.undefine(&self.whole(Base::Variable(variable)));
+            }
+            let (facts, undone) = (replace(&mut self.facts, outer.0), replace(&mut self.undone, outer.1));
+            self.worst_cases.insert(key, WorstCase { emptied: facts.emptied, undone: Rc::new(undone) });
         }
+        let WorstCase { emptied, undone } = &self.worst_cases[&key];
+        self.work += 1 + self.facts.len() + emptied.len();
+        self.facts.forget_defined(|memory| matches!(memory, Memory::State(id) if includes(writes, id)));
+        self.facts.emptied.extend(emptied);
+        self.undone.push(Undone::Call(undone.clone()));
+        for (base, spot) in places(arguments) {
+            if matches!(base, Base::Parameter(_, it) if writes.contains(&Storage::Local(it))) {
+                self.undefine(spot);
+            }
+        }
+    }
+
+    fn undefine(&mut self, spot: &Spot) {
+        let nothing = vec![false; self.leaves(spot).len()];
+        self.store(spot, &nothing);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The leaves that are certainly defined at a point in the code.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
@@ -134,12 +135,13 @@ impl Facts {
     }
 
     /// After a loop, what it defined for its counter is defined for every index, unless one round
-    /// may have undone another's work. `undone` is what its body may undefine.
-    pub fn generalise(&mut self, counter: LocalId, undone: &[Path]) {
+    /// may have undone another's work. `undone` lists what its body may undefine, which few loops need.
+    pub fn generalise<'a>(&mut self, counter: LocalId, undone: impl FnOnce() -> Vec<&'a Path>) {
+        let undone = LazyCell::new(undone);
         for (outline, known) in &mut self.defined {
             let for_all = |keys: &Vec<Key>| {
                 let [at] = places_of(counter, keys)[..] else { return None };
-                let is_harmless = |path: &Path| path.outline != *outline || path.keys[at] == keys[at];
+                let is_harmless = |path: &&Path| path.outline != *outline || path.keys[at] == keys[at];
                 (keys[at] == Key::Counter(counter, true) && undone.iter().all(is_harmless))
                     .then(|| replaced(keys, at, Key::Every))
             };

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::replace;
 
-use super::calls::{Entry, Exit};
-use super::facts::{Facts, Path};
+use super::calls::{Entry, Exit, WorstCase};
+use super::facts::Facts;
+use super::undone::{self, Undone};
 use super::values::Binding;
 use super::{BUDGET, Holder};
 use crate::ir::access::{Base, Effect, Loop, LoopKind, Node, Step, Term, Update};
@@ -22,7 +23,7 @@ pub struct Flow<'a> {
     /// What holds at each `return` so far.
     exits: Facts,
     /// All that may have become undefined, in order.
-    pub undone: Vec<Path>,
+    pub undone: Vec<Undone>,
     /// The running routine's parameters and result, its counters, and its copies of fixed values.
     pub bindings: HashMap<Base, Binding>,
     /// The routines that are running.
@@ -31,6 +32,8 @@ pub struct Flow<'a> {
     pub unfollowed: BTreeSet<RoutineId>,
     /// They hold only while `optional` does not grow.
     pub summaries: HashMap<Entry, Exit>,
+    /// By routine, and by whether a start state calls it.
+    pub worst_cases: HashMap<(RoutineId, bool), WorstCase>,
 }
 
 impl<'a> Flow<'a> {
@@ -52,6 +55,7 @@ impl<'a> Flow<'a> {
             calls,
             unfollowed,
             summaries,
+            worst_cases: HashMap::new(),
         }
     }
 
@@ -185,7 +189,9 @@ impl<'a> Flow<'a> {
         if visited.is_some() {
             self.facts = after;
         }
-        name.iter().for_each(|&name| self.facts.generalise(name, &self.undone[first_undone..]));
+        if let Some(name) = *name {
+            self.facts.generalise(name, || undone::leaves(&self.undone[first_undone..], &mut self.work));
+        }
     }
 
     /// The stretch of values, of at least one, that a loop is sure to visit.

@@ -8,6 +8,9 @@
 mod calls;
 mod facts;
 mod flow;
+#[cfg(test)]
+mod tests;
+mod undone;
 mod values;
 
 use std::collections::HashSet;
@@ -33,27 +36,30 @@ pub struct Optional(HashSet<Holder>);
 
 impl Optional {
     pub fn new(model: &Model) -> Optional {
-        let effects = RoutineEffects::new(model);
-        let mut flow = Flow::new(model, &effects);
-        let starts = model.starts.iter().map(|start| (effects.rule_code(model, start), true));
-        let rules = model.rules.iter().map(|rule| (effects.rule_code(model, rule), false));
-        let predicates = model.predicates.values().map(|it| (effects.predicate_code(model, it), false));
-        let bodies = Vec::from_iter(starts.chain(rules).chain(predicates));
-        loop {
-            let known = flow.optional.len();
-            flow.summaries.clear();
-            bodies.iter().for_each(|(code, starting)| flow.run(code, *starting));
-            flow.follow_the_rest();
-            if flow.is_exhausted() {
-                flow.give_up();
-            } else if flow.optional.len() > known {
-                continue;
-            }
-            return Optional(flow.optional);
-        }
+        Optional(solve(model, &RoutineEffects::new(model)).optional)
     }
 
     pub fn contains(&self, holder: Holder) -> bool {
         self.0.contains(&holder)
+    }
+}
+
+fn solve<'a>(model: &'a Model, effects: &'a RoutineEffects) -> Flow<'a> {
+    let mut flow = Flow::new(model, effects);
+    let starts = model.starts.iter().map(|start| (effects.rule_code(model, start), true));
+    let rules = model.rules.iter().map(|rule| (effects.rule_code(model, rule), false));
+    let predicates = model.predicates.values().map(|it| (effects.predicate_code(model, it), false));
+    let bodies = Vec::from_iter(starts.chain(rules).chain(predicates));
+    loop {
+        let known = flow.optional.len();
+        flow.summaries.clear();
+        bodies.iter().for_each(|(code, starting)| flow.run(code, *starting));
+        flow.follow_the_rest();
+        if flow.is_exhausted() {
+            flow.give_up();
+        } else if flow.optional.len() > known {
+            continue;
+        }
+        return flow;
     }
 }

@@ -1,8 +1,11 @@
 //! Places, and whether the leaves of values are defined.
 
+use std::iter::repeat_n;
+
 use super::Holder;
 use super::facts::{Key, Memory, Outline, Path};
 use super::flow::Flow;
+use super::undone::Undone;
 use crate::ir::access::{self, Base, Step, Term};
 use crate::ir::{Form, LocalId, TypeId, TypeKind};
 
@@ -94,13 +97,21 @@ impl Flow<'_> {
     }
 
     pub fn leaves(&mut self, spot: &Spot) -> Vec<Spot> {
+        let mut leaves = Vec::new();
+        self.add_leaves(spot.clone(), &mut leaves);
+        leaves
+    }
+
+    fn add_leaves(&mut self, spot: Spot, leaves: &mut Vec<Spot>) {
         self.work += 1;
         let parts = match &self.model.types[spot.ty] {
             TypeKind::Record(fields) => fields.len(),
             TypeKind::Array { .. } | TypeKind::Multiset { .. } => 1,
-            _ => return vec![spot.clone()],
+            _ => return leaves.push(spot),
         };
-        (0..parts).flat_map(|position| self.leaves(&self.part(spot.clone(), position, Key::Every))).collect()
+        for (position, spot) in repeat_n(spot, parts).enumerate() {
+            self.add_leaves(self.part(spot, position, Key::Every), leaves);
+        }
     }
 
     pub fn locate(&self, path: &access::Path) -> Spot {
@@ -190,7 +201,7 @@ impl Flow<'_> {
                 self.facts.define(&leaf.path);
             } else {
                 self.facts.undefine(&leaf.path);
-                self.undone.push(leaf.path);
+                self.undone.push(Undone::Leaf(leaf.path));
             }
         }
     }
