@@ -66,10 +66,6 @@ enum Place {
 
 fn expression(value: &Value, place: Place) -> Json {
     match value {
-        Value::Undefined => match place {
-            Place::Free => json!({"#unserializable": "undefined"}),
-            Place::Key => json!("undefined"),
-        },
         Value::Boolean(value) => json!(value),
         Value::Integer(value) => json!({"#bigint": value.to_string()}),
         Value::Name(name) => json!(name),
@@ -87,6 +83,11 @@ fn expression(value: &Value, place: Place) -> Json {
             items.iter().for_each(|item| *counts.entry(item).or_default() += 1);
             map(counts.into_iter().map(|(item, count)| (item, expression(&Value::Integer(count), place))))
         }
+        // Undefined, and whatever else the format has no form for.
+        _ => match place {
+            Place::Free => json!({"#unserializable": value.to_string()}),
+            Place::Key => json!(value.to_string()),
+        },
     }
 }
 

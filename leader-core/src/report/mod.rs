@@ -39,6 +39,7 @@ pub enum Verdict {
 
 /// How often a rule fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Firings<'r, N = u64> {
     /// The rule's declared name.
     pub rule: Option<&'r str>,

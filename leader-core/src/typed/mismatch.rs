@@ -75,6 +75,7 @@ impl Display for Divergence {
 
 /// Why a system did not pass. It shows the same under `Debug` as under `Display`.
 #[derive(Clone)]
+#[non_exhaustive]
 pub enum Mismatch {
     /// The system does not do what the model does.
     Diverged(Divergence),

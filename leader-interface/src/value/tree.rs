@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 /// A value in a model.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Value {
     /// No value.
     Undefined,
@@ -32,6 +33,7 @@ pub enum Value {
 
 /// A variable, field or element to which a step gave a new value.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Change {
     /// Where it is, such as `nodes[2].phase`.
     pub path: String,
