@@ -180,7 +180,7 @@ impl Tested {
 /// A run that makes its choices as a simulation does.
 fn wander<'m, M: Typed>(starts: &[Run<'m, M>], seed: u64, steps: usize) -> Result<Run<'m, M>, StepError> {
     let mut random = Random::new(seed);
-    let mut run = starts.get(random.below(starts.len())).ok_or(StepError::NoStart)?.clone();
+    let mut run = starts[random.below(starts.len())].clone();
     let mut odds = Odds::new(random.bits());
     for _ in 0..steps {
         let Some(step) = run.steps()?.into_iter().min_by_key(|step| odds.ticket(step.origin, 0)) else {

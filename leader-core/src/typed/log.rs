@@ -13,8 +13,7 @@ use super::support::Variables;
 use super::{Run, StepError, Typed};
 use crate::budget::{Budget, Reservation};
 use crate::kernel::Origin;
-use crate::settings::Settings;
-use crate::{Limit, Trace};
+use crate::{Checker, Limit, Trace};
 
 type Test<'a, T> = Box<dyn Fn(&T) -> bool + 'a>;
 
@@ -40,10 +39,10 @@ type Test<'a, T> = Box<dyn Fn(&T) -> bool + 'a>;
 /// ```
 #[must_use = "a check does nothing until it is run"]
 pub struct LogCheck<'a, M: Typed> {
-    model: M,
+    /// Holds the model and the limits.
+    checker: Checker<M>,
     is_start: Test<'a, M::State>,
     is_unlogged: Test<'a, M::Rule>,
-    settings: Settings,
 }
 
 /// Why a log did not pass. It shows the same under `Debug` as under `Display`.
@@ -89,10 +88,9 @@ impl<'a, M: Typed> LogCheck<'a, M> {
     /// A check in which the run may begin at any start state, and every step is in the log.
     pub fn new(model: M) -> Self {
         LogCheck {
-            model,
+            checker: Checker::new(model),
             is_start: Box::new(|_| true),
             is_unlogged: Box::new(|_| false),
-            settings: Settings::default(),
         }
     }
 
@@ -106,16 +104,14 @@ impl<'a, M: Typed> LogCheck<'a, M> {
         LogCheck { is_unlogged: Box::new(is_unlogged), ..self }
     }
 
-    /// Limits the memory, as [`Checker::memory`](crate::Checker::memory) does.
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.settings.memory = Some(bytes);
-        self
+    /// Limits the memory, as [`Checker::memory`] does.
+    pub fn memory(self, bytes: u64) -> Self {
+        LogCheck { checker: self.checker.memory(bytes), ..self }
     }
 
     /// Gives up after this long.
-    pub fn max_time(mut self, time: Duration) -> Self {
-        self.settings.max_time = Some(time);
-        self
+    pub fn max_time(self, time: Duration) -> Self {
+        LogCheck { checker: self.checker.max_time(time), ..self }
     }
 
     /// Gives a run of the model that fits the events, which shows what the unknown fields can have
@@ -125,10 +121,10 @@ impl<'a, M: Typed> LogCheck<'a, M> {
         events: impl IntoIterator<Item = E>,
         fits: impl Fn(&E, &M::Rule, &M::State) -> bool,
     ) -> Result<Trace, LogError> {
-        let budget = Budget::new(&self.settings);
+        let budget = Budget::new(&self.checker.settings);
         let mut layers = Layers { nodes: Vec::new(), reservation: budget.nothing() };
         let (mut starts, mut layer) = (Vec::new(), Layer::default());
-        for run in Run::starts(&self.model)?.into_iter().filter(|run| (self.is_start)(run.state())) {
+        for run in Run::starts(&self.checker.model)?.into_iter().filter(|run| (self.is_start)(run.state())) {
             let start = run.trace().step(0);
             if layers.add(&mut layer, starts.len(), start.origin, &start.state)? {
                 starts.push(run);

@@ -56,7 +56,7 @@ pub enum StepError {
 impl<'m, M: Typed> Run<'m, M> {
     /// A run from the model's first start state.
     pub fn start(model: &'m M) -> Result<Self, StepError> {
-        Self::starts(model)?.into_iter().next().ok_or(StepError::NoStart)
+        Ok(Self::starts(model)?.swap_remove(0))
     }
 
     /// A run from each instance of each `startstate`, in the model's order. A model with none fails.
