@@ -5,6 +5,7 @@
 
 use super::reach::Search;
 use super::system::TransitionSystem;
+use super::translate::TranslationError;
 use crate::Limit;
 
 /// The work of a trial.
@@ -14,7 +15,7 @@ const NARROW: usize = if cfg!(test) { 1 } else { 40 };
 
 impl Search<'_> {
     /// Turns the order upside down, if that does better.
-    pub fn choose_direction(&mut self, starts: &[u64]) -> Result<(), Limit> {
+    pub fn choose_direction(&mut self, starts: &[u64]) -> Result<(), TranslationError> {
         let (learner, meter) = (&self.learner, self.learner.meter);
         let mut reversed = TransitionSystem::new(
             self.system.space.encoding.cells().rev(),

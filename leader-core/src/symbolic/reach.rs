@@ -10,7 +10,7 @@ use super::cells::cells;
 use super::learn::{Learner, Walker};
 use super::space::Set;
 use super::system::TransitionSystem;
-use super::translate::Query;
+use super::translate::{Query, TranslationError};
 use crate::{Count, Limit};
 
 /// The work that the first walks may take.
@@ -86,17 +86,17 @@ impl<'a> Search<'a> {
     pub fn complete(&mut self, starts: &[u64]) -> Result<Option<Lead>, Limit> {
         let mut pace = Pace { has_direction: false, allowance: FIRST_SATURATION, sifted: 0 };
         self.learner.may_relearn = true;
-        loop {
-            let result = self.take_rounds(starts, &mut pace);
-            let Some(program) = self.learner.untranslatable.take() else {
-                self.learner.may_relearn = false;
-                return result;
-            };
-            self.learner.unmerge(program);
-        }
+        let result = loop {
+            match self.take_rounds(starts, &mut pace) {
+                Err(TranslationError::TooLarge(program)) => self.learner.unmerge(program),
+                result => break result,
+            }
+        };
+        self.learner.may_relearn = false;
+        Ok(result?)
     }
 
-    fn take_rounds(&mut self, starts: &[u64], pace: &mut Pace) -> Result<Option<Lead>, Limit> {
+    fn take_rounds(&mut self, starts: &[u64], pace: &mut Pace) -> Result<Option<Lead>, TranslationError> {
         let (meter, Pace { has_direction, allowance, sifted }) = (self.learner.meter, pace);
         if !*has_direction {
             self.choose_direction(starts)?;
@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
 
     /// Learns every run on a set of reachable states. If it `explores`, it walks on from them, and
     /// gives up at the first failure that it meets.
-    pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<Lead>, Limit> {
+    pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<Lead>, TranslationError> {
         let until = explores.then(|| self.learner.meter.work() * 3 / 2);
         loop {
             let restarts = self.learner.restarts();
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         set: &Set,
         programs: Range<usize>,
         until: Option<u64>,
-    ) -> Result<Option<Lead>, Limit> {
+    ) -> Result<Option<Lead>, TranslationError> {
         let (meter, mut unknown) = (self.learner.meter, set.clone());
         loop {
             let before = meter.work();

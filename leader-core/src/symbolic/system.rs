@@ -8,7 +8,7 @@ use super::meter::Meter;
 use super::relation::Relation;
 use super::space::{Set, Space};
 use super::tables::Memo;
-use super::translate::{Query, Translation};
+use super::translate::{Query, Translation, TranslationError};
 use crate::description::Role;
 use crate::{Deadlock, Limit};
 
@@ -54,7 +54,7 @@ impl<'a> TransitionSystem<'a> {
         learner: &Learner<'a>,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Relation, Limit> {
+    ) -> Result<Relation, TranslationError> {
         let predicates = programs.start.max(learner.rules().end)..programs.end;
         let (mut parts, mut eligible) =
             (vec![self.unranked(learner, query, predicates)?], Relation::IDENTITY);
@@ -73,7 +73,7 @@ impl<'a> TransitionSystem<'a> {
                 eligible = self.space.relations.compose(eligible, disabled)?;
             }
         }
-        self.space.relations.union(parts)
+        Ok(self.space.relations.union(parts)?)
     }
 
     fn unranked(
@@ -81,7 +81,7 @@ impl<'a> TransitionSystem<'a> {
         learner: &Learner<'a>,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Relation, Limit> {
+    ) -> Result<Relation, TranslationError> {
         if programs.is_empty() {
             return Ok(Relation::NEVER);
         }
@@ -93,13 +93,8 @@ impl<'a> TransitionSystem<'a> {
             return Ok(relation);
         }
         let relation = if programs.len() == 1 {
-            let (program, is_complete) = (programs.start, self.is_complete);
-            let may_give_up = learner.may_unmerge(program);
-            Translation { space: &mut self.space, learner, query, is_complete, may_give_up }
-                .run(program)
-                .inspect_err(|&limit| {
-                    learner.untranslatable.set((may_give_up && limit == Limit::Capacity).then_some(program))
-                })?
+            Translation { space: &mut self.space, learner, query, is_complete: self.is_complete }
+                .run(programs.start)?
         } else {
             let parts = programs.map(|program| self.unranked(learner, query, program..program + 1));
             let parts = parts.collect::<Result<Vec<_>, _>>()?;
@@ -109,7 +104,7 @@ impl<'a> TransitionSystem<'a> {
         Ok(relation)
     }
 
-    pub fn steps(&mut self, learner: &Learner<'a>) -> Result<Relation, Limit> {
+    pub fn steps(&mut self, learner: &Learner<'a>) -> Result<Relation, TranslationError> {
         self.relation(learner, Query::Steps, learner.rules())
     }
 
@@ -120,9 +115,9 @@ impl<'a> TransitionSystem<'a> {
         set: &Set,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Set, Limit> {
+    ) -> Result<Set, TranslationError> {
         let predicate = self.relation(learner, query, programs)?;
-        self.space.image(set, predicate)
+        Ok(self.space.image(set, predicate)?)
     }
 
     pub fn hazards(&mut self, learner: &Learner<'a>, deadlock: Deadlock) -> Result<Hazards, Limit> {

@@ -44,8 +44,27 @@ pub(super) struct Translation<'t, 'a> {
     /// Whether the result is for states whose runs are all known. It may then do anything on the
     /// others, so a test on which every known value agrees is left out.
     pub is_complete: bool,
-    /// Whether to give up, with [`Limit::Capacity`], once the work is far beyond the program's size.
-    pub may_give_up: bool,
+}
+
+pub(super) enum TranslationError {
+    /// The work for this program is far beyond its size, and it can be learned again without merges.
+    TooLarge(usize),
+    Limit(Limit),
+}
+
+impl From<Limit> for TranslationError {
+    fn from(limit: Limit) -> Self {
+        TranslationError::Limit(limit)
+    }
+}
+
+impl From<TranslationError> for Limit {
+    fn from(error: TranslationError) -> Self {
+        match error {
+            TranslationError::TooLarge(_) => Limit::Capacity,
+            TranslationError::Limit(limit) => limit,
+        }
+    }
 }
 
 /// The work that any translation may take, and what each node of the program adds to that.
@@ -56,12 +75,15 @@ const WORK_PER_NODE: u64 = 1 << 9;
 type Stretch = Vec<(Leaf, Label)>;
 
 impl Translation<'_, '_> {
-    pub fn run(mut self, program: usize) -> Result<Relation, Limit> {
-        let meter = self.space.meter;
-        meter.ceiling.set(if self.may_give_up { meter.work() + FREE_WORK } else { u64::MAX });
+    pub fn run(mut self, program: usize) -> Result<Relation, TranslationError> {
+        let (meter, may_give_up) = (self.space.meter, self.learner.may_unmerge(program));
+        meter.ceiling.set(if may_give_up { meter.work() + FREE_WORK } else { u64::MAX });
         let relation = self.translate(program);
         meter.ceiling.set(u64::MAX);
-        relation
+        relation.map_err(|limit| match limit {
+            Limit::Capacity if may_give_up => TranslationError::TooLarge(program),
+            limit => limit.into(),
+        })
     }
 
     fn translate(&mut self, program: usize) -> Result<Relation, Limit> {

@@ -11,7 +11,6 @@ pub(super) use branching::{Ending, Target};
 pub(super) use leaves::Piece;
 pub(super) use walk::Walker;
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use hashbrown::HashSet;
@@ -57,8 +56,6 @@ pub(super) struct Learner<'a> {
     unmerged: HashSet<usize>,
     /// Whether the search can still go back to learn a program again.
     pub may_relearn: bool,
-    /// The program whose translation gave up last.
-    pub untranslatable: Cell<Option<usize>>,
     /// Whether steps are told apart by the items that they choose.
     tells_items: bool,
     pub items: Interner<Items>,
@@ -114,7 +111,6 @@ impl<'a> Learner<'a> {
             opaque: HashSet::new(),
             unmerged: HashSet::new(),
             may_relearn: false,
-            untranslatable: Cell::new(None),
             tells_items,
             items,
             steps: Interner::default(),

@@ -62,7 +62,7 @@ impl<'s, 'a> Structure<'s, 'a> {
     pub fn truth(&mut self, slot: usize) -> Result<Set, Limit> {
         let Search { learner, system, reached, .. } = &mut *self.search;
         let program = learner.program_of_slot(slot);
-        system.filter(learner, reached, Query::Ends(Ending::Done), program..program + 1)
+        Ok(system.filter(learner, reached, Query::Ends(Ending::Done), program..program + 1)?)
     }
 
     /// The union of the steps at these positions.
