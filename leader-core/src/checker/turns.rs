@@ -46,12 +46,12 @@ pub(super) struct Turns<'scope, 'env> {
     /// The explicit work so far, with the level that comes next.
     work: u64,
     last: Turn,
-    rival: Rival<'scope>,
+    symbolic: SymbolicThread<'scope>,
     /// The memory that the symbolic engine holds.
     pub held: u64,
 }
 
-enum Rival<'scope> {
+enum SymbolicThread<'scope> {
     NotStarted,
     Waiting { thread: ScopedJoinHandle<'scope, Report>, turns: Sender<Turn>, yields: Receiver<()> },
     Ended(Option<Box<Report>>),
@@ -65,7 +65,16 @@ impl<'scope, 'env> Turns<'scope, 'env> {
         budget: &'env Budget,
     ) -> Self {
         let last = Turn { credit: 0, explicit_states: 0, is_growing: true, is_last: false };
-        Turns { scope, check, description, budget, work: 0, last, rival: Rival::NotStarted, held: 0 }
+        Turns {
+            scope,
+            check,
+            description,
+            budget,
+            work: 0,
+            last,
+            symbolic: SymbolicThread::NotStarted,
+            held: 0,
+        }
     }
 
     /// Gives the symbolic engine the turn that the next level pays for. It fails if that engine answers.
@@ -78,8 +87,10 @@ impl<'scope, 'env> Turns<'scope, 'env> {
                 (outlook.expanded + outlook.next, outlook.next > outlook.previous);
             self.give(Turn { credit: self.work - paid, explicit_states, is_growing, is_last: false });
         }
-        match &self.rival {
-            Rival::Ended(Some(report)) if report.failure.is_some() || report.incomplete.is_none() => {
+        match &self.symbolic {
+            SymbolicThread::Ended(Some(report))
+                if report.failure.is_some() || report.incomplete.is_none() =>
+            {
                 Err(Limit::Cancelled)
             }
             _ => Ok(()),
@@ -99,10 +110,11 @@ impl<'scope, 'env> Turns<'scope, 'env> {
 
     /// Lets the symbolic engine go on by itself, if it has had a turn.
     pub fn hand_over(&mut self) {
-        if matches!(&self.rival, Rival::Ended(Some(report)) if report.incomplete == Some(Limit::Memory)) {
+        if matches!(&self.symbolic, SymbolicThread::Ended(Some(report)) if report.incomplete == Some(Limit::Memory))
+        {
             // The memory that it lacked is free now.
-            self.rival = Rival::NotStarted;
-        } else if matches!(self.rival, Rival::NotStarted) {
+            self.symbolic = SymbolicThread::NotStarted;
+        } else if matches!(self.symbolic, SymbolicThread::NotStarted) {
             return;
         }
         self.give(Turn { credit: self.work.saturating_mul(2), is_last: true, ..self.last });
@@ -111,18 +123,18 @@ impl<'scope, 'env> Turns<'scope, 'env> {
     fn give(&mut self, turn: Turn) {
         let before = self.budget.reserved();
         self.last = turn;
-        if matches!(self.rival, Rival::NotStarted) {
-            self.rival = self.start();
+        if matches!(self.symbolic, SymbolicThread::NotStarted) {
+            self.symbolic = self.start();
         }
-        if let Rival::Waiting { turns, yields, .. } = &self.rival
+        if let SymbolicThread::Waiting { turns, yields, .. } = &self.symbolic
             && (turns.send(turn).is_err() || yields.recv().is_err())
         {
-            self.rival = Rival::Ended(self.finish().map(Box::new));
+            self.symbolic = SymbolicThread::Ended(self.finish().map(Box::new));
         }
         self.held = (self.held + self.budget.reserved()).saturating_sub(before);
     }
 
-    fn start(&self) -> Rival<'scope> {
+    fn start(&self) -> SymbolicThread<'scope> {
         let ((turns, next_turn), (yielded, yields), check) = (channel::<Turn>(), channel(), self.check);
         let run = move || {
             let (turn, charged) = (Cell::new(next_turn.recv().ok()), Cell::new(0));
@@ -141,15 +153,15 @@ impl<'scope, 'env> Turns<'scope, 'env> {
         };
         symbolic_thread(self.description)
             .spawn_scoped(self.scope, run)
-            .map_or(Rival::Ended(None), |thread| Rival::Waiting { thread, turns, yields })
+            .map_or(SymbolicThread::Ended(None), |thread| SymbolicThread::Waiting { thread, turns, yields })
     }
 
     /// Stops the symbolic engine, and gives its report if it ever ran.
     pub fn finish(&mut self) -> Option<Report> {
-        match std::mem::replace(&mut self.rival, Rival::Ended(None)) {
-            Rival::NotStarted => None,
-            Rival::Ended(report) => report.map(|report| *report),
-            Rival::Waiting { thread, turns, .. } => {
+        match std::mem::replace(&mut self.symbolic, SymbolicThread::Ended(None)) {
+            SymbolicThread::NotStarted => None,
+            SymbolicThread::Ended(report) => report.map(|report| *report),
+            SymbolicThread::Waiting { thread, turns, .. } => {
                 drop(turns);
                 Some(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             }

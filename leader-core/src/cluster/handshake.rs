@@ -1,7 +1,7 @@
 //! Two processes prove to each other that they know the key.
 //!
-//! Each sends a fresh nonce. The caller then sends its introduction, with an HMAC over its role,
-//! both nonces and that introduction, and the listener answers in kind only if that is right. The
+//! Each sends a fresh nonce. The caller then sends a hello message, with an HMAC over its role,
+//! both nonces and that message, and the listener answers in kind only if that is right. The
 //! nonces make a recorded proof worthless, and the roles make a reflected one so.
 
 use std::io::{self, ErrorKind, Read, Write};
@@ -13,13 +13,13 @@ use sha2::Sha256;
 use super::Terms;
 
 const GREETING: &[u8; 8] = b"leader\r\n";
-const MAX_INTRODUCTION: u32 = 1 << 18;
+const MAX_HELLO: u32 = 1 << 18;
 
 type Nonce = [u8; 32];
 
 /// Who a process is, and what it means to do. Every version must be able to read it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Introduction {
+pub struct Hello {
     pub process: usize,
     pub terms: Terms,
 }
@@ -33,12 +33,12 @@ pub enum Role {
 /// What a process needs to meet the others.
 pub struct Credentials {
     pub key: Vec<u8>,
-    pub own: Introduction,
+    pub own: Hello,
 }
 
 impl Credentials {
-    /// Trades introductions. A wrong proof is [`ErrorKind::PermissionDenied`].
-    pub fn shake(&self, mut stream: impl Read + Write, role: Role) -> io::Result<Introduction> {
+    /// Exchanges hello messages. A wrong proof is [`ErrorKind::PermissionDenied`].
+    pub fn shake(&self, mut stream: impl Read + Write, role: Role) -> io::Result<Hello> {
         let mut ours = Nonce::default();
         getrandom::fill(&mut ours).map_err(|error| io::Error::other(error.to_string()))?;
         stream.write_all(&[&GREETING[..], &ours].concat())?;
@@ -68,9 +68,9 @@ impl Credentials {
     }
 }
 
-fn verify(stream: &mut impl Read, mac: Hmac<Sha256>) -> io::Result<Introduction> {
+fn verify(stream: &mut impl Read, mac: Hmac<Sha256>) -> io::Result<Hello> {
     let length = u32::from_be_bytes(read_array(stream)?);
-    if length > MAX_INTRODUCTION {
+    if length > MAX_HELLO {
         return Err(io::Error::new(ErrorKind::InvalidData, "its introduction is too long"));
     }
     let mut text = vec![0; length as usize];
@@ -94,7 +94,7 @@ mod tests {
     use super::*;
 
     fn credentials(key: &str, process: usize) -> Credentials {
-        Credentials { key: key.into(), own: Introduction { process, terms: Terms::default() } }
+        Credentials { key: key.into(), own: Hello { process, terms: Terms::default() } }
     }
 
     /// One end of a connection, which keeps what it sends.
@@ -132,7 +132,7 @@ mod tests {
     }
 
     #[test]
-    fn the_same_key_introduces_both() {
+    fn the_same_key_authenticates_both() {
         assert_eq!(meet(["key", "key"]).map(|side| side.0), [Ok(1), Ok(0)]);
     }
 

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::handshake::Introduction;
+use super::handshake::Hello;
 use super::{Error, Hosts};
 
 /// A proven connection to each process but this one.
@@ -15,12 +15,12 @@ pub type Sockets = Vec<Option<Arc<TcpStream>>>;
 pub struct Attempt {
     /// The process that was called, if this one did the calling.
     pub called: Option<usize>,
-    pub outcome: io::Result<(Introduction, Arc<TcpStream>)>,
+    pub outcome: io::Result<(Hello, Arc<TcpStream>)>,
 }
 
 pub struct PeerTable<'a> {
     hosts: &'a Hosts,
-    own: Introduction,
+    own: Hello,
     sockets: Sockets,
     /// For each process, the likeliest reason for its absence.
     reasons: Vec<Option<String>>,
@@ -28,7 +28,7 @@ pub struct PeerTable<'a> {
 }
 
 impl<'a> PeerTable<'a> {
-    pub fn new(hosts: &'a Hosts, own: Introduction) -> PeerTable<'a> {
+    pub fn new(hosts: &'a Hosts, own: Hello) -> PeerTable<'a> {
         let processes = hosts.0.len();
         PeerTable {
             hosts,

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use std::thread::{Builder, sleep};
 use std::time::{Duration, Instant};
 
-use super::handshake::{Credentials, Introduction, Role};
+use super::handshake::{Credentials, Hello, Role};
 use super::peer_table::{Attempt, PeerTable, Sockets};
 use super::{Error, Membership};
 
@@ -32,7 +32,7 @@ pub fn connect(membership: &Membership, stop: &AtomicBool) -> Result<Sockets, Er
     let listener = TcpListener::bind(address)
         .and_then(|listener| listener.set_nonblocking(true).map(|()| listener))
         .map_err(|cause| Error::Listen { address: address.clone(), cause })?;
-    let own = Introduction { process, terms: membership.terms.clone().with_platform(hosts.0.len()) };
+    let own = Hello { process, terms: membership.terms.clone().with_platform(hosts.0.len()) };
     let mut table = PeerTable::new(hosts, own.clone());
     let (attempts, met) = channel();
     let credentials = Credentials { key: membership.key.clone(), own };
@@ -88,7 +88,7 @@ impl Handshaker {
         Builder::new().spawn(answer).map(drop)
     }
 
-    fn shake(&self, socket: Arc<TcpStream>, role: Role) -> io::Result<(Introduction, Arc<TcpStream>)> {
+    fn shake(&self, socket: Arc<TcpStream>, role: Role) -> io::Result<(Hello, Arc<TcpStream>)> {
         socket.set_nonblocking(false)?;
         socket.set_nodelay(true)?;
         socket.set_read_timeout(Some(self.timeout))?;

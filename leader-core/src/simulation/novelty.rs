@@ -66,7 +66,7 @@ impl<'a> Novelty<'a> {
                 let lane = changed.trailing_zeros() as usize;
                 changed &= changed - 1;
                 let run = &walkers.runs[lane];
-                let save = || trail.save(run.leg, walkers.state(lane), run.depth);
+                let save = || trail.save(run.segment, walkers.state(lane), run.depth);
                 let is_new =
                     archive.visit(values[lane], run.depth, || saved[lane].get_or_insert_with(save).clone());
                 novel |= Lanes::from(is_new) << lane;

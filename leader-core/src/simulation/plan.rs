@@ -3,7 +3,7 @@
 use super::archive::Archive;
 use super::columns::{Column, columns};
 use super::novelty::VIEWS;
-use super::trail::Leg;
+use super::trail::Segment;
 use crate::context::Context;
 use crate::kernel::LANES;
 use crate::store::batch_size;
@@ -22,9 +22,9 @@ pub struct Plan {
     pub columns: Vec<Column>,
     /// What a thread reserves.
     pub bytes: u64,
-    /// The most start states and legs that a round keeps.
+    /// The most start states and segments that a round keeps.
     pub starts: usize,
-    pub legs: usize,
+    pub segments: usize,
     /// The farthest that a run goes from a start state.
     pub depth: u64,
     /// The most values that a view has room for.
@@ -39,12 +39,12 @@ impl Plan {
         // While a view is renewed there is one more. It can overshoot by a batch.
         let values = (share / 2 / (VIEWS + 1) / value).max(2);
         let starts = (share / 8 / value).max(1);
-        let legs = (share * 3 / 8 / size_of::<Leg>()).max(16 * LANES);
+        let segments = (share * 3 / 8 / size_of::<Segment>()).max(16 * LANES);
         let batches = 4 * lanes * value;
-        let bytes = batches + ((VIEWS + 1) * values + starts) * value + legs * size_of::<Leg>();
+        let bytes = batches + ((VIEWS + 1) * values + starts) * value + segments * size_of::<Segment>();
         // By default, a run stops where its trace would no longer fit.
         let depth = context.settings.max_depth.unwrap_or((share / bytes_per_step(words)).max(1) as u64);
-        Plan { columns: columns(description), bytes: bytes as u64, starts, legs, depth, values }
+        Plan { columns: columns(description), bytes: bytes as u64, starts, segments, depth, values }
     }
 
     /// The values that a view keeps in a round whose length is doubled so many times.

@@ -66,7 +66,7 @@ impl<'a> Round<'a> {
             }
         })?;
         let (trail, lanes, doublings) =
-            (Trail::new(starts, plan.legs), runner.lanes(), random::doublings(seed));
+            (Trail::new(starts, plan.segments), runner.lanes(), random::doublings(seed));
         let (first, truths) = (&trail.start(0).state, runner.truths.clone());
         let mut round = Round {
             context,
@@ -118,7 +118,7 @@ impl<'a> Round<'a> {
             if novel >> lane & 1 == 1 {
                 self.ends[lane] = self.ends[lane].max(run.depth + FOLLOW_UP);
             }
-            let is_done = run.depth > self.ends[lane].min(self.plan.depth) || run.leg.steps == u32::MAX;
+            let is_done = run.depth > self.ends[lane].min(self.plan.depth) || run.segment.steps == u32::MAX;
             if is_done || moving >> lane & 1 == 0 {
                 self.begin_run(lane);
             }
@@ -150,6 +150,11 @@ impl<'a> Round<'a> {
 
     fn finding(&self, lane: usize) -> Finding {
         let (run, state) = (&self.walkers.runs[lane], self.walkers.state(lane).to_vec());
-        Finding { state, depth: run.depth, route: self.trail.route(run.leg), damping: self.damping.clone() }
+        Finding {
+            state,
+            depth: run.depth,
+            route: self.trail.route(run.segment),
+            damping: self.damping.clone(),
+        }
     }
 }

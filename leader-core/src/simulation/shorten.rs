@@ -40,7 +40,7 @@ pub fn shorten(context: &Context, path: super::Path, stop: &StopSignal) -> super
     let tasks = if chooses { Tasks::FIRE | Tasks::NOTES } else { Tasks::FIRE } | Tasks::INSPECT;
     let runner = context.runner().stopped_by(stop);
     let mut shortener = Shortener { context, runner, stop, tasks, goal: None, effort: 0 };
-    shortener.goal = path.last().and_then(|(_, state)| shortener.symptom(state));
+    shortener.goal = path.last().and_then(|(_, state)| shortener.signature(state));
     // Cutting corners finds each step again, and so gives it its instance.
     let mut path: Path =
         path.into_iter().map(|(origin, state)| Move { origin, instance: 0, state }).collect();
@@ -66,7 +66,7 @@ fn instances(path: &Path) -> BTreeSet<Instance> {
 
 /// What tells one failure from another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Symptom {
+enum Signature {
     Site(u32),
     Deadlock,
 }
@@ -76,16 +76,16 @@ struct Shortener<'a> {
     runner: Runner<'a>,
     stop: &'a StopSignal,
     tasks: Tasks,
-    goal: Option<Symptom>,
+    goal: Option<Signature>,
     effort: u64,
 }
 
 impl Shortener<'_> {
     /// How a state fails, if it does and there is time to tell.
-    fn symptom(&mut self, state: &[u64]) -> Option<Symptom> {
+    fn signature(&mut self, state: &[u64]) -> Option<Signature> {
         Some(match self.runner.try_diagnose(state, self.context.settings.deadlock).ok()?? {
-            Problem::Inspection(fault) | Problem::Step(fault) => Symptom::Site(fault.site),
-            Problem::Deadlock(_) => Symptom::Deadlock,
+            Problem::Inspection(fault) | Problem::Step(fault) => Signature::Site(fault.site),
+            Problem::Deadlock(_) => Signature::Deadlock,
         })
     }
 
@@ -181,7 +181,7 @@ impl Shortener<'_> {
                         .filter(|step| allowed.contains(&step.instance) && seen.insert(step.state.clone()));
                     found.extend(new.map(|step| (step, Some(next))));
                 }
-                None if self.symptom(state) == self.goal => {
+                None if self.signature(state) == self.goal => {
                     let backwards = std::iter::successors(Some(next), |&child| found[child].1);
                     let mut path: Path = backwards.map(|position| found[position].0.clone()).collect();
                     path.reverse();
@@ -201,7 +201,7 @@ impl Shortener<'_> {
         loop {
             let state = path.last().map_or(from, |step| &step.state);
             let Some(mut enabled) = self.successors(state) else {
-                return (self.symptom(state) == self.goal).then_some(path);
+                return (self.signature(state) == self.goal).then_some(path);
             };
             let position =
                 steps.find_map(|wanted| enabled.iter().position(|step| step.instance == *wanted))?;

@@ -15,30 +15,30 @@ pub struct Saved {
 
 /// The first steps of a run.
 #[derive(Clone, Copy)]
-pub struct Leg {
+pub struct Segment {
     /// The number of the state where it began.
     pub from: u32,
     pub steps: u32,
     pub seed: u64,
 }
 
-/// A start state, and the legs that lead on from it.
+/// A start state, and the segments that lead on from it.
 pub struct Route {
     pub origin: Origin,
     pub start: Box<[u64]>,
-    pub legs: Vec<Leg>,
+    pub segments: Vec<Segment>,
 }
 
-/// Numbers the start states, and after them the end of each leg.
+/// Numbers the start states, and after them the end of each segment.
 pub struct Trail {
     starts: Vec<(Origin, Rc<Saved>)>,
-    legs: Vec<Leg>,
+    segments: Vec<Segment>,
 }
 
 impl Trail {
     pub fn new(starts: Vec<(Origin, Box<[u64]>)>, room: usize) -> Trail {
         let save = |((origin, state), number)| (origin, Rc::new(Saved { state, depth: 0, number }));
-        Trail { starts: starts.into_iter().zip(0..).map(save).collect(), legs: Vec::with_capacity(room) }
+        Trail { starts: starts.into_iter().zip(0..).map(save).collect(), segments: Vec::with_capacity(room) }
     }
 
     pub fn starts(&self) -> usize {
@@ -51,21 +51,22 @@ impl Trail {
 
     /// How many more states can be saved.
     pub fn room(&self) -> usize {
-        self.legs.capacity() - self.legs.len()
+        self.segments.capacity() - self.segments.len()
     }
 
-    pub fn save(&mut self, leg: Leg, state: &[u64], depth: u64) -> Rc<Saved> {
-        let number = (self.starts.len() + self.legs.len()) as u32;
-        self.legs.push(leg);
+    pub fn save(&mut self, segment: Segment, state: &[u64], depth: u64) -> Rc<Saved> {
+        let number = (self.starts.len() + self.segments.len()) as u32;
+        self.segments.push(segment);
         Rc::new(Saved { state: state.into(), depth, number })
     }
 
     /// The way to the end of `last`.
-    pub fn route(&self, last: Leg) -> Route {
-        let earlier = |leg: &Leg| Some(self.legs[(leg.from as usize).checked_sub(self.starts.len())?]);
-        let mut legs: Vec<Leg> = std::iter::successors(Some(last), earlier).collect();
-        legs.reverse();
-        let (origin, start) = &self.starts[legs[0].from as usize];
-        Route { origin: *origin, start: start.state.clone(), legs }
+    pub fn route(&self, last: Segment) -> Route {
+        let earlier =
+            |segment: &Segment| Some(self.segments[(segment.from as usize).checked_sub(self.starts.len())?]);
+        let mut segments: Vec<Segment> = std::iter::successors(Some(last), earlier).collect();
+        segments.reverse();
+        let (origin, start) = &self.starts[segments[0].from as usize];
+        Route { origin: *origin, start: start.state.clone(), segments }
     }
 }

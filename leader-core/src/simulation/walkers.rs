@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::Path;
 use super::random::Odds;
-use super::trail::{Leg, Route, Saved};
+use super::trail::{Route, Saved, Segment};
 use crate::budget::StopSignal;
 use crate::context::Context;
 use crate::kernel::{LANES, Lanes, Origin, Tasks};
@@ -25,7 +25,7 @@ pub struct Walkers<'a> {
 /// How far a walker has come.
 #[derive(Clone, Copy)]
 pub struct Run {
-    pub leg: Leg,
+    pub segment: Segment,
     /// The steps from a start state.
     pub depth: u64,
     odds: Odds,
@@ -42,7 +42,7 @@ pub enum Drawn {
 
 impl Run {
     fn new(from: u32, depth: u64, seed: u64) -> Run {
-        Run { leg: Leg { from, steps: 0, seed }, depth, odds: Odds::new(seed) }
+        Run { segment: Segment { from, steps: 0, seed }, depth, odds: Odds::new(seed) }
     }
 }
 
@@ -108,7 +108,7 @@ impl<'a> Walkers<'a> {
     pub fn advance(&mut self) {
         std::mem::swap(&mut self.now, &mut self.next);
         for run in &mut self.runs {
-            run.leg.steps += 1;
+            run.segment.steps += 1;
             run.depth += 1;
             run.odds.advance();
         }
@@ -120,9 +120,9 @@ pub fn retrace(context: &Context, route: &Route, damping: &[u8], stop: &StopSign
     let mut path = vec![(route.origin, route.start.to_vec())];
     let mut walker =
         Walkers::new(context, Runner::new(context.system, None).stopped_by(stop), 1, &route.start);
-    for leg in &route.legs {
-        walker.runs[0] = Run::new(leg.from, 0, leg.seed);
-        for _ in 0..leg.steps {
+    for segment in &route.segments {
+        walker.runs[0] = Run::new(segment.from, 0, segment.seed);
+        for _ in 0..segment.steps {
             assert_eq!(walker.draw(damping)?, Drawn::Steps(1), "{IMPURE}");
             walker.advance();
             path.push((walker.origins[0], walker.now.clone()));

@@ -1,6 +1,6 @@
 //! Paths to a safety failure: a shortest one by breadth-first search, and a quick one to fall back on.
 
-use super::reach::{Lead, Search};
+use super::reach::{FailurePath, Search};
 use super::space::{Direction, Set};
 use super::witness::Witness;
 use crate::{Deadlock, Limit};
@@ -26,8 +26,8 @@ impl Search<'_> {
             if !self.system.is_complete() {
                 self.learn_all(&layer, false)?;
             }
-            let hazards = self.system.hazards(&self.learner, deadlock)?;
-            let failing = self.system.failing(&layer, &hazards)?;
+            let tests = self.system.failure_tests(&self.learner, deadlock)?;
+            let failing = self.system.failing(&layer, &tests)?;
             if !failing.is_empty() {
                 break self.system.space.least(&failing)?;
             }
@@ -49,11 +49,16 @@ impl Search<'_> {
         Ok(Shortest { path: Witness::through(path), expanded, visited })
     }
 
-    /// A path from a start state along a lead, unless finding one takes the meter past `until`.
-    pub fn some_failure(&mut self, starts: &Set, lead: &Lead, until: u64) -> Result<Option<Witness>, Limit> {
-        let Some(mut path) = self.walk_back(starts, &lead.from, until)? else { return Ok(None) };
-        self.walker.place(&lead.from);
-        for &program in &lead.trail {
+    /// A path from a start state to a known failure, unless finding one takes the meter past `until`.
+    pub fn some_failure(
+        &mut self,
+        starts: &Set,
+        failure: &FailurePath,
+        until: u64,
+    ) -> Result<Option<Witness>, Limit> {
+        let Some(mut path) = self.walk_back(starts, &failure.from, until)? else { return Ok(None) };
+        self.walker.place(&failure.from);
+        for &program in &failure.trail {
             self.walker.take(&mut self.learner, program)?;
             path.push(self.system.space.set_of(self.walker.state())?);
         }

@@ -31,7 +31,7 @@ use crate::symmetry::Asymmetry;
 use crate::temporal::has_ltl;
 use crate::{Count, Failure, Limit, Report};
 use learn::{Learner, Walker};
-use reach::{Lead, Search};
+use reach::{FailurePath, Search};
 use space::Set;
 use translate::Query;
 use witness::Witness;
@@ -75,17 +75,19 @@ impl<'a> Symbolic<'a> {
             return Ok(());
         }
         let walker = Walker::new(&learner, deadlock)?;
-        let (search, lead) = Search::new(learner, walker, &self.starts)?;
+        let (search, failure) = Search::new(learner, walker, &self.starts)?;
         let search = self.search.insert(search);
-        if let Some(lead) = lead.map_or_else(|| search.complete(&self.starts), |lead| Ok(Some(lead)))? {
-            return self.explain(lead);
+        if let Some(failure) =
+            failure.map_or_else(|| search.complete(&self.starts), |failure| Ok(Some(failure)))?
+        {
+            return self.explain(failure);
         }
         // A fault is met as it is learned, but a deadlock can be made of runs that are all known.
-        let hazards = search.system.hazards(&search.learner, deadlock)?;
-        let failing = search.system.failing(&search.reached, &hazards)?;
+        let tests = search.system.failure_tests(&search.learner, deadlock)?;
+        let failing = search.system.failing(&search.reached, &tests)?;
         if !failing.is_empty() {
             let from = search.system.space.first(&failing);
-            return self.explain(Lead { end: from.clone(), from, trail: Vec::new() });
+            return self.explain(FailurePath { end: from.clone(), from, trail: Vec::new() });
         }
         self.found.totals = totals(search, &search.reached.clone(), &search.reached.clone())?;
         self.found.ever_true.clone_from(&search.learner.ever_true);
@@ -93,12 +95,13 @@ impl<'a> Symbolic<'a> {
     }
 
     /// Reports a failure that was met, with a shortest trace if the budget allows.
-    fn explain(&mut self, lead: Lead) -> Result<(), Limit> {
-        let (context, search) = (self.context, self.search.as_mut().expect("a lead comes from a search"));
+    fn explain(&mut self, failure: FailurePath) -> Result<(), Limit> {
+        let (context, search) =
+            (self.context, self.search.as_mut().expect("a failure path comes from a search"));
         let mut fallback = None;
         let mut find = |search: &mut Search| {
             let starts = search.system.space.set_of(&self.starts)?;
-            fallback = search.some_failure(&starts, &lead, 2 * self.meter.work() + FALLBACK_WORK)?;
+            fallback = search.some_failure(&starts, &failure, 2 * self.meter.work() + FALLBACK_WORK)?;
             search.shortest_failure(&starts, context.settings.deadlock)
         };
         match find(search) {
@@ -116,7 +119,7 @@ impl<'a> Symbolic<'a> {
                     }
                     None => {
                         let mut replay = context.replay();
-                        replay.skip_to(&lead.end, limit);
+                        replay.skip_to(&failure.end, limit);
                         let problem = replay.diagnose(context.settings.deadlock).expect(IMPURE);
                         replay.fail(problem)
                     }

@@ -24,7 +24,7 @@ const LONG_PATIENCE: usize = 512;
 const SHORT_PATIENCE: usize = 32;
 
 /// A way to a state at which something is wrong.
-pub(super) struct Lead {
+pub(super) struct FailurePath {
     /// A reachable state.
     pub from: Vec<u64>,
     /// The programs of the steps from there.
@@ -32,14 +32,14 @@ pub(super) struct Lead {
     pub end: Vec<u64>,
 }
 
-impl Lead {
-    fn of(walker: &Walker, from: Vec<u64>) -> Lead {
-        Lead { from, trail: walker.trail().collect(), end: walker.state().to_vec() }
+impl FailurePath {
+    fn of(walker: &Walker, from: Vec<u64>) -> FailurePath {
+        FailurePath { from, trail: walker.trail().collect(), end: walker.state().to_vec() }
     }
 }
 
 /// What one round passes on to the next.
-struct Pace {
+struct RoundState {
     has_direction: bool,
     /// The work after which saturation pauses.
     allowance: u64,
@@ -61,17 +61,17 @@ impl<'a> Search<'a> {
         mut learner: Learner<'a>,
         mut walker: Walker,
         starts: &[u64],
-    ) -> Result<(Self, Option<Lead>), Limit> {
+    ) -> Result<(Self, Option<FailurePath>), Limit> {
         let (description, meter) = (learner.description, learner.meter);
-        let (until, mut idle, mut lead) = (meter.work() + FIRST_WALKS, 0, None);
+        let (until, mut idle, mut failure) = (meter.work() + FIRST_WALKS, 0, None);
         for start in starts.chunks_exact(description.words).cycle() {
             let version = learner.version;
             walker.place(start);
             if walker.walk(&mut learner, LONG_PATIENCE, until)? {
-                lead = Some(Lead::of(&walker, start.to_vec()));
+                failure = Some(FailurePath::of(&walker, start.to_vec()));
             }
             idle = if learner.version == version { idle + 1 } else { 0 };
-            if lead.is_some() || idle == IDLE_WALKS || meter.work() > until {
+            if failure.is_some() || idle == IDLE_WALKS || meter.work() > until {
                 break;
             }
         }
@@ -79,15 +79,15 @@ impl<'a> Search<'a> {
         cells.iter().map(|cell| cell.location()).for_each(|(word, mask)| learner.leaves.cut(word, mask));
         let mut system = TransitionSystem::new(cells.into_iter(), description.words, meter)?;
         let reached = system.space.set_of(starts)?;
-        Ok((Search { learner, walker, system, reached }, lead))
+        Ok((Search { learner, walker, system, reached }, failure))
     }
 
     /// Reaches every state, unless it meets a failure first.
-    pub fn complete(&mut self, starts: &[u64]) -> Result<Option<Lead>, Limit> {
-        let mut pace = Pace { has_direction: false, allowance: FIRST_SATURATION, sifted: 0 };
+    pub fn complete(&mut self, starts: &[u64]) -> Result<Option<FailurePath>, Limit> {
+        let mut state = RoundState { has_direction: false, allowance: FIRST_SATURATION, sifted: 0 };
         self.learner.may_relearn = true;
         let result = loop {
-            match self.take_rounds(starts, &mut pace) {
+            match self.take_rounds(starts, &mut state) {
                 Err(TranslationError::TooLarge(program)) => self.learner.unmerge(program),
                 result => break result,
             }
@@ -96,8 +96,12 @@ impl<'a> Search<'a> {
         Ok(result?)
     }
 
-    fn take_rounds(&mut self, starts: &[u64], pace: &mut Pace) -> Result<Option<Lead>, TranslationError> {
-        let (meter, Pace { has_direction, allowance, sifted }) = (self.learner.meter, pace);
+    fn take_rounds(
+        &mut self,
+        starts: &[u64],
+        state: &mut RoundState,
+    ) -> Result<Option<FailurePath>, TranslationError> {
+        let (meter, RoundState { has_direction, allowance, sifted }) = (self.learner.meter, state);
         if !*has_direction {
             self.choose_direction(starts)?;
             *has_direction = true;
@@ -109,8 +113,8 @@ impl<'a> Search<'a> {
                 self.system.space.reach(&self.reached, steps, meter.work() + *allowance)?;
             let count = Count(self.system.space.count(&self.reached)?);
             meter.states.replace_with(|known| count.max(known.clone()));
-            if let Some(lead) = self.learn_all(&self.reached.clone(), true)? {
-                return Ok(Some(lead));
+            if let Some(failure) = self.learn_all(&self.reached.clone(), true)? {
+                return Ok(Some(failure));
             }
             if is_closed && self.system.steps(&self.learner)? == steps {
                 self.system.declare_complete();
@@ -123,13 +127,13 @@ impl<'a> Search<'a> {
 
     /// Learns every run on a set of reachable states. If it `explores`, it walks on from them, and
     /// gives up at the first failure that it meets.
-    pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<Lead>, TranslationError> {
+    pub fn learn_all(&mut self, set: &Set, explores: bool) -> Result<Option<FailurePath>, TranslationError> {
         let until = explores.then(|| self.learner.meter.work() * 3 / 2);
         loop {
             let restarts = self.learner.restarts();
-            let lead = self.learn_some(set, 0..self.learner.instances.len(), until)?;
-            if lead.is_some() || self.learner.restarts() == restarts {
-                return Ok(lead);
+            let failure = self.learn_some(set, 0..self.learner.instances.len(), until)?;
+            if failure.is_some() || self.learner.restarts() == restarts {
+                return Ok(failure);
             }
         }
     }
@@ -140,7 +144,7 @@ impl<'a> Search<'a> {
         set: &Set,
         programs: Range<usize>,
         until: Option<u64>,
-    ) -> Result<Option<Lead>, TranslationError> {
+    ) -> Result<Option<FailurePath>, TranslationError> {
         let (meter, mut unknown) = (self.learner.meter, set.clone());
         loop {
             let before = meter.work();
@@ -151,7 +155,7 @@ impl<'a> Search<'a> {
                 let middle = programs.start + programs.len() / 2;
                 return match self.learn_some(&unknown, programs.start..middle, until)? {
                     None => self.learn_some(&unknown, middle..programs.end, until),
-                    lead => Ok(lead),
+                    failure => Ok(failure),
                 };
             }
             // Working out afresh what is unknown pays once sampling has wasted as much as that costs.
@@ -167,7 +171,7 @@ impl<'a> Search<'a> {
                 } else if self.walker.walk(&mut self.learner, SHORT_PATIENCE, until.unwrap_or(0))?
                     && until.is_some()
                 {
-                    return Ok(Some(Lead::of(&self.walker, from)));
+                    return Ok(Some(FailurePath::of(&self.walker, from)));
                 }
             }
         }

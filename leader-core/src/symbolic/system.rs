@@ -24,7 +24,7 @@ pub(super) struct TransitionSystem<'a> {
 }
 
 /// The predicates for what can be wrong at a state.
-pub(super) struct Hazards {
+pub(super) struct FailureTests {
     pub predicate_fault: Relation,
     pub rule_fault: Relation,
     /// That a state is no deadlock.
@@ -120,7 +120,11 @@ impl<'a> TransitionSystem<'a> {
         Ok(self.space.image(set, predicate)?)
     }
 
-    pub fn hazards(&mut self, learner: &Learner<'a>, deadlock: Deadlock) -> Result<Hazards, Limit> {
+    pub fn failure_tests(
+        &mut self,
+        learner: &Learner<'a>,
+        deadlock: Deadlock,
+    ) -> Result<FailureTests, Limit> {
         let (rules, fault) = (learner.rules(), Query::Ends(Ending::Fault));
         let mut alive = vec![match deadlock {
             Deadlock::Off => Relation::IDENTITY,
@@ -135,7 +139,7 @@ impl<'a> TransitionSystem<'a> {
                 alive.push(self.relation(learner, Query::Ends(Ending::Done), programs.clone())?);
             }
         }
-        Ok(Hazards {
+        Ok(FailureTests {
             predicate_fault: self.relation(learner, fault, rules.end..learner.instances.len())?,
             rule_fault: self.relation(learner, fault, rules)?,
             alive: self.space.relations.union(alive)?,
@@ -143,13 +147,13 @@ impl<'a> TransitionSystem<'a> {
     }
 
     /// The members of a set with the kind of failure that is reported first.
-    pub fn failing(&mut self, set: &Set, hazards: &Hazards) -> Result<Set, Limit> {
-        let broken = self.space.image(set, hazards.predicate_fault)?;
+    pub fn failing(&mut self, set: &Set, tests: &FailureTests) -> Result<Set, Limit> {
+        let broken = self.space.image(set, tests.predicate_fault)?;
         if !broken.is_empty() {
             return Ok(broken);
         }
         let (faulting, alive) =
-            (self.space.image(set, hazards.rule_fault)?, self.space.image(set, hazards.alive)?);
+            (self.space.image(set, tests.rule_fault)?, self.space.image(set, tests.alive)?);
         let stopped = self.space.difference(set, &alive)?;
         let deadlocked = self.space.difference(&stopped, &faulting)?;
         Ok(if deadlocked.is_empty() { faulting } else { deadlocked })

@@ -81,7 +81,7 @@ impl<M: Typed, I: Implementation<M>, F: Fn(&M::State) -> I> Conformance<M, F> {
             let Some(most) = shortest.as_ref().map_or(Some(steps), |it| it.len().checked_sub(1)) else {
                 break;
             };
-            let run = wander(&starts, draw(seed, number), most)?;
+            let run = random_run(&starts, draw(seed, number), most)?;
             if let Some(divergence) = tested.count(&run, self.test(&run, |_, _| true)?) {
                 let divergence = self.shorten(&starts, divergence)?;
                 shortest = shortest.into_iter().chain([divergence]).min_by_key(Divergence::len);
@@ -178,7 +178,7 @@ impl Tested {
 }
 
 /// A run that makes its choices as a simulation does.
-fn wander<'m, M: Typed>(starts: &[Run<'m, M>], seed: u64, steps: usize) -> Result<Run<'m, M>, StepError> {
+fn random_run<'m, M: Typed>(starts: &[Run<'m, M>], seed: u64, steps: usize) -> Result<Run<'m, M>, StepError> {
     let mut random = Random::new(seed);
     let mut run = starts[random.below(starts.len())].clone();
     let mut odds = Odds::new(random.bits());

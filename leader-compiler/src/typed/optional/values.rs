@@ -23,12 +23,12 @@ pub struct Spot {
     pub multisets: usize,
     /// The same for variants, options, sets and sequences. Nothing names a part that is out of use.
     containers: usize,
-    duty: Duty,
+    guarantee: Guarantee,
 }
 
 /// What the container just around a spot promises of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Duty {
+enum Guarantee {
     None,
     /// If it is a simple value or a variant, it is defined while it is in use.
     Defined,
@@ -59,7 +59,7 @@ impl Flow<'_> {
             holder,
             multisets: 0,
             containers: 0,
-            duty: Duty::None,
+            guarantee: Guarantee::None,
         }
     }
 
@@ -87,13 +87,13 @@ impl Flow<'_> {
         if is_tag {
             return Spot { ty, ..spot };
         }
-        let duty = match form {
-            Form::Sequence if position == 1 => Duty::Elements,
-            Form::Plain if spot.duty != Duty::Elements => Duty::None,
-            _ => Duty::Defined,
+        let guarantee = match form {
+            Form::Sequence if position == 1 => Guarantee::Elements,
+            Form::Plain if spot.guarantee != Guarantee::Elements => Guarantee::None,
+            _ => Guarantee::Defined,
         };
         let containers = spot.containers + usize::from(*form != Form::Plain);
-        Spot { holder: (duty == Duty::None).then_some(holder), ty, containers, duty, ..spot }
+        Spot { holder: (guarantee == Guarantee::None).then_some(holder), ty, containers, guarantee, ..spot }
     }
 
     pub fn leaves(&mut self, spot: &Spot) -> Vec<Spot> {
@@ -158,7 +158,7 @@ impl Flow<'_> {
         match term {
             Term::Load(path) if self.fixed(term).is_none() => self.load(&self.locate(path)),
             // An element of a sequence goes out of use in this way.
-            _ if spot.duty == Duty::Defined => vec![true; self.leaves(spot).len()],
+            _ if spot.guarantee == Guarantee::Defined => vec![true; self.leaves(spot).len()],
             // The multisets and other containers in an undefined value are empty.
             _ => Vec::from_iter(self.leaves(spot).iter().map(|leaf| {
                 *term != Term::Undefined
@@ -176,8 +176,9 @@ impl Flow<'_> {
         let is_known = |leaf: &Spot| {
             leaf.multisets + leaf.containers == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys)
         };
-        let is_defined =
-            |leaf: &Spot| leaf.duty == Duty::Defined || self.is_always_defined(leaf) || is_known(leaf);
+        let is_defined = |leaf: &Spot| {
+            leaf.guarantee == Guarantee::Defined || self.is_always_defined(leaf) || is_known(leaf)
+        };
         leaves.iter().map(is_defined).collect()
     }
 
