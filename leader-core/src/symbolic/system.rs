@@ -8,7 +8,7 @@ use super::meter::Meter;
 use super::relation::Relation;
 use super::space::{Set, Space};
 use super::tables::Memo;
-use super::translate::{Query, Translation};
+use super::translate::{Query, Translation, TranslationError};
 use crate::description::Role;
 use crate::{Deadlock, Limit};
 
@@ -24,7 +24,7 @@ pub(super) struct TransitionSystem<'a> {
 }
 
 /// The predicates for what can be wrong at a state.
-pub(super) struct Hazards {
+pub(super) struct FailureTests {
     pub predicate_fault: Relation,
     pub rule_fault: Relation,
     /// That a state is no deadlock.
@@ -54,7 +54,7 @@ impl<'a> TransitionSystem<'a> {
         learner: &Learner<'a>,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Relation, Limit> {
+    ) -> Result<Relation, TranslationError> {
         let predicates = programs.start.max(learner.rules().end)..programs.end;
         let (mut parts, mut eligible) =
             (vec![self.unranked(learner, query, predicates)?], Relation::IDENTITY);
@@ -73,7 +73,7 @@ impl<'a> TransitionSystem<'a> {
                 eligible = self.space.relations.compose(eligible, disabled)?;
             }
         }
-        self.space.relations.union(parts)
+        Ok(self.space.relations.union(parts)?)
     }
 
     fn unranked(
@@ -81,7 +81,7 @@ impl<'a> TransitionSystem<'a> {
         learner: &Learner<'a>,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Relation, Limit> {
+    ) -> Result<Relation, TranslationError> {
         if programs.is_empty() {
             return Ok(Relation::NEVER);
         }
@@ -93,13 +93,8 @@ impl<'a> TransitionSystem<'a> {
             return Ok(relation);
         }
         let relation = if programs.len() == 1 {
-            let (program, is_complete) = (programs.start, self.is_complete);
-            let may_give_up = learner.may_unmerge(program);
-            Translation { space: &mut self.space, learner, query, is_complete, may_give_up }
-                .run(program)
-                .inspect_err(|&limit| {
-                    learner.untranslatable.set((may_give_up && limit == Limit::Capacity).then_some(program))
-                })?
+            Translation { space: &mut self.space, learner, query, is_complete: self.is_complete }
+                .run(programs.start)?
         } else {
             let parts = programs.map(|program| self.unranked(learner, query, program..program + 1));
             let parts = parts.collect::<Result<Vec<_>, _>>()?;
@@ -109,7 +104,7 @@ impl<'a> TransitionSystem<'a> {
         Ok(relation)
     }
 
-    pub fn steps(&mut self, learner: &Learner<'a>) -> Result<Relation, Limit> {
+    pub fn steps(&mut self, learner: &Learner<'a>) -> Result<Relation, TranslationError> {
         self.relation(learner, Query::Steps, learner.rules())
     }
 
@@ -120,12 +115,16 @@ impl<'a> TransitionSystem<'a> {
         set: &Set,
         query: Query,
         programs: Range<usize>,
-    ) -> Result<Set, Limit> {
+    ) -> Result<Set, TranslationError> {
         let predicate = self.relation(learner, query, programs)?;
-        self.space.image(set, predicate)
+        Ok(self.space.image(set, predicate)?)
     }
 
-    pub fn hazards(&mut self, learner: &Learner<'a>, deadlock: Deadlock) -> Result<Hazards, Limit> {
+    pub fn failure_tests(
+        &mut self,
+        learner: &Learner<'a>,
+        deadlock: Deadlock,
+    ) -> Result<FailureTests, Limit> {
         let (rules, fault) = (learner.rules(), Query::Ends(Ending::Fault));
         let mut alive = vec![match deadlock {
             Deadlock::Off => Relation::IDENTITY,
@@ -140,7 +139,7 @@ impl<'a> TransitionSystem<'a> {
                 alive.push(self.relation(learner, Query::Ends(Ending::Done), programs.clone())?);
             }
         }
-        Ok(Hazards {
+        Ok(FailureTests {
             predicate_fault: self.relation(learner, fault, rules.end..learner.instances.len())?,
             rule_fault: self.relation(learner, fault, rules)?,
             alive: self.space.relations.union(alive)?,
@@ -148,13 +147,13 @@ impl<'a> TransitionSystem<'a> {
     }
 
     /// The members of a set with the kind of failure that is reported first.
-    pub fn failing(&mut self, set: &Set, hazards: &Hazards) -> Result<Set, Limit> {
-        let broken = self.space.image(set, hazards.predicate_fault)?;
+    pub fn failing(&mut self, set: &Set, tests: &FailureTests) -> Result<Set, Limit> {
+        let broken = self.space.image(set, tests.predicate_fault)?;
         if !broken.is_empty() {
             return Ok(broken);
         }
         let (faulting, alive) =
-            (self.space.image(set, hazards.rule_fault)?, self.space.image(set, hazards.alive)?);
+            (self.space.image(set, tests.rule_fault)?, self.space.image(set, tests.alive)?);
         let stopped = self.space.difference(set, &alive)?;
         let deadlocked = self.space.difference(&stopped, &faulting)?;
         Ok(if deadlocked.is_empty() { faulting } else { deadlocked })

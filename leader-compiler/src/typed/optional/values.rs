@@ -1,8 +1,11 @@
 //! Places, and whether the leaves of values are defined.
 
+use std::iter::repeat_n;
+
 use super::Holder;
 use super::facts::{Key, Memory, Outline, Path};
 use super::flow::Flow;
+use super::undone::Undone;
 use crate::ir::access::{self, Base, Step, Term};
 use crate::ir::{Form, LocalId, TypeId, TypeKind};
 
@@ -20,12 +23,12 @@ pub struct Spot {
     pub multisets: usize,
     /// The same for variants, options, sets and sequences. Nothing names a part that is out of use.
     containers: usize,
-    duty: Duty,
+    guarantee: Guarantee,
 }
 
 /// What the container just around a spot promises of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Duty {
+enum Guarantee {
     None,
     /// If it is a simple value or a variant, it is defined while it is in use.
     Defined,
@@ -56,7 +59,7 @@ impl Flow<'_> {
             holder,
             multisets: 0,
             containers: 0,
-            duty: Duty::None,
+            guarantee: Guarantee::None,
         }
     }
 
@@ -84,23 +87,31 @@ impl Flow<'_> {
         if is_tag {
             return Spot { ty, ..spot };
         }
-        let duty = match form {
-            Form::Sequence if position == 1 => Duty::Elements,
-            Form::Plain if spot.duty != Duty::Elements => Duty::None,
-            _ => Duty::Defined,
+        let guarantee = match form {
+            Form::Sequence if position == 1 => Guarantee::Elements,
+            Form::Plain if spot.guarantee != Guarantee::Elements => Guarantee::None,
+            _ => Guarantee::Defined,
         };
         let containers = spot.containers + usize::from(*form != Form::Plain);
-        Spot { holder: (duty == Duty::None).then_some(holder), ty, containers, duty, ..spot }
+        Spot { holder: (guarantee == Guarantee::None).then_some(holder), ty, containers, guarantee, ..spot }
     }
 
     pub fn leaves(&mut self, spot: &Spot) -> Vec<Spot> {
+        let mut leaves = Vec::new();
+        self.add_leaves(spot.clone(), &mut leaves);
+        leaves
+    }
+
+    fn add_leaves(&mut self, spot: Spot, leaves: &mut Vec<Spot>) {
         self.work += 1;
         let parts = match &self.model.types[spot.ty] {
             TypeKind::Record(fields) => fields.len(),
             TypeKind::Array { .. } | TypeKind::Multiset { .. } => 1,
-            _ => return vec![spot.clone()],
+            _ => return leaves.push(spot),
         };
-        (0..parts).flat_map(|position| self.leaves(&self.part(spot.clone(), position, Key::Every))).collect()
+        for (position, spot) in repeat_n(spot, parts).enumerate() {
+            self.add_leaves(self.part(spot, position, Key::Every), leaves);
+        }
     }
 
     pub fn locate(&self, path: &access::Path) -> Spot {
@@ -147,7 +158,7 @@ impl Flow<'_> {
         match term {
             Term::Load(path) if self.fixed(term).is_none() => self.load(&self.locate(path)),
             // An element of a sequence goes out of use in this way.
-            _ if spot.duty == Duty::Defined => vec![true; self.leaves(spot).len()],
+            _ if spot.guarantee == Guarantee::Defined => vec![true; self.leaves(spot).len()],
             // The multisets and other containers in an undefined value are empty.
             _ => Vec::from_iter(self.leaves(spot).iter().map(|leaf| {
                 *term != Term::Undefined
@@ -165,8 +176,9 @@ impl Flow<'_> {
         let is_known = |leaf: &Spot| {
             leaf.multisets + leaf.containers == 0 && self.facts.covers(&leaf.path.outline, &leaf.path.keys)
         };
-        let is_defined =
-            |leaf: &Spot| leaf.duty == Duty::Defined || self.is_always_defined(leaf) || is_known(leaf);
+        let is_defined = |leaf: &Spot| {
+            leaf.guarantee == Guarantee::Defined || self.is_always_defined(leaf) || is_known(leaf)
+        };
         leaves.iter().map(is_defined).collect()
     }
 
@@ -190,7 +202,7 @@ impl Flow<'_> {
                 self.facts.define(&leaf.path);
             } else {
                 self.facts.undefine(&leaf.path);
-                self.undone.push(leaf.path);
+                self.undone.push(Undone::Leaf(leaf.path));
             }
         }
     }
