@@ -7,6 +7,7 @@
 #[path = "../driver/mod.rs"]
 mod driver;
 mod generate;
+mod independent;
 mod naive;
 mod rumur;
 mod shrink;

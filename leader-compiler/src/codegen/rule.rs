@@ -119,7 +119,7 @@ pub fn step(plan: &Plan, unit: &mut Unit, name: &Ident, rule: &Rule, attribute: 
     emitter.refuel(&in_guard);
     let next = (!emitter.unit.is_traced).then(|| quote!(next: &mut State,));
     match next {
-        Some(_) => emitter.emit(quote!(*next = *s; let (parent, s) = (s, next);)),
+        Some(_) => emitter.emit(quote!(rt::copy_state(next, s); let (parent, s) = (s, next);)),
         None => emitter.sort_written(&written(&effects)),
     }
     emitter.body(&rule.body, |_| {});

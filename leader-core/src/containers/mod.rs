@@ -14,6 +14,6 @@ pub(crate) use buffer::Buffer;
 pub(crate) use components::{Component, Components};
 pub(crate) use digraph::{Digraph, MAX_ORDER, Within};
 pub(crate) use interner::Interner;
-pub(crate) use pages::{HUGE_PAGE, Pages, Zeroed, can_spare, footprint, prefetch, prefetch_to_write};
+pub(crate) use pages::{HUGE_PAGE, Pages, footprint, prefetch, prefetch_to_write};
 pub(crate) use paths::PathFinder;
 pub(crate) use state_log::StateLog;

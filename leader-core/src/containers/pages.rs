@@ -13,6 +13,7 @@ use crate::budget::address_space_limit;
 pub const HUGE_PAGE: usize = 2 << 20;
 /// Smaller arrays lie on the heap.
 const LEAST_MAPPED: usize = HUGE_PAGE / 8;
+const MOST_ROOM: u64 = 1 << 40;
 const CACHE_LINE: usize = 64;
 
 /// A type that may live in [`Pages`].
@@ -33,7 +34,7 @@ pub struct Pages<T> {
     items: NonNull<[T]>,
     /// The owner's bytes from the first item on.
     room: usize,
-    owner: Owner,
+    _owner: Owner,
 }
 
 enum Owner {
@@ -48,19 +49,21 @@ unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T: Zeroed> Pages<T> {
     pub fn new(len: usize) -> Result<Pages<T>, Limit> {
-        Pages::with_room(len, 1)
+        Pages::with_room(len, 0)
     }
 
-    /// With address space for `growth` times as much, if it is large and that can be spared.
-    pub fn with_room(len: usize, growth: usize) -> Result<Pages<T>, Limit> {
-        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4 / growth);
+    /// With address space for up to `most_bytes`, if it is large and that can be spared.
+    pub fn with_room(len: usize, most_bytes: u64) -> Result<Pages<T>, Limit> {
+        let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes < usize::MAX / 4);
         let bytes = bytes.ok_or(Limit::Memory)?;
         let (base, alignment, room, owner) = if bytes < LEAST_MAPPED || cfg!(miri) {
             let mut heap = vec![0; bytes + CACHE_LINE];
             (heap.as_mut_ptr(), CACHE_LINE, bytes, Owner::Heap { _bytes: heap })
         } else {
-            let growth = if growth > 1 && can_spare(bytes * growth) { growth } else { 1 };
-            let room = (bytes * growth).next_multiple_of(HUGE_PAGE);
+            let most = usize::try_from(most_bytes.min(MOST_ROOM))
+                .ok()
+                .filter(|&most| most > bytes && can_spare(most));
+            let room = most.unwrap_or(bytes).next_multiple_of(HUGE_PAGE);
             let mut map = map(room + HUGE_PAGE).ok_or(Limit::Memory)?;
             // Only a hint: a kernel without huge pages refuses it.
             #[cfg(target_os = "linux")]
@@ -69,15 +72,21 @@ impl<T: Zeroed> Pages<T> {
         };
         let first = base.wrapping_add(base.addr().wrapping_neg() % alignment).cast();
         let first = NonNull::new(first).ok_or(Limit::Memory)?;
-        Ok(Pages { items: NonNull::slice_from_raw_parts(first, len), room, owner })
+        Ok(Pages { items: NonNull::slice_from_raw_parts(first, len), room, _owner: owner })
     }
 
-    /// The same memory as a slice that is at least as large, if there is room. What it held stays
-    /// in it, and zeros follow.
-    pub fn extended<U: Zeroed>(self, len: usize) -> Option<Pages<U>> {
-        let fits = (size_of_val(&*self)..=self.room).contains(&len.checked_mul(size_of::<U>())?);
-        let items = NonNull::slice_from_raw_parts(self.items.cast(), len);
-        fits.then_some(Pages { items, room: self.room, owner: self.owner })
+    /// Whether it can be extended to this length, which is not less than its own.
+    pub fn has_room(&self, len: usize) -> bool {
+        (self.len()..=self.room / size_of::<T>()).contains(&len)
+    }
+
+    /// Appends zeros up to a length if there is room, and returns whether there was.
+    pub fn extend(&mut self, len: usize) -> bool {
+        let has_room = self.has_room(len);
+        if has_room {
+            self.items = NonNull::slice_from_raw_parts(self.items.cast(), len);
+        }
+        has_room
     }
 }
 
@@ -97,7 +106,7 @@ fn map(bytes: usize) -> Option<MmapMut> {
 /// Whether so much address space is a small part of what is left. Under a limit such as
 /// `ulimit -v`, room that is only kept in case would be missed elsewhere. On Windows, a
 /// mapping is committed at once.
-pub fn can_spare(bytes: usize) -> bool {
+fn can_spare(bytes: usize) -> bool {
     !cfg!(any(windows, miri))
         && address_space_limit().is_none()
         && bytes.checked_mul(16).and_then(map).is_some()
@@ -150,10 +159,9 @@ mod tests {
 
     #[test]
     fn room_to_grow_is_kept_only_if_it_can_be_spared() {
-        let grows =
-            |growth| Pages::<AtomicU64>::with_room(1 << 20, growth).unwrap().extended::<AtomicU64>(1 << 21);
-        assert!(grows(2).is_some());
+        let grows = |most_bytes| Pages::<AtomicU64>::with_room(1 << 20, most_bytes).unwrap().extend(1 << 21);
+        assert!(grows(1 << 24) && !grows(1 << 23));
         // 32 TiB, which is a quarter of a process's address space.
-        assert!(grows(1 << 22).is_none());
+        assert!(!can_spare(1 << 45));
     }
 }

@@ -58,7 +58,12 @@ impl<'a, T: Peers> Search<'a, T> {
             store.keep_labels();
         }
         if T::HOLDS_EVERY_STATE && needs_links(&context.system.description) {
-            store.keep_links();
+            store.keep_links()?;
+        }
+        let description = &context.system.description;
+        let has_temporal = !description.liveness.is_empty() || !description.equations.is_empty();
+        if T::HOLDS_EVERY_STATE && (has_temporal || context.settings.keep_graph) {
+            store.keep_order();
         }
         Ok(Search {
             before_level,
@@ -180,9 +185,9 @@ impl<'a, T: Peers> Search<'a, T> {
         if let Some(Rank::OrderDependent(site)) = rank {
             return Err(Asymmetry::OrderDependent(site).into());
         }
-        self.store.close()?;
         let mut replay = context.replay();
-        match self.levels.path(context, &self.store, self.peers, depth, goal.clone()) {
+        let closed = self.store.close(context.budget.late_stop());
+        match closed.and_then(|()| self.levels.path(context, &self.store, self.peers, depth, goal.clone())) {
             Ok(path) => path.states().try_for_each(|state| replay.step(&state, None))?,
             Err(limit) if T::HOLDS_EVERY_STATE || limit == Limit::Memory => replay.skip_to(&goal, limit),
             Err(limit) => return Err(limit.into()),

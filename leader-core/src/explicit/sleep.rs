@@ -29,7 +29,11 @@ impl<'a> SleepSets<'a> {
             let instances: u32 = rule.parameters.iter().map(|parameter| parameter.count).product();
             Some(std::mem::replace(next, *next + instances as Label))
         });
-        Some(SleepSets { sets: &description.sleep_sets, first_labels: first_labels.collect(), labels: Vec::new() })
+        Some(SleepSets {
+            sets: &description.sleep_sets,
+            first_labels: first_labels.collect(),
+            labels: Vec::new(),
+        })
     }
 
     /// The labels of some steps.

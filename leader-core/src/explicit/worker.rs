@@ -198,8 +198,11 @@ impl<'a, R: Router> Worker<'a, R> {
 
     /// Those of some parents that have a step to another state, if no step sleeps.
     fn moving_when_awake(&mut self, lanes: Lanes) -> Lanes {
-        let (examiner, words) = (self.examiner.get_or_insert_with(|| self.context.runner()), self.context.words());
-        let states = Vec::from_iter(ones(lanes).flat_map(|lane| &self.parents.states()[lane * words..][..words]).copied());
+        let (examiner, words) =
+            (self.examiner.get_or_insert_with(|| self.context.runner()), self.context.words());
+        let states = Vec::from_iter(
+            ones(lanes).flat_map(|lane| &self.parents.states()[lane * words..][..words]).copied(),
+        );
         // After an interruption, the level is given up.
         let moved = examiner.try_run(Tasks::FIRE, &states, &mut |_, _| {}).map_or(Lanes::MAX, |it| it.moved);
         ones(lanes).enumerate().fold(0, |moving, (at, lane)| moving | (moved >> at & 1) << lane)

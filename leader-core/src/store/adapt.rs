@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::codec::Gather;
-use super::table::{Geometry, Insertions, Table};
+use super::geometry::Geometry;
+use super::table::{Insertions, Table};
 use super::writer::{OVERSHOOT, Writer};
-use super::{KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
+use super::{FEWEST_TO_FORGET, KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
 use crate::Limit;
 use crate::pool::{Queue, ThreadPool};
 
@@ -13,13 +14,13 @@ const FIRST_LIMIT: usize = 800;
 /// Up to this size of table, memory matters less than the time to rebuild it.
 const SMALL_BYTES: u64 = 32 << 20;
 /// How many keys have their homes fetched at once in a rebuild.
-const REFILL_BATCH: usize = 64;
+const REFILL_BATCH: usize = 128;
 
 impl Store {
     /// Makes room for so many writers to add at once.
     pub fn expect_writers(&mut self, writers: usize, pool: ThreadPool) -> Result<(), Limit> {
         self.writers = self.writers.max(writers);
-        self.fit_log().or_else(|_| self.rebuild(self.limit, pool))
+        self.fit_log().or_else(|_| self.resize(self.limit, self.len(), pool))
     }
 
     /// Stores the states that `writer` had to keep, and lets it go on. After an error, only `len`
@@ -46,11 +47,11 @@ impl Store {
         writer.catch_up(self);
         if self.codec.admit(states, &mut writer.encoder)?.is_err() {
             self.shorten_keys(states, pool)?;
-            self.rebuild(self.limit, pool)?;
+            self.resize(self.limit, self.len(), pool)?;
             return Ok(false);
         }
         if self.codec.gather.bits() > self.table.geometry.key_bits() || self.fit_log().is_err() {
-            self.rebuild(self.limit, pool)?;
+            self.resize(self.limit, self.len(), pool)?;
             return Ok(false);
         }
         writer.add_encoded(self);
@@ -70,13 +71,14 @@ impl Store {
         Geometry::new(limit, self.codec.gather.bits())
     }
 
-    fn reserve(&mut self, limit: usize, geometry: Geometry) -> Result<(), Limit> {
-        self.reservation.resize(geometry.bytes() + self.log.bytes(self.log_room(limit), self.codec.gather.bits()))
+    /// Reserves for a limit, with a table that has room for it.
+    fn reserve(&mut self, limit: usize, table_bytes: u64) -> Result<(), Limit> {
+        self.reservation.resize(table_bytes + self.log.bytes_with_room(self.log_room(limit)))
     }
 
     fn fit_log(&mut self) -> Result<(), Limit> {
-        self.reserve(self.limit, self.table.geometry)?;
-        self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())
+        self.reserve(self.limit, self.table.geometry.bytes())?;
+        self.log.make_room(self.log_room(self.limit), self.budget.limit())
     }
 
     /// How many more states to make room for, beyond `held`.
@@ -86,7 +88,7 @@ impl Store {
             return more.max(FIRST_LIMIT);
         }
         // Once levels shrink, the rest is seldom more than the sum of their geometric series.
-        let (level, before) = (self.layering.level.len(), self.level_before);
+        let (level, before) = (self.depths.level.len(), self.level_before);
         let rest = (level as f64 * level as f64 / before.saturating_sub(level) as f64) as usize;
         rest.clamp(held / 4, held - held / 4)
     }
@@ -94,33 +96,39 @@ impl Store {
     fn grow(&mut self, pool: ThreadPool) -> Result<(), Limit> {
         self.review_plan(pool)?;
         let held = self.len().max(self.limit);
-        let limit = self.afford(held + self.wanted(held), held)?;
-        self.rebuild(limit, pool)
+        self.resize(held + self.wanted(held), held, pool)
     }
 
-    /// Reserves for a limit of `wanted`, or for the most that the budget allows, as long as that
-    /// is enough beyond `held` to be worth a rebuild.
-    fn afford(&mut self, mut wanted: usize, held: usize) -> Result<usize, Limit> {
-        while let Err(limit) = self.reserve(wanted, self.geometry(wanted)) {
+    /// Makes room for `wanted` states, or for the most that the budget allows, as long as that is enough
+    /// beyond `held` to be worth the work.
+    fn resize(&mut self, mut wanted: usize, held: usize, pool: ThreadPool) -> Result<(), Limit> {
+        let compacts = self.codec.gather.fragments() > 0 && self.len() < FEWEST_TO_FORGET;
+        let rebuilds = self.log.forgotten() == 0 && (compacts || !self.table.geometry.is_large());
+        let table_bytes = |store: &Store, geometry: Geometry| match rebuilds {
+            true => geometry.bytes(),
+            false if store.table.can_grow_to(geometry) => store.table.bytes_to_grow(geometry),
+            false => store.table.geometry.bytes(),
+        };
+        while let Err(limit) = self.reserve(wanted, table_bytes(self, self.geometry(wanted))) {
             wanted -= wanted.saturating_sub(held).div_ceil(8);
             if wanted <= held + held / 32 {
                 return Err(limit);
             }
         }
-        Ok(wanted)
+        self.limit = wanted;
+        self.log.make_room(self.log_room(self.limit), self.budget.limit())?;
+        let (geometry, mut all_fit) = (self.geometry(self.limit), true);
+        if rebuilds {
+            all_fit = self.rebuild(geometry, pool)?;
+        } else if self.table.can_grow_to(geometry) {
+            self.table.grow(geometry, pool, &self.budget)?;
+        }
+        if all_fit && self.table.homeless.is_empty() { self.fit_log() } else { self.grow(pool) }
     }
 
-    pub(super) fn drop_table(&mut self) -> Result<(), Limit> {
-        self.table = Table::empty()?;
-        Ok(())
-    }
-
-    /// Makes a table for up to `limit` states from the log.
-    fn rebuild(&mut self, limit: usize, pool: ThreadPool) -> Result<(), Limit> {
-        self.limit = self.afford(limit, self.len())?;
-        self.log.make_room(self.log_room(self.limit), self.codec.gather.bits())?;
-        let old = std::mem::replace(&mut self.table, Table::empty()?);
-        self.table = old.renewed(self.geometry(self.limit), pool, &self.budget)?;
+    /// Makes a table from the log, which must be whole, and returns whether all keys fitted.
+    fn rebuild(&mut self, geometry: Geometry, pool: ThreadPool) -> Result<bool, Limit> {
+        self.table.renew(geometry, pool, &self.budget)?;
         self.epoch += 1;
         let compact = (self.codec.gather.fragments() > 0).then(|| self.codec.gather.compacted());
         let (queue, crowded) = (Queue::new(0..self.len(), 4 * MAX_ADD), AtomicBool::new(false));
@@ -131,7 +139,12 @@ impl Store {
         if let Some(compact) = compact {
             self.codec.gather = compact;
         }
-        if crowded.into_inner() { self.grow(pool) } else { Ok(()) }
+        if crowded.into_inner() {
+            // It lacks some keys, so it must be built again and not grown.
+            self.table = Table::empty()?;
+            return Ok(false);
+        }
+        Ok(true)
     }
 
     /// Copies keys from the log to the table, after changing them to those of `compact`. Returns
@@ -149,12 +162,11 @@ impl Store {
                 }
                 self.log.write_with_links(positions.clone(), &keys);
             }
-            self.log.read(positions.clone(), &mut keys);
-            let (old, next) =
-                keys.split_at(self.layering.level.end.saturating_sub(positions.start).min(keys.len()));
-            for (keys, tag) in [(old, self.layering.old_tag()), (next, self.layering.tag())] {
+            for (positions, tag) in self.depths.runs(positions) {
+                self.log.read(positions, &mut keys);
                 for keys in keys.chunks(REFILL_BATCH) {
-                    self.table.announce(keys, tag, &mut later);
+                    later.announced.extend_from_slice(keys);
+                    self.table.announce(tag, &mut later);
                     self.table.insert(&mut earlier);
                     earlier.new.clear();
                     std::mem::swap(&mut earlier, &mut later);

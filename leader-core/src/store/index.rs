@@ -27,8 +27,9 @@ impl Index {
     pub fn new(mut store: Store, pool: ThreadPool) -> Result<Index, Limit> {
         let len = u32::try_from(store.len()).map_err(|_| Limit::Capacity)?;
         let slots = store.len() + store.len() / 2 + 1;
-        store.close()?;
-        store.reservation.resize(4 * slots as u64 + store.log.bytes(store.len(), store.codec.gather.bits()))?;
+        let budget = store.budget.clone();
+        store.close(budget.stop())?;
+        store.reservation.resize(4 * slots as u64 + store.log.bytes())?;
         let position_mask = u32::MAX >> len.max(1).leading_zeros();
         let index = Index { store, slots: Pages::new(slots)?, position_mask };
         let queue = Queue::new(0..len as usize, MAX_ADD / 4);

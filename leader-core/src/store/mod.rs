@@ -1,7 +1,8 @@
 //! The exact set of visited states, which is also the search's queue.
 //!
 //! A [`Codec`] turns each state into a short key and back. A [`Table`] says whether a key is new,
-//! and a [`Log`] lists the keys in the order in which they were found.
+//! and a [`Log`] lists the keys in the order in which they were found. The table also knows each
+//! key's level, so a long log forgets the levels that have been expanded, and gets them back if need be.
 //!
 //! Threads share `&Store`, each through a [`Writer`], and nothing changes size while they do. A
 //! writer that meets states for which there is no room keeps them. The threads then stop, and
@@ -12,10 +13,13 @@ mod adapt;
 mod arrivals;
 mod backlog;
 mod codec;
+mod depths;
+mod geometry;
+mod growth;
 mod index;
-mod layering;
 mod log;
 mod recode;
+mod restore;
 mod slot;
 mod table;
 #[cfg(test)]
@@ -30,12 +34,12 @@ pub(crate) use writer::Writer;
 use std::ops::Range;
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::budget::{Budget, Reservation, StopSignal};
 use crate::description::Description;
 use crate::kernel::LANES;
 use arrivals::Arrivals;
 use codec::{Codec, Plan, Planner};
-use layering::Layering;
+use depths::Depths;
 use log::Log;
 use table::Table;
 
@@ -49,12 +53,17 @@ pub const MAX_ADD: usize = 1024;
 /// So many keys are worth another thread in a pass over the log.
 const KEYS_PER_THREAD: usize = 1 << 13;
 
+/// A shorter log is kept whole: it is small, and its keys are still likely to change.
+const FEWEST_TO_FORGET: usize = 1 << 20;
+
 pub(crate) struct Store {
     planner: Planner,
     codec: Codec,
     table: Table,
     log: Log,
-    layering: Layering,
+    depths: Depths,
+    /// Whether the order of discovery is wanted after the search, unless the graph is layered.
+    keeps_order: bool,
     arrivals: Option<Arrivals>,
     /// The size of the level before the one being expanded.
     level_before: usize,
@@ -75,8 +84,9 @@ impl Store {
             planner: Planner::new(description),
             codec: Codec::new(description.words, Plan::default(), budget)?,
             table: Table::empty()?,
-            log: Log::default(),
-            layering: Layering::default(),
+            log: Log::new(0, false)?,
+            depths: Depths::default(),
+            keeps_order: false,
             arrivals: None,
             level_before: 0,
             limit: 0,
@@ -88,8 +98,14 @@ impl Store {
     }
 
     /// Keeps one successor of each state, for [`Index::follow_links`]. It must come before the first state.
-    pub fn keep_links(&mut self) {
-        self.log.keep_links();
+    pub fn keep_links(&mut self) -> Result<(), Limit> {
+        Log::new(0, true).map(|log| self.log = log)
+    }
+
+    /// Keeps the order of discovery, in which neighbours in the graph lie near each other, unless the graph
+    /// seems layered.
+    pub fn keep_order(&mut self) {
+        self.keeps_order = true;
     }
 
     pub fn has_links(&self) -> bool {
@@ -111,7 +127,8 @@ impl Store {
         self.log.len()
     }
 
-    /// Fills `batch` with the states at these positions in the order of discovery.
+    /// Fills `batch` with the states at these positions. Until it is closed, they must not have been
+    /// expanded in an earlier level.
     pub fn read(&self, positions: Range<usize>, batch: &mut StateBatch) {
         self.log.read(positions, &mut batch.keys);
         self.codec.decode(batch);
@@ -119,17 +136,21 @@ impl Store {
 
     /// Says that the states added from now on are the successors of `level`.
     pub fn begin_level(&mut self, level: Range<usize>) -> Result<(), Limit> {
-        self.level_before = self.layering.level.len();
+        self.level_before = self.depths.level.len();
         self.arrivals.iter_mut().for_each(|arrivals| arrivals.begin(&level, &self.budget));
-        self.layering.begin(level);
+        self.depths.begin(level);
+        let is_order_wanted = self.has_links() || self.keeps_order && !self.is_layered();
+        if self.len() >= FEWEST_TO_FORGET && self.table.geometry.is_large() && !is_order_wanted {
+            self.log.forget(self.depths.expanded_end());
+        }
         self.codec.settle(&self.budget)
     }
 
-    /// Gives back the memory of the table. From then on, states can only be read.
-    pub fn close(&mut self) -> Result<(), Limit> {
-        self.drop_table()?;
+    /// Gives up the table. From then on, states can only be read, but all of them can.
+    pub fn close(&mut self, stop: &StopSignal) -> Result<(), Limit> {
+        self.restore_log(stop)?;
         self.arrivals = None;
-        self.reservation.resize(self.log.bytes(self.len(), self.codec.gather.bits()))
+        self.reservation.resize(self.log.bytes())
     }
 
     /// Like `read`, for scattered positions.

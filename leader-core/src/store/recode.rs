@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::codec::{Codec, Encoder, Plan, Sample, StateBatch};
 use super::log::Log;
-use super::{KEY_BITS, KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
+use super::{KEYS_PER_THREAD, MAX_ADD, Store, batch_size};
 use crate::Limit;
 use crate::pool::{Queue, ThreadPool};
 
@@ -53,15 +53,16 @@ impl Store {
         // A sample of wide states is briefly held twice, which a small budget cannot afford.
         let batches = (self.budget.limit() / SAMPLE_SHARE).clamp(2, 8) as usize;
         let most = batches * batch_size(words, MAX_SAMPLE);
-        let size = (self.len() / 8).clamp(256, MAX_SAMPLE).min(most).min(self.len());
+        let (first, held) = (self.log.forgotten(), self.len() - self.log.forgotten());
+        let size = (self.len() / 8).clamp(256, MAX_SAMPLE).min(most).min(held);
         let mut batch = StateBatch::default();
-        self.pick((0..size).map(|index| index * (self.len() / size)), &mut batch);
+        self.pick((0..size).map(|index| first + index * (held / size)), &mut batch);
         Sample::new(words, [batch.states(), &more[..more.len().min(64 * words)]].concat())
     }
 
     fn recode(&mut self, mut plan: Plan, sample: &Sample, pool: ThreadPool) -> Result<(), Limit> {
-        self.drop_table()?;
-        self.reservation.resize(2 * self.log.bytes(self.len(), KEY_BITS))?;
+        self.restore_log(self.budget.clone().stop())?;
+        self.reservation.resize(2 * self.log.bytes())?;
         loop {
             if let Some(recoded) = self.try_recode(plan.clone(), pool)? {
                 (self.codec, self.log) = recoded;
@@ -80,8 +81,8 @@ impl Store {
     /// The codec and the log for `plan`, unless its keys would be too long. Threads encode the
     /// stored states until one meets a misfit, as they do in the search.
     fn try_recode(&self, plan: Plan, pool: ThreadPool) -> Result<Option<(Codec, Log)>, Limit> {
-        let (mut codec, mut log) =
-            (Codec::new(self.codec.words, plan, &self.budget)?, self.log.blank());
+        let (mut codec, log) =
+            (Codec::new(self.codec.words, plan, &self.budget)?, Log::new(self.len(), self.has_links())?);
         let queue = Queue::new(0..self.len(), batch_size(codec.words, MAX_ADD / 4));
         let mut recoders = Vec::new();
         while queue.position() < self.len() {
@@ -106,7 +107,6 @@ impl Store {
                 if codec.admit(batch.states(), encoder)?.is_err() {
                     return Ok(None);
                 }
-                log.make_room(self.len(), codec.gather.bits())?;
                 log.write_with_links(positions, &encoder.keys);
             }
             self.budget.interrupted()?;

@@ -1,44 +1,25 @@
-//! The set of keys: open addressing with no locks, in which a slot holds only a part of its key.
+//! The set of keys: open addressing with no locks, laid out as a [`Geometry`] says.
 //!
-//! **Exactness.** A key of `b` bits is scrambled by a bijection on `b` bits. The high bits of the
-//! result choose its home, and the low bits go in the slot (quotienting; Cleary, 1984). Two keys
-//! with equal low bits have homes at least `WINDOW` apart, and a key lies less than `WINDOW` past
-//! its home. So a slot in a key's window that holds the key's low bits holds that key.
-//!
-//! **Concurrency.** A slot gets its key once, by compare-and-swap, and keeps it. Threads that
-//! insert one key walk the same slots in the same order, and pass one only when it holds another
-//! key, which it then always will. So they meet at one slot, where just one of them wins. A slot
-//! publishes nothing but itself, so relaxed ordering is enough.
+//! A slot gets its key once, by compare-and-swap, and keeps it. Threads that insert one key walk the
+//! same slots in the same order, and pass one only when it holds another key, which it then always
+//! will. So they meet at one slot, where just one of them wins. A slot publishes nothing but itself,
+//! so relaxed ordering is enough.
 
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::slot::{Slot, TAG_BITS, TAG_MASK};
-use super::{KEY_BITS, Key};
+use super::Key;
+use super::geometry::{BUCKET, Geometry, TAG_MASK, Tag, WINDOW};
+use super::slot::Slot;
 use crate::Limit;
 use crate::budget::Budget;
-use crate::containers::{HUGE_PAGE, Pages, Zeroed, ones, prefetch, prefetch_to_write};
+use crate::containers::{HUGE_PAGE, Pages, prefetch, prefetch_to_write};
 use crate::pool::{Queue, ThreadPool};
 
-/// How far from its home a key may lie. A home is the first slot of a cache line.
-const WINDOW: usize = 1024;
-
-/// How many times its size a table can grow to before it needs new pages.
-const GROWTH_IN_PLACE: usize = 32;
-
-/// A mark on a key.
-#[derive(Clone, Copy, Debug)]
-pub enum Tag {
-    Even = 1,
-    Odd = 2,
-    Retired = 3,
-}
-
 /// A key on its way into the table.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Probe {
-    key: Key,
     entry: u64,
-    home: usize,
     /// No slot of the window before this one can take or hold the key.
     next: usize,
 }
@@ -46,10 +27,14 @@ struct Probe {
 /// One thread's keys on their way into the table, and what became of them.
 #[derive(Default)]
 pub struct Insertions {
-    /// Keys whose homes are being fetched.
+    /// Keys whose homes are being fetched, each with a probe.
+    pub announced: Vec<Key>,
     probes: Vec<Probe>,
-    /// One bit for each of the latest probes: whether it is new, or until that is settled, whether it may be.
-    unsettled: Vec<u64>,
+    /// Positions among the keys that were inserted last: those that were new, and until that is settled,
+    /// those that found an empty slot in their first bucket.
+    pub latest_new: Vec<u32>,
+    /// The positions of those that must look further.
+    displaced: Vec<u32>,
     /// Keys that were not there before.
     pub new: Vec<Key>,
     /// Keys whose windows were full.
@@ -59,98 +44,76 @@ pub struct Insertions {
 }
 
 impl Insertions {
-    /// The positions of the new keys among those that were inserted last.
-    pub fn latest_new(&self) -> impl Iterator<Item = usize> {
-        (0..).step_by(64).zip(&self.unsettled).flat_map(|(first, &new)| ones(new).map(move |at| first + at))
-    }
-}
-
-/// The size of a table, and the keys that it can tell apart.
-#[derive(Clone, Copy, Debug)]
-pub struct Geometry {
-    homes: usize,
-    slot_bits: u32,
-    key_bits: u32,
-}
-
-impl Geometry {
-    /// The table with the narrowest slots that can hold so many keys of `key_bits`.
-    pub fn new(keys: usize, key_bits: u32) -> Geometry {
-        let homes = (keys + keys / 4).next_multiple_of(WINDOW);
-        let narrow_bits = (u32::BITS - TAG_BITS + (homes / WINDOW).max(1).ilog2()).min(KEY_BITS);
-        match key_bits <= narrow_bits {
-            true => Geometry { homes, slot_bits: u32::BITS, key_bits: narrow_bits },
-            false => Geometry { homes, slot_bits: u64::BITS, key_bits: KEY_BITS },
+    /// Starts to fetch the homes of the announced keys.
+    pub(super) fn announce<S: Slot>(&mut self, geometry: Geometry, slots: &[S], tag: Tag) {
+        self.probes.resize(self.announced.len(), Probe::default());
+        for (probe, &key) in self.probes.iter_mut().zip(&self.announced) {
+            let hash = geometry.hash(key);
+            *probe = Probe { entry: geometry.entry(hash, tag), next: geometry.home(hash) };
+            prefetch(slots, probe.next);
         }
     }
 
-    pub fn key_bits(self) -> u32 {
-        self.key_bits
-    }
-
-    pub fn slots(self) -> usize {
-        self.homes + WINDOW
-    }
-
-    pub fn bytes(self) -> u64 {
-        self.slots() as u64 * u64::from(self.slot_bits / 8)
-    }
-
-    #[inline(always)]
-    fn probe<S: Slot>(self, key: Key, tag: Tag) -> Probe {
-        // The key sits in the high bits, where multiplying by an odd number permutes it.
-        let spare = u64::BITS - self.key_bits;
-        let mut hash = (key << spare).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        hash ^= (hash >> 24) & (u64::MAX << spare);
-        hash = hash.wrapping_mul(0xd6e8_feb8_6659_fd93);
-        let home = ((hash as u128 * self.homes as u128) >> u64::BITS) as usize & !(S::BUCKET - 1);
-        let entry = (hash >> spare << TAG_BITS | tag as u64) & (u64::MAX >> (u64::BITS - S::BITS));
-        Probe { key, entry, home, next: home }
-    }
-
-    pub(super) fn announce<S: Slot>(self, slots: &[S], keys: &[Key], tag: Tag, out: &mut Insertions) {
-        out.probes.extend(keys.iter().map(|&key| {
-            let probe = self.probe::<S>(key, tag);
-            prefetch(slots, probe.home);
-            probe
-        }));
-    }
-}
-
-/// Inserts the announced keys. The first loop drops most duplicates, with no branch to mispredict.
-pub(super) fn insert<S: Slot>(slots: &[S], out: &mut Insertions) {
-    out.unsettled.clear();
-    for probes in out.probes.chunks_mut(u64::BITS as usize) {
-        let mut unsettled = 0;
-        for (at, probe) in probes.iter_mut().enumerate() {
-            probe.next = probe.home + S::skip(&slots[probe.home..][..S::BUCKET], probe.entry);
-            unsettled |= u64::from(slots[probe.next].get() != probe.entry) << at;
-        }
-        for at in ones(unsettled) {
-            prefetch_to_write(slots, probes[at].next);
-            prefetch_to_write(slots, probes[at].next + 1);
-        }
-        out.unsettled.push(unsettled);
-    }
-    for (probes, unsettled) in out.probes.chunks(u64::BITS as usize).zip(&mut out.unsettled) {
-        for (at, probe) in ones(*unsettled).map(|at| (at, &probes[at])) {
-            match claim(&slots[probe.next..probe.home + WINDOW], probe.entry) {
-                Some(0) => {
-                    out.new.push(probe.key);
-                    continue;
-                }
-                Some(held) => out.met_other_tag |= held != probe.entry,
-                None => out.crowded.push(probe.key),
+    /// Inserts the announced keys. A compare-and-swap lets nothing overlap with it, so those come in a
+    /// short loop of their own, which also gives the further buckets time to arrive.
+    pub(super) fn insert<S: Slot>(&mut self, geometry: Geometry, slots: &[S]) {
+        self.look_at_homes(slots);
+        let Insertions { announced, probes, latest_new, displaced, .. } = self;
+        displaced.iter().for_each(|&at| prefetch_to_write(slots, probes[at as usize].next + 1));
+        latest_new.iter().for_each(|&at| prefetch_to_write(slots, probes[at as usize].next));
+        let (mut won, probes) = (0, &probes[..]);
+        for at in 0..latest_new.len() {
+            let position = latest_new[at];
+            let Probe { entry, next } = probes[position as usize];
+            if slots[next].fill(entry) == 0 {
+                latest_new[won] = position;
+                won += 1;
+            } else {
+                displaced.push(position);
             }
-            *unsettled ^= 1 << at;
         }
+        latest_new.truncate(won);
+        for &position in &*displaced {
+            let (key, Probe { entry, next }) = (announced[position as usize], probes[position as usize]);
+            match claim(&slots[next..geometry.home(geometry.hash(key)) + WINDOW], entry) {
+                Some(0) => latest_new.push(position),
+                Some(held) => self.met_other_tag |= held != entry,
+                None => self.crowded.push(key),
+            }
+        }
+        self.new.extend(latest_new.iter().map(|&position| announced[position as usize]));
+        announced.clear();
+        self.probes.clear();
     }
-    out.probes.clear();
+
+    /// Drops the keys that lie in their first bucket, and lists the others. It has no branch to mispredict.
+    fn look_at_homes<S: Slot>(&mut self, slots: &[S]) {
+        let (buckets, count) = (slots.as_chunks::<BUCKET>().0, self.probes.len());
+        self.latest_new.resize(count, 0);
+        self.displaced.resize(count, 0);
+        let (probes, vacant, displaced) =
+            (&mut self.probes[..], &mut self.latest_new[..], &mut self.displaced[..]);
+        let (mut vacant_count, mut displaced_count, mut other_tags) = (0, 0, 0);
+        for (position, probe) in (0..).zip(probes) {
+            let bucket = &buckets[probe.next / BUCKET];
+            let skipped = S::skip(bucket, probe.entry);
+            let held = bucket[skipped].get();
+            let is_other = held ^ probe.entry > TAG_MASK;
+            probe.next += skipped;
+            (vacant[vacant_count], displaced[displaced_count]) = (position, position);
+            vacant_count += usize::from(held == 0);
+            displaced_count += usize::from((held != 0) & is_other);
+            other_tags |= select_unpredictable(is_other | (held == 0), 0, held ^ probe.entry);
+        }
+        self.latest_new.truncate(vacant_count);
+        self.displaced.truncate(displaced_count);
+        self.met_other_tag |= other_tags != 0;
+    }
 }
 
 /// Puts `entry` in `window` and returns zero, or returns the entry that has its key.
 #[inline(always)]
-fn claim<S: Slot>(window: &[S], entry: u64) -> Option<u64> {
+pub(super) fn claim<S: Slot>(window: &[S], entry: u64) -> Option<u64> {
     for slot in window {
         let mut held = slot.get();
         if held == 0 {
@@ -163,87 +126,61 @@ fn claim<S: Slot>(window: &[S], entry: u64) -> Option<u64> {
     None
 }
 
-/// Gives the announced keys, which are in the table, their announced tags.
-fn retag<S: Slot>(slots: &[S], out: &mut Insertions) {
-    for Probe { entry, home, .. } in out.probes.drain(..) {
-        let window = &slots[home + S::skip(&slots[home..][..S::BUCKET], entry)..home + WINDOW];
-        window.iter().find(|slot| slot.get() ^ entry <= TAG_MASK).expect("the key was inserted").set(entry);
-    }
-}
-
-/// A set of keys of a fixed size.
+/// A set of keys, which keeps its size while threads share it.
 pub struct Table {
     pub geometry: Geometry,
-    slots: Slots,
-}
-
-enum Slots {
-    Narrow(Pages<AtomicU32>),
-    Wide(Pages<AtomicU64>),
+    pub(super) slots: Pages<AtomicU64>,
+    /// The hashes and entries that found no slot when it grew. Until it grows again, it is of no use.
+    pub(super) homeless: Vec<(u64, u64)>,
 }
 
 impl Table {
     pub fn empty() -> Result<Table, Limit> {
         let geometry = Geometry::new(0, 0);
-        Ok(Table { geometry, slots: Slots::Narrow(Pages::new(geometry.slots())?) })
+        Ok(Table { geometry, slots: Pages::new(geometry.slots())?, homeless: Vec::new() })
     }
 
-    /// An empty table in place of this one. The two never take memory at once.
-    pub fn renewed(self, geometry: Geometry, pool: ThreadPool, budget: &Budget) -> Result<Table, Limit> {
-        let slots = match geometry.slot_bits {
-            u32::BITS => Slots::Narrow(self.into_cleared(geometry.slots(), pool, budget)?),
-            _ => Slots::Wide(self.into_cleared(geometry.slots(), pool, budget)?),
-        };
-        Ok(Table { geometry, slots })
+    /// Empties it and gives it another size, in its own pages if they have room: clearing those is far
+    /// cheaper than getting new ones. The old and the new never take memory at once.
+    pub fn renew(&mut self, geometry: Geometry, pool: ThreadPool, budget: &Budget) -> Result<(), Limit> {
+        let mut stale = self.slots.len();
+        if !self.slots.extend(geometry.slots()) {
+            (*self, stale) = (Table::empty()?, 0);
+            self.slots = Pages::with_room(geometry.slots(), budget.limit())?;
+        }
+        self.geometry = geometry;
+        self.homeless.clear();
+        self.clear(0, stale, pool, budget)
     }
 
-    /// Clears its own pages if there is room, which is far cheaper than getting new ones. Each page
-    /// is first touched by one thread: threads that met at a new page would each have it cleared.
-    fn into_cleared<S: Slot + Zeroed>(
-        self,
-        len: usize,
+    /// Empties the slots from `first` on, of which those from `stale` on are new. Each page is first
+    /// touched by one thread: threads that met at a new page would each have it cleared.
+    pub(super) fn clear(
+        &self,
+        first: usize,
+        stale: usize,
         pool: ThreadPool,
         budget: &Budget,
-    ) -> Result<Pages<S>, Limit> {
-        let reused = match self.slots {
-            Slots::Narrow(slots) => slots.extended::<S>(len),
-            Slots::Wide(slots) => slots.extended(len),
-        };
-        let (slots, stale) = match reused {
-            Some(slots) => (slots, self.geometry.bytes() as usize / size_of::<S>()),
-            None => (Pages::with_room(len, GROWTH_IN_PLACE)?, 0),
-        };
-        let per_page = HUGE_PAGE / size_of::<S>();
-        let pages = Queue::new(0..len, per_page);
-        pool.broadcast(len / per_page, &|| {
+    ) -> Result<(), Limit> {
+        const PER_PAGE: usize = HUGE_PAGE / size_of::<AtomicU64>();
+        let pages =
+            Queue::new(first.next_multiple_of(PER_PAGE).min(self.slots.len())..self.slots.len(), PER_PAGE);
+        pool.broadcast((self.slots.len() - first) / PER_PAGE, &|| {
             while let (Ok(()), Some(page)) = (budget.interrupted(), pages.take()) {
-                slots[page.start..stale.clamp(page.start + 1, page.end)].iter().for_each(|slot| slot.set(0));
+                let used = &self.slots[page.start..stale.clamp(page.start + 1, page.end)];
+                used.iter().for_each(|slot| slot.store(0, Relaxed));
             }
         });
-        budget.interrupted().map(|()| slots)
+        budget.interrupted()
     }
 
-    /// Starts to fetch the homes of `keys`, which is best done well before they are inserted.
-    pub fn announce(&self, keys: &[Key], tag: Tag, out: &mut Insertions) {
-        match &self.slots {
-            Slots::Narrow(slots) => self.geometry.announce(slots, keys, tag, out),
-            Slots::Wide(slots) => self.geometry.announce(slots, keys, tag, out),
-        }
+    /// Starts to fetch the homes of the announced keys, which is best done well before they are inserted.
+    pub fn announce(&self, tag: Tag, insertions: &mut Insertions) {
+        insertions.announce(self.geometry, &self.slots, tag);
     }
 
     /// Inserts the announced keys.
-    pub fn insert(&self, out: &mut Insertions) {
-        match &self.slots {
-            Slots::Narrow(slots) => insert(slots, out),
-            Slots::Wide(slots) => insert(slots, out),
-        }
-    }
-
-    /// Gives the announced keys, which are in the table, their announced tags.
-    pub fn retag(&self, out: &mut Insertions) {
-        match &self.slots {
-            Slots::Narrow(slots) => retag(slots, out),
-            Slots::Wide(slots) => retag(slots, out),
-        }
+    pub fn insert(&self, insertions: &mut Insertions) {
+        insertions.insert(self.geometry, &self.slots);
     }
 }

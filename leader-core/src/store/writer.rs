@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::backlog::{Backlog, FREE_WORDS};
 use super::codec::{Encoder, Lineage, StateBatch};
-use super::table::{Insertions, Tag};
+use super::table::Insertions;
 use super::{Key, Label, MAX_ADD, Store, batch_size};
 use crate::kernel::LANES;
 
@@ -31,7 +31,6 @@ pub struct Writer {
     /// The labels of the keys that were announced last, if they have any, and those of the new keys.
     announced_labels: Vec<Label>,
     new_labels: Vec<Label>,
-    retirements: Insertions,
     /// For each parent, the highest ticket that a successor has drawn, and that successor.
     draws: Vec<(u64, Key)>,
     /// States for which the store must first adapt.
@@ -57,7 +56,13 @@ impl Writer {
 
     /// Like `add`, for states with a lineage, and with a label for each or for none.
     #[must_use]
-    pub fn add_successors(&mut self, store: &Store, states: &[u64], lineage: Option<Lineage>, labels: &[Label]) -> bool {
+    pub fn add_successors(
+        &mut self,
+        store: &Store,
+        states: &[u64],
+        lineage: Option<Lineage>,
+        labels: &[Label],
+    ) -> bool {
         self.catch_up(store);
         if self.over_limit || store.codec.encode(states, lineage, &mut self.encoder).is_err() {
             return self.waiting.keep(states, &store.budget, store.writers);
@@ -87,14 +92,15 @@ impl Writer {
     fn insert(&mut self, store: &Store) {
         store.table.insert(&mut self.insertions);
         if store.arrivals.is_some() {
-            let label = |at: usize| self.announced_labels.get(at).copied().unwrap_or(0);
-            self.insertions.latest_new().for_each(|at| self.new_labels.push(label(at)));
+            let label = |&at: &u32| self.announced_labels.get(at as usize).copied().unwrap_or(0);
+            self.new_labels.extend(self.insertions.latest_new.iter().map(label));
             self.announced_labels.clear();
         }
     }
 
     fn announce(&mut self, store: &Store) {
-        store.table.announce(&self.encoder.keys, store.layering.tag(), &mut self.insertions);
+        std::mem::swap(&mut self.encoder.keys, &mut self.insertions.announced);
+        store.table.announce(store.depths.tag(), &mut self.insertions);
         if self.insertions.new.len() >= BLOCK || !self.insertions.crowded.is_empty() {
             self.publish(store);
         }
@@ -124,10 +130,6 @@ impl Writer {
             self.draws.clear();
             self.draws.extend(batch.keys.iter().map(|&key| (0, key)));
         }
-        if store.is_layered() {
-            store.table.retag(&mut self.retirements);
-            store.table.announce(&batch.keys, Tag::Retired, &mut self.retirements);
-        }
     }
 
     /// Whether the store must adapt before this writer can go on.
@@ -137,7 +139,6 @@ impl Writer {
 
     /// Finishes what is under way. Every writer must do so before the store is read or changed.
     pub fn flush(&mut self, store: &Store) {
-        store.table.retag(&mut self.retirements);
         self.insert(store);
         self.publish(store);
     }
@@ -145,7 +146,7 @@ impl Writer {
     fn publish(&mut self, store: &Store) {
         let Insertions { new, crowded, met_other_tag, .. } = &mut self.insertions;
         if *met_other_tag {
-            store.layering.refute();
+            store.depths.refute_layering();
         }
         if !new.is_empty() {
             let first = store.log.append(new);
@@ -171,9 +172,9 @@ impl Writer {
             (self.epoch, self.encoder) = (store.epoch, Encoder::default());
             expect(store.len() / 4);
         }
-        if self.level_end != store.layering.level.end && store.is_layered() {
-            self.level_end = store.layering.level.end;
-            expect(store.layering.level.len());
+        if self.level_end != store.depths.level.end && store.is_layered() {
+            self.level_end = store.depths.level.end;
+            expect(store.depths.level.len());
         }
     }
 }
@@ -184,8 +185,7 @@ fn drop_recent(keys: &mut [Key], recent: &mut [Key], mut moved: impl FnMut(usize
     let (last, mut kept) = (recent.len() - 1, 0);
     for index in 0..keys.len() {
         let key = keys[index];
-        let entry = &mut recent
-            [(key.wrapping_mul(MIXER) >> (64 - MAX_RECENT.ilog2())) as usize & last];
+        let entry = &mut recent[(key.wrapping_mul(MIXER) >> (64 - MAX_RECENT.ilog2())) as usize & last];
         keys[kept] = key;
         moved(index, kept);
         kept += usize::from(*entry != key);

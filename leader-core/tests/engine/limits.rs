@@ -32,7 +32,7 @@ fn assert_stopped(report: &Report, limit: Limit) {
 fn memory_is_used_up_before_the_search_gives_in() {
     let report = endless().threads(2).memory(2 << 20).run();
     assert_stopped(&report, Limit::Memory);
-    assert!(((2 << 20) / 16..(2 << 20) / 6).contains(&report.states()), "{report}");
+    assert!(((2 << 20) / 20..(2 << 20) / 10).contains(&report.states()), "{report}");
     assert_stopped(&ring().memory(0).run(), Limit::Memory);
 }
 

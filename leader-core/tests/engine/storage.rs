@@ -1,6 +1,7 @@
 //! Shapes of state space that make the store adapt, with counts that are known.
 
-use leader_core::{Checker, Deadlock, Model, Packed, from_fn};
+use leader_core::description::{Claim, Ltl};
+use leader_core::{Checker, Deadlock, Definition, Model, Packed, from_fn};
 
 /// Counters below `size` that step up one at a time. Each has a word of `W`, and `spread` says how
 /// its value lies there.
@@ -35,7 +36,7 @@ fn counts_are_the_same_at_any_thread_count_run_after_run() {
 }
 
 #[test]
-fn keys_too_long_for_narrow_slots() {
+fn bits_that_vary_far_apart() {
     assert_grid::<5>(5, 8, 0x111, 2);
 }
 
@@ -114,4 +115,55 @@ fn noise_that_needs_a_second_layer_of_parts() {
     let report = Checker::new(model).deadlock(Deadlock::Off).threads(4).run();
     report.assert_holds();
     assert_eq!(report.states(), STATES);
+}
+
+/// Three counters that step up to 109, which make more states than the store's log keeps.
+fn large_grid(m: &mut Definition<[u64; 3]>, spread: u64) {
+    m.start([0; 3]);
+    m.ruleset("up", "counter", 3, move |&(mut next), counter| {
+        let is_at_end = [109, 110].map(|end| spread.wrapping_mul(end)).contains(&next[counter]);
+        next[counter] = next[counter].wrapping_add(spread);
+        (!is_at_end).then_some(next)
+    });
+}
+
+#[test]
+fn a_late_failure_has_its_shortest_trace() {
+    let model = from_fn(|m| {
+        large_grid(m, 1);
+        m.invariant("early", |&state| state != [100, 101, 102]);
+    });
+    assert_eq!(Checker::new(model).threads(2).run().assert_fails("early").trace.len(), 303);
+}
+
+#[test]
+fn a_late_cycle_has_its_lasso() {
+    let model = from_fn(|m| {
+        large_grid(m, 1);
+        m.rule("down", |&state| (state == [109, 109, 108]).then_some([109, 109, 100]));
+        let end = m.atom("end", |&state| state == [109; 3]);
+        m.liveness("ends", Claim::Ltl(Ltl::Eventually(Box::new(Ltl::Atom(end)))));
+    });
+    let report = Checker::new(model).deadlock(Deadlock::Off).threads(2).run();
+    assert_eq!(report.states(), 110 * 110 * 110);
+    assert!(report.assert_fails("ends").trace.len() >= 327);
+}
+
+#[test]
+fn links_outlast_changes_of_keys() {
+    for spread in [1, EVERY_BIT] {
+        let trap = [40, 41, 42].map(|count: u64| count.wrapping_mul(spread));
+        let model = from_fn(move |m| {
+            large_grid(m, spread);
+            m.rule("again", move |state| (state[0] == spread.wrapping_mul(109)).then_some([0; 3]));
+            // From just one state, the counters can pass their end, and stay there.
+            m.rule("jump", move |&state| (state == trap).then_some([spread.wrapping_mul(110); 3]));
+            let start = m.atom("start", |&state| state == [0; 3]);
+            m.liveness("returns", Claim::CanGetTo { from: None, to: start });
+        });
+        assert_eq!(
+            Checker::new(model).deadlock(Deadlock::Off).threads(2).run().assert_fails("returns").trace.len(),
+            124
+        );
+    }
 }

@@ -141,6 +141,7 @@ pub struct Site {
 /// The ways in which a model can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum FailureKind {
     /// An invariant is false.
     Invariant,

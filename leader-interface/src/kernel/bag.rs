@@ -90,13 +90,37 @@ impl<const SLOTS: usize, const BITS: usize> Bag<SLOTS, BITS> {
         }
     }
 
-    /// Puts the cells in their canonical order: ascending, so with the empty ones last. A step
-    /// leaves them nearly sorted, which suits insertion.
+    /// Puts the cells in their canonical order: ascending, so with the empty ones last.
     pub fn sort(memory: &mut [u64], word: usize, shift: usize) {
         let memory = &mut memory[word..word + Self::ROWS * Self::STRIDE];
-        if Self::WIDE { Self::sort_wide(memory) } else { Self::sort_narrow(memory, shift) }
+        if Self::WIDE {
+            Self::sort_wide(memory)
+        } else if SLOTS <= 8 {
+            Self::sort_few(memory, shift)
+        } else {
+            Self::sort_narrow(memory, shift)
+        }
     }
 
+    /// A sorting network (odd-even transposition), which takes less time than one mispredicted branch.
+    #[inline(always)]
+    fn sort_few(memory: &mut [u64], shift: usize) {
+        let place = |slot: usize| (slot / Self::PER_ROW, slot % Self::PER_ROW * BITS + shift);
+        let before: [u64; SLOTS] = std::array::from_fn(|at| memory[place(at).0] >> place(at).1 & Self::CELL);
+        let mut cells = before.map(|cell| if cell >> (BITS - 1) == 0 { cell } else { Self::CELL });
+        for round in 0..SLOTS {
+            for pair in 0..SLOTS / 2 {
+                if let [low, high, ..] = &mut cells[2 * pair + round % 2..] {
+                    (*low, *high) = ((*low).min(*high), (*low).max(*high));
+                }
+            }
+        }
+        for slot in 0..SLOTS {
+            memory[place(slot).0] ^= (before[slot] ^ cells[slot]) << place(slot).1;
+        }
+    }
+
+    /// A step leaves the cells nearly sorted, which suits insertion.
     #[inline(always)]
     fn sort_narrow(memory: &mut [u64], shift: usize) {
         let mut items = [0; SLOTS];

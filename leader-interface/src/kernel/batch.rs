@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{
     StepContext, DISABLED, DONE, FAULT, FEWEST_TO_SLICE, Fault, Job, LANES, Lanes, Origin, Outcome, Planes, REFUSED, REFUTED, SlicedBool, Status,
-    Tasks,
+    Tasks, copy_state,
 };
 
 /// Decides a guard or a predicate's instance for many lanes at once, as far as it can.
@@ -217,18 +217,33 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
     #[inline(always)]
     fn find_self_loops(&mut self, mut count: usize) -> usize {
         let (mut index, mut witness) = (0, 0);
+        if WORDS <= 8 {
+            // Moving every state is quicker than a branch that is hard to predict.
+            let (mut kept, mut moved) = (0, 0);
+            let (successors, origins) = (&mut self.successors[..count], &mut self.origins[..count]);
+            while index < count {
+                let (origin, next) = (origins[index], successors[index]);
+                let changed = differ(&self.states[origin.lane()], &next);
+                (origins[kept], successors[kept]) = (origin, next);
+                moved |= (changed as Lanes) << origin.lane();
+                (index, kept) = (index + 1, kept + (changed | self.keep_self_loops) as usize);
+            }
+            self.outcome.moved |= moved;
+            return kept;
+        }
         while index < count {
             let lane = self.origins[index].lane();
             let (state, next) = (&self.states[lane], &self.successors[index]);
             // Neighbours come from one instance, so they tend to change the same word.
-            let changed =
-                WORDS > 8 && state[witness] != next[witness] || find_difference(state, next, &mut witness);
+            let changed = state[witness] != next[witness] || find_difference(state, next, &mut witness);
             self.outcome.moved |= (changed as Lanes) << lane;
             if changed || self.keep_self_loops {
                 index += 1;
             } else {
                 count -= 1;
-                self.successors.copy_within(count..count + 1, index);
+                if let Ok([hole, last]) = self.successors.get_disjoint_mut([index, count]) {
+                    copy_state(hole, last);
+                }
                 self.origins[index] = self.origins[count];
             }
         }
@@ -251,7 +266,7 @@ fn find_difference<const WORDS: usize>(
     witness: &mut usize,
 ) -> bool {
     let changed = differ(left, right);
-    if changed && WORDS > 8 {
+    if changed {
         *witness = WORDS - 1;
         while left[*witness] == right[*witness] {
             *witness -= 1;

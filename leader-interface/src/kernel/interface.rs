@@ -132,9 +132,34 @@ impl<'a> Job<'a> {
     where
         'a: 's,
     {
-        let Job { tasks, watched, stop, skipped, asleep, scratch, successors, origins, firings, truths, sink, .. } =
-            self;
-        Job { tasks, watched, stop, skipped, asleep, states, scratch, successors, origins, firings, truths, sink }
+        let Job {
+            tasks,
+            watched,
+            stop,
+            skipped,
+            asleep,
+            scratch,
+            successors,
+            origins,
+            firings,
+            truths,
+            sink,
+            ..
+        } = self;
+        Job {
+            tasks,
+            watched,
+            stop,
+            skipped,
+            asleep,
+            states,
+            scratch,
+            successors,
+            origins,
+            firings,
+            truths,
+            sink,
+        }
     }
 }
 

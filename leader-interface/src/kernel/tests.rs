@@ -87,6 +87,8 @@ fn narrow_bags_agree_with_lists() {
     check_narrow_bag::<8, 17>(0);
     check_narrow_bag::<8, 16>(0);
     check_narrow_bag::<3, 64>(0);
+    check_narrow_bag::<9, 5>(7);
+    check_narrow_bag::<13, 17>(0);
 }
 
 #[test]

@@ -10,6 +10,24 @@ pub fn move_words<const WORDS: usize>(memory: &mut [u64], from: usize, to: usize
     memory.copy_within(from..from + WORDS, to);
 }
 
+/// Copies a state. For a large one, the C library would use an instruction that is several times
+/// slower on AMD's processors.
+#[inline(always)]
+pub fn copy_state<const WORDS: usize>(to: &mut [u64; WORDS], from: &[u64; WORDS]) {
+    #[inline(never)]
+    fn in_chunks<const WORDS: usize>(to: &mut [u64; WORDS], from: &[u64; WORDS]) {
+        let ((to, to_rest), (from, from_rest)) = (to.as_chunks_mut::<16>(), from.as_chunks::<16>());
+        for (to, from) in to.iter_mut().zip(from) {
+            *to = *from;
+            // Or else the compiler would join the chunks again.
+            std::hint::black_box(());
+        }
+        to_rest.copy_from_slice(from_rest);
+    }
+    // Without optimisation, one call is the quickest.
+    if WORDS <= 32 || cfg!(debug_assertions) { *to = *from } else { in_chunks(to, from) }
+}
+
 // rustc checks one call much faster than an index and a few operators, and large models have
 // thousands of these.
 

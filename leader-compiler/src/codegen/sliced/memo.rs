@@ -26,7 +26,8 @@ impl Slicer<'_> {
     }
 
     fn write_memo(&mut self, call: &Call, condition: &Expr) -> Memo {
-        let (sliced, work) = match self.arguments(call).and_then(|_| self.function(call.routine, Vec::new())) {
+        let (sliced, work) = match self.arguments(call).and_then(|_| self.function(call.routine, Vec::new()))
+        {
             Some(SlicedFunction { name, work, .. }) => (quote!(#name(planes, live)), work),
             None => (unknown(), 0),
         };

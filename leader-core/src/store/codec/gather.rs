@@ -2,6 +2,7 @@
 
 use super::Misfit;
 use super::bits::{Shuffle, Shuffling, dispatch};
+use super::pieces::Piece;
 use crate::store::{KEY_BITS, Key};
 
 /// Maps rows of words to keys. A key's bit says whether a live bit differs from the base row's, so
@@ -82,6 +83,19 @@ impl Gather {
         if fits { Ok(()) } else { Err(Misfit::NewBits) }
     }
 
+    /// The bits of a key that stand for a piece of a row.
+    pub fn key_bits_of(&self, piece: Piece) -> Key {
+        dispatch(EncodeWord { gather: self, word: piece.word, difference: piece.mask })
+    }
+
+    /// What those bits are if the piece has this value.
+    #[inline]
+    pub fn encode_piece(&self, Piece { word, mask }: Piece, value: u64) -> Result<Key, Misfit> {
+        let difference = self.base.get(word).map(|base| (value ^ base) & mask);
+        let difference = difference.filter(|bits| bits & !self.live[word] == 0).ok_or(Misfit::NewBits)?;
+        Ok(dispatch(EncodeWord { gather: self, word, difference }))
+    }
+
     /// Replaces `rows` by those of `keys`.
     pub fn decode(&self, keys: &[Key], rows: &mut Vec<u64>) {
         rows.clear();
@@ -115,6 +129,22 @@ impl Shuffling for Encode<'_> {
             stray |= varied & !gather.live[word];
         }
         stray
+    }
+}
+
+struct EncodeWord<'a> {
+    gather: &'a Gather,
+    word: usize,
+    difference: u64,
+}
+
+impl Shuffling for EncodeWord<'_> {
+    type Output = Key;
+
+    #[inline(always)]
+    fn run(self, shuffle: impl Shuffle) -> Key {
+        let own = self.gather.groups.iter().filter(|group| group.word == self.word);
+        own.fold(0, |key, group| key | shuffle.extract(self.difference, group.mask) << group.shift)
     }
 }
 

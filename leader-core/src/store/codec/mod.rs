@@ -14,6 +14,8 @@ pub use interner::hash;
 pub use plan::{Plan, Planner};
 pub use sample::Sample;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::Key;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
@@ -37,6 +39,8 @@ pub struct Codec {
     pub plan: Plan,
     pub gather: Gather,
     layers: Vec<Layer>,
+    /// Tells it from every other codec.
+    serial: u64,
     reservation: Reservation,
 }
 
@@ -45,6 +49,8 @@ pub struct Codec {
 pub struct StateBatch {
     pub(super) keys: Vec<Key>,
     rows: Vec<Rows>,
+    /// The codec that made the rows.
+    codec: u64,
 }
 
 impl StateBatch {
@@ -71,7 +77,8 @@ impl Encoder {
     /// The most memory that its caches take, for states of so many words. One word makes few parts.
     pub fn bytes(words: usize) -> usize {
         let parts = (4 * words).min(64);
-        parts * (part::MAX_CACHE + 2 * super::MAX_ADD) * size_of::<u32>() + 8 * words
+        let ids = parts * 2 * super::MAX_ADD * size_of::<u32>();
+        ids + 8 * (2 * layer::CACHE_WORDS + 2 * words)
     }
 }
 
@@ -81,8 +88,10 @@ impl Codec {
         for parts in plan.layers() {
             layers.push(Layer::new(layers.last().map_or(words, Layer::id_width), parts)?);
         }
+        static SERIALS: AtomicU64 = AtomicU64::new(0);
+        let serial = SERIALS.fetch_add(1, Relaxed);
         let mut codec =
-            Codec { words, plan, gather: Gather::default(), layers, reservation: budget.nothing() };
+            Codec { words, plan, gather: Gather::default(), layers, serial, reservation: budget.nothing() };
         codec.reservation.resize(codec.bytes())?;
         Ok(codec)
     }
@@ -112,19 +121,24 @@ impl Codec {
         lineage: Option<Lineage>,
         encoder: &mut Encoder,
     ) -> Result<(), Misfit> {
+        if self.layers.is_empty() {
+            encoder.keys.resize(states.len() / self.words, 0);
+            return self.gather.encode(states, &mut encoder.keys);
+        }
         encoder.layers.resize_with(self.layers.len(), Workspace::default);
         let mut rows = states;
         for (depth, (layer, space)) in self.layers.iter().zip(&mut encoder.layers).enumerate() {
+            let gather = (depth + 1 == self.layers.len()).then_some(&self.gather);
             let parents = lineage.map(|Lineage { parents, origins }| Parents {
                 origins,
-                rows: &parents.rows[depth],
-                ids: &parents.rows[depth + 1],
+                rows: &parents.rows[depth].words,
+                codes: if gather.is_some() { &parents.keys } else { &parents.rows[depth + 1].words },
             });
-            layer.encode(rows, parents, space)?;
-            rows = &space.ids.words;
+            layer.encode(rows, parents, gather, space)?;
+            rows = &space.codes.words;
         }
-        encoder.keys.resize(states.len() / self.words, 0);
-        self.gather.encode(rows, &mut encoder.keys)
+        rows.clone_into(&mut encoder.keys);
+        Ok(())
     }
 
     /// Like `encode`, but makes whatever room the states need. Earlier keys stay valid.
@@ -134,8 +148,14 @@ impl Codec {
                 Ok(()) => return Ok(Ok(())),
                 Err(Misfit::PartFull) => self.grow_full_parts()?,
                 Err(Misfit::NewBits) => {
-                    let rows = encoder.layers.last().map_or(states, |space| &space.ids.words);
-                    if let Err(overflow) = self.gather.admit(rows, self.top_width()) {
+                    let below = self.layers.len().checked_sub(2).map(|depth| &encoder.layers[depth]);
+                    let rows = below.map_or(states, |space| &space.codes.words);
+                    let Ok(ids) = self.layers.last().map(|top| top.ids(rows)).transpose() else {
+                        self.grow_full_parts()?;
+                        continue;
+                    };
+                    if let Err(overflow) = self.gather.admit(ids.as_deref().unwrap_or(rows), self.top_width())
+                    {
                         return Ok(Err(overflow));
                     }
                 }
@@ -168,6 +188,9 @@ impl Codec {
     /// Fills `batch` with the states of its keys.
     pub fn decode(&self, batch: &mut StateBatch) {
         let top = self.layers.len();
+        if std::mem::replace(&mut batch.codec, self.serial) != self.serial {
+            batch.rows.clear();
+        }
         batch.rows.resize_with(top + 1, Rows::default);
         batch.rows[top].width = self.top_width();
         self.gather.decode(&batch.keys, &mut batch.rows[top].words);

@@ -4,13 +4,15 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Misfit;
+use super::gather::Gather;
 use super::interner::{Interner, hash};
 use super::layer::Rows;
 use super::pieces::Piece;
 use crate::Limit;
 use crate::containers::ones;
 
-pub const MAX_CACHE: usize = 1 << 14;
+/// So many cache entries for each value make it rare for two to share one.
+const ENTRIES_PER_VALUE: usize = 8;
 
 /// Calls a method with the part's width as a constant, so that its loops over words are unrolled.
 /// Zero stands for any greater width.
@@ -25,28 +27,49 @@ macro_rules! unrolled {
             6 => $part.$method::<6>($($argument),*),
             7 => $part.$method::<7>($($argument),*),
             8 => $part.$method::<8>($($argument),*),
-            9 => $part.$method::<9>($($argument),*),
-            10 => $part.$method::<10>($($argument),*),
             _ => $part.$method::<0>($($argument),*),
         }
     };
 }
 
-/// One thread's working space for a part.
+/// One thread's latest values of a part, by hash. An entry is a value's words and then its code.
 #[derive(Default)]
 pub struct Cache {
-    /// An id for each hash, which is checked before it is used.
-    guesses: Vec<u32>,
-    value: Vec<u64>,
+    entries: Vec<u64>,
+    /// There are two to this power.
+    bits: u32,
 }
 
 /// Some bits of a row. Their id lies in one half of a word of the next row.
 pub struct Part {
     /// At most one for each word.
     pub pieces: Vec<Piece>,
-    id_word: usize,
-    id_shift: u32,
+    /// That half.
+    id: Piece,
     pub interner: Interner,
+}
+
+/// Some of a batch of rows.
+#[derive(Clone, Copy)]
+pub struct Chosen<'a> {
+    pub rows: &'a [u64],
+    pub width: usize,
+    pub which: &'a [u32],
+}
+
+/// Where ids go: into rows of ids, or straight into keys if there is a gather for such rows. A *code* is
+/// an id's bits as they lie there.
+pub struct Codes<'a> {
+    pub rows: &'a mut Rows,
+    pub gather: Option<&'a Gather>,
+}
+
+/// Where a value lies in a cache with so many bits. It is quicker and weaker than the interner's hash.
+#[inline(always)]
+fn place(value: impl Iterator<Item = u64>, bits: u32) -> usize {
+    let mixed =
+        value.fold(0, |sum: u64, word| (sum.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    (mixed >> 1 >> (63 - bits)) as usize
 }
 
 impl Part {
@@ -56,111 +79,112 @@ impl Part {
             |same: &[Piece]| Piece { mask: same.iter().fold(0, |all, piece| all | piece.mask), ..same[0] };
         let pieces: Vec<Piece> = bits.chunk_by(|a, b| a.word == b.word).map(unite).collect();
         let interner = Interner::new(pieces.len(), (256 / pieces.len()).next_power_of_two())?;
-        Ok(Part { pieces, id_word: position / 2, id_shift: position as u32 % 2 * 32, interner })
+        let id = Piece { word: position / 2, mask: u64::from(u32::MAX) << (position % 2 * 32) };
+        Ok(Part { pieces, id, interner })
     }
 
-    /// Sets this part's id in `ids` for the rows that `which` lists.
-    pub fn encode(
-        &self,
-        rows: (&[u64], usize),
-        which: &[u32],
-        cache: &mut Cache,
-        ids: &mut Rows,
-    ) -> Result<(), Misfit> {
-        if cache.guesses.is_empty() {
-            // A guess starts as the id of a value that this thread may read.
-            cache.value.resize(self.pieces.len(), 0);
-            let first = self.intern(&self.pieces, &rows.0[which[0] as usize * rows.1..], &mut cache.value)?;
-            cache.guesses.push(first.1);
+    /// Sets this part's code in `codes` for the chosen rows. The cache may take so many words.
+    pub fn encode(&self, chosen: Chosen, cache: &mut Cache, room: usize, codes: Codes) -> Result<(), Misfit> {
+        let stride = self.pieces.len() + 1;
+        let bits = (self.interner.len() * ENTRIES_PER_VALUE).min(room / stride).max(1).ilog2();
+        if cache.entries.is_empty() || bits > cache.bits {
+            // Every entry must be true, wherever it lies.
+            let mut entry = vec![0; stride];
+            let row = &chosen.rows[chosen.which[0] as usize * chosen.width..];
+            self.intern(&self.pieces, row, codes.gather, &mut entry)?;
+            *cache = Cache { entries: entry.repeat(1 << bits), bits };
         }
-        while cache.guesses.len() < (self.interner.capacity() * 8).min(MAX_CACHE) {
-            cache.guesses.extend_from_within(..);
-        }
-        unrolled!(self.look_up(rows, which, cache, ids))
+        unrolled!(self.look_up(chosen, cache, codes)).inspect_err(|_| cache.entries.clear())
     }
 
-    /// The hash and the id of a row's value.
+    /// Makes an entry for a row's value. After an error, it is no true one.
     #[inline(always)]
-    fn intern(&self, pieces: &[Piece], row: &[u64], value: &mut [u64]) -> Result<(u64, u32), Misfit> {
+    fn intern(
+        &self,
+        pieces: &[Piece],
+        row: &[u64],
+        gather: Option<&Gather>,
+        entry: &mut [u64],
+    ) -> Result<(), Misfit> {
+        let (value, code) = entry.split_at_mut(pieces.len());
         value.iter_mut().zip(pieces).for_each(|(word, piece)| *word = row[piece.word] & piece.mask);
-        let hashed = hash(value.iter().copied());
-        Ok((hashed, self.interner.intern(value, hashed)?))
+        let id = u64::from(self.interner.intern(value, hash(value.iter().copied()))?);
+        let id = id << self.id.mask.trailing_zeros();
+        code[0] = gather.map_or(Ok(id), |gather| gather.encode_piece(self.id, id))?;
+        Ok(())
     }
 
-    /// Leaves the wrong guesses to a second loop, so that the first has no branch to mispredict.
+    /// Leaves the cache's misses to a second loop, so that the first has no branch to mispredict.
     #[inline(never)]
     fn look_up<const WIDTH: usize>(
         &self,
-        (rows, row_width): (&[u64], usize),
-        which: &[u32],
+        chosen: Chosen,
         cache: &mut Cache,
-        ids: &mut Rows,
+        codes: Codes,
     ) -> Result<(), Misfit> {
         let in_registers: [Piece; WIDTH] = std::array::from_fn(|at| self.pieces[at]);
         let pieces = if WIDTH == 0 { &self.pieces[..] } else { &in_registers };
-        let (width, known, guesses) = (pieces.len(), self.interner.values(), &mut cache.guesses[..]);
-        let (id_words, id_width, id_shift) = (&mut ids.words[self.id_word..], ids.width, self.id_shift);
-        let mut set_id = |row: usize, id: u32| {
-            let word = &mut id_words[row * id_width];
-            *word = *word & !(0xffff_ffff << id_shift) | u64::from(id) << id_shift;
+        let (width, bits, gather) = (pieces.len(), cache.bits, codes.gather);
+        let field = gather.map_or(self.id, |gather| Piece { word: 0, mask: gather.key_bits_of(self.id) });
+        let (code_width, codes) = (codes.rows.width, &mut codes.rows.words[field.word..]);
+        let mut set = |index: usize, code: u64| {
+            codes[index * code_width] = codes[index * code_width] & !field.mask | code
         };
-        let last = guesses.len() - 1;
-        for which in which.chunks(u64::BITS as usize) {
-            let mut wrong = 0;
-            for &index in which.iter().rev() {
-                let row = &rows[index as usize * row_width..][..row_width];
-                let value = || pieces.iter().map(|piece| row[piece.word] & piece.mask);
-                let id = guesses[hash(value()) as usize & last];
-                let guess = known[id as usize * width..][..width].iter().zip(value());
-                let difference = guess.fold(0, |bits, (known, word)| bits | (known.load(Relaxed) ^ word));
-                wrong = 2 * wrong + u64::from(difference != 0);
-                set_id(index as usize, id);
+        let value = |index: usize| {
+            pieces.iter().map(move |piece| chosen.rows[index * chosen.width + piece.word] & piece.mask)
+        };
+        for which in chosen.which.chunks(u64::BITS as usize) {
+            let (mut missed, entries) = (0, &cache.entries[..]);
+            for index in which.iter().rev().map(|&index| index as usize) {
+                let entry = &entries[place(value(index), bits) * (width + 1)..][..=width];
+                let difference =
+                    entry.iter().zip(value(index)).fold(0, |bits, (old, new)| bits | (old ^ new));
+                missed = 2 * missed + u64::from(difference != 0);
+                set(index, entry[width]);
             }
-            for index in ones(wrong).map(|at| which[at] as usize) {
-                let (hashed, id) =
-                    self.intern(pieces, &rows[index * row_width..], &mut cache.value[..width])?;
-                guesses[hashed as usize & last] = id;
-                set_id(index, id);
+            for index in ones(missed).map(|at| which[at] as usize) {
+                let entry = &mut cache.entries[place(value(index), bits) * (width + 1)..][..=width];
+                self.intern(pieces, &chosen.rows[index * chosen.width..], gather, entry)?;
+                set(index, entry[width]);
             }
         }
         Ok(())
     }
 
-    /// Appends a row for each of `ids`, with this part's bits and no others.
-    pub fn begin_rows(&self, ids: &Rows, rows: &mut Rows) {
-        let (width, known, mut last) = (self.pieces.len(), self.interner.values(), None);
-        for ids in ids.words.chunks_exact(ids.width) {
-            let (id, start) = (self.id(ids), rows.words.len());
-            if last.replace(id) == Some(id) {
-                rows.words.extend_from_within(start - rows.width..);
-                continue;
-            }
-            rows.words.resize(start + rows.width, 0);
-            for (piece, word) in self.pieces.iter().zip(&known[id * width..]) {
-                rows.words[start + piece.word] = word.load(Relaxed);
-            }
-        }
-    }
-
+    /// This part's id in each of some rows of ids.
     #[inline(always)]
-    fn id(&self, ids: &[u64]) -> usize {
-        (ids[self.id_word] >> self.id_shift) as u32 as usize
+    fn ids<'r>(&self, ids: &'r Rows) -> impl Iterator<Item = u32> + use<'r> {
+        let (word, shift) = (self.id.word, self.id.mask.trailing_zeros());
+        ids.words.chunks_exact(ids.width).map(move |ids| (ids[word] >> shift) as u32)
     }
 
-    /// Adds this part's bits to each of `rows`.
+    /// Sets this part's bits in each of `rows`.
     pub fn decode(&self, ids: &Rows, rows: &mut Rows) {
         unrolled!(self.copy_values(ids, rows));
+    }
+
+    /// Like `decode`, but passes over the rows that are known to have their value, as `held` says.
+    pub fn decode_changed(&self, ids: &Rows, rows: &mut Rows, held: &mut [Option<u32>]) {
+        for ((id, row), held) in self.ids(ids).zip(rows.words.chunks_exact_mut(rows.width)).zip(held) {
+            if held.replace(id) != Some(id) {
+                self.copy_value(&self.pieces, id, row);
+            }
+        }
     }
 
     fn copy_values<const WIDTH: usize>(&self, ids: &Rows, rows: &mut Rows) {
         let in_registers: [Piece; WIDTH] = std::array::from_fn(|at| self.pieces[at]);
         let pieces = if WIDTH == 0 { &self.pieces[..] } else { &in_registers };
-        let (width, known) = (pieces.len(), self.interner.values());
-        for (ids, row) in ids.words.chunks_exact(ids.width).zip(rows.words.chunks_exact_mut(rows.width)) {
-            let id = self.id(ids);
-            for (piece, word) in pieces.iter().zip(&known[id * width..][..width]) {
-                row[piece.word] |= word.load(Relaxed);
-            }
+        for (id, row) in self.ids(ids).zip(rows.words.chunks_exact_mut(rows.width)) {
+            self.copy_value(pieces, id, row);
+        }
+    }
+
+    #[inline(always)]
+    fn copy_value(&self, pieces: &[Piece], id: u32, row: &mut [u64]) {
+        let value = &self.interner.values()[id as usize * pieces.len()..][..pieces.len()];
+        for (piece, word) in pieces.iter().zip(value) {
+            row[piece.word] = row[piece.word] & !piece.mask | word.load(Relaxed);
         }
     }
 }

@@ -45,7 +45,7 @@ impl Group {
 
     fn cost_at(&self, words: usize) -> f64 {
         let reading = if self.values > 1.0 { (words.min(32) as f64).powi(2) / 32.0 } else { 0.0 };
-        let holding = (self.values * (words + 2) as f64).sqrt() / 5.0;
+        let holding = (self.values * (words + 2) as f64).sqrt() / 2.0;
         self.bits() + 2.0 + reading + holding
     }
 }

@@ -53,15 +53,15 @@ pub(super) fn check(explored: &Explored, ever_true: &[bool]) -> Result<Option<Vi
     }
     let mut stop_check = StopCheck::new(budget);
     for (depth, level) in explored.levels().enumerate() {
-        let mut doubtful = Buffer::default();
+        let mut unproved = Buffer::default();
         for node in level.start as Node..level.end as Node {
             stop_check.tick()?;
             if !region.is_sure_of_everything(node) {
-                doubtful.push(node, budget)?;
+                unproved.push(node, budget)?;
             }
         }
         let mut least: Option<(usize, Vec<u64>, Node)> = None;
-        for nodes in doubtful.chunks(MOST_AT_ONCE) {
+        for nodes in unproved.chunks(MOST_AT_ONCE) {
             for (node, goal) in stranded(nodes, &mut region, &mut inspector)?.iter().copied() {
                 stop_check.tick()?;
                 if least.as_ref().is_none_or(|least| goal <= least.0) {

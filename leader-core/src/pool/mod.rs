@@ -1,5 +1,7 @@
-//! Threads for one stretch of work. They start and end with it, so everything that happened
-//! before is visible to them, and everything that they did is visible afterwards.
+//! Threads for one stretch of work. Everything that happened before it is visible to them, and
+//! everything that they did is visible afterwards.
+
+mod helpers;
 
 use std::num::NonZero;
 use std::ops::Range;
@@ -55,6 +57,7 @@ impl ThreadPool {
     /// Runs `work` on a stack with room for the kernel, if there is one to be had. The other
     /// methods are called from within it.
     pub fn with_stack<T: Send>(self, work: impl FnOnce() -> T + Send) -> Option<T> {
+        let work = || helpers::keeping_helpers(work);
         if !self.needs_own_stack() {
             return Some(work());
         }
@@ -64,13 +67,7 @@ impl ThreadPool {
 
     /// Runs `work` on up to `useful` threads, this one among them, and passes on a panic.
     pub fn broadcast(self, useful: usize, work: &(dyn Fn() + Sync)) {
-        scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| self.builder().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.size(useful)).map_while(spawn).collect();
-            work();
-            helpers.into_iter().for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        });
+        helpers::run(self.size(useful) - 1, || self.builder(), work);
     }
 
     /// Calls `work` once for each item, at the same time as far as there are threads.
