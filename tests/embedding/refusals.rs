@@ -78,6 +78,43 @@ fn only_what_a_guard_disables_is_offered() {
 }
 
 rules! {
+    mod filters;
+    var promise: 0 .. 1; seen: array [0 .. 1] of boolean; inbox: array [0 .. 1] of multiset [1] of boolean;
+    function Vague(): boolean; begin assume false; return true; end;
+    startstate promise := 1; clear seen; inbox[0] := {true}; inbox[1] := {}; end;
+    assume Vague();
+    ruleset k: 0 .. 1 where k = promise do alias it: seen[k - promise] do assume !it end end;
+
+    rule "dropped" seen[0] := true; end;
+    rule "after it" promise = 0 ==> begin end;
+    ruleset b: 0 .. 0 where b >= promise do
+        alias it: seen[b] do rule "aliased" it := true; end; end;
+        alias it: seen[b - promise] do rule "out of range" it := true; end; end;
+        ruleset m in inbox[b] do rule "member" begin end; end;
+    end;
+}
+
+impl Implementation<filters::Model> for &RefCell<Vec<filters::Rule>> {
+    fn apply(&mut self, _: filters::Rule) {}
+
+    fn offer(&mut self, rule: filters::Rule) {
+        self.borrow_mut().push(rule);
+    }
+
+    fn compare(&self, _: &filters::State) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+#[test]
+fn what_a_ruleset_leaves_out_is_offered_whatever_names_follow() {
+    use filters::Rule::*;
+    let offered = RefCell::default();
+    Conformance::new(filters::Model, |_| &offered).every_transition().unwrap();
+    assert_eq!(offered.take(), [AfterIt, Aliased { b: 0 }, OutOfRange { b: 0 }, Member { b: 0, m: true }]);
+}
+
+rules! {
     mod gate;
     var open: boolean;
     startstate open := false; end;

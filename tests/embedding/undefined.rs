@@ -28,6 +28,7 @@ const DECLARATIONS: &str = "
     procedure Drop(i: I); begin DropAt(i); end;
     procedure Maybe(var v: I); begin if y = 0 then return; end; v := 0; end;
     procedure Down(n: I); begin if n > 0 then Down(n - 1); else undefine x; end; end;
+    procedure First(low, high: I); begin for i := low to high do a[i] := 0; return end; x := a[2]; end;
     function Half(): R; var t: R; begin t.p := 0; return t; end;
     function Nobody(): S; begin return undefined; end;
     function Wipe(): boolean; begin undefine y; return true; end;";
@@ -70,6 +71,7 @@ fn a_start_state_must_define_a_leaf_on_every_path() {
         ("a", "for i: I do a[i] := 0; if y = 0 then return end end", "a"),
         ("a", "a[0] := 0; a[1] := 0; SetAt(2)", ""),
         ("a", "a[0] := 0; a[1] := 0; a[y] := 0", "a"),
+        ("a", "First(0, 2); First(1, 0)", "xa"),
         ("g", "for i: I do for j: I do g[j][i] := 0 end end", ""),
         ("g", "for i: I do g[i][i] := 0 end", "g"),
         ("", "for i: I do x := y; undefine y end; y := 0", "x"),
@@ -93,6 +95,7 @@ fn undefined_values_spread_through_rules() {
         ("choose i: m do alias it: m[i] do rule x := it.p; MultisetRemove(i, m) end end end", ""),
         ("choose i: m do alias it: m[i] do rule MultisetRemove(i, m); x := it.p end end end", "x"),
         ("extern function Look(r: R): boolean; invariant Look(Half())", "q"),
+        ("extern function Look(r: R): boolean; step Look(old(x = 0 ? Half() : Half()))", "q"),
         (
             "extern function Look(r: R): boolean;
              function Deep(v: R; n: I): boolean; begin return n = 0 ? Look(v) : Deep(Half(), n - 1) end;
@@ -102,6 +105,19 @@ fn undefined_values_spread_through_rules() {
     ] {
         assert_eq!(optional("", "", rules), expected, "{rules}");
     }
+}
+
+#[test]
+fn a_function_of_an_enum_passes_on_an_undefined_union() {
+    rules! {
+        mod narrowed;
+        type Home: enum { A, B }; Client: scalarset(2); Node: union { Home, Client };
+        var home: Home; node: Node;
+        function Narrow(): Home; begin return node end;
+        startstate home := A end;
+        rule "narrow" home := Narrow() end;
+    }
+    assert_eq!(Run::start(&narrowed::Model).unwrap().fire(narrowed::Rule::Narrow).unwrap().home, None);
 }
 
 #[test]

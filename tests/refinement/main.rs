@@ -56,17 +56,17 @@ fn a_property_of_steps_sees_both_states_of_every_step_that_is_kept() {
 }
 
 rules! {
-    mod passed_over;
+    mod abandoned;
     var x: 0 .. 3;
     function Assumed(): 0 .. 3; begin assume x != 1; return x end;
     startstate x := 0 end;
     rule x := (x + 1) % 4 end;
-    ruleset second: boolean do step "never two" second ? x != 2 : old(Assumed()) <= 3 end;
+    step "small" old(Assumed()) <= 3;
 }
 
 #[test]
-fn an_assumption_within_old_leaves_later_instances_the_new_state() {
-    assert_eq!(checked(passed_over::Model, "never two"), Some((FailureKind::Step, 2)));
+fn an_assumption_within_old_does_not_excuse_the_step() {
+    assert_eq!(checked(abandoned::Model, "small"), Some((FailureKind::Runtime, 2)));
 }
 
 #[test]

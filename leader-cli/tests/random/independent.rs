@@ -10,12 +10,14 @@ use crate::{driver, seeds};
 const DECLARATIONS: &str = "
     type Node: 0 .. 2; Digit: 0 .. 2; Left: enum { L }; Right: enum { R0, R1 }; Side: union { Left, Right };
     var a: array [Node] of Digit; r: array [Node] of record x, y: Digit end; g, h: Digit;
-        u: array [Side] of Digit; bag: multiset [2] of Digit;
+        dial: array [Node] of Digit; u: array [Side] of Digit; bag: multiset [2] of Digit;
     procedure Bump(var digit: Digit); begin digit := (digit + 1) % 3 end;
     procedure Raise(node: Node); begin a[node] := 2 end;
     function Quiet(): boolean; var sum: 0 .. 6;
     begin sum := 0; for n: Node do sum := sum + r[n].y end; return sum < 2 end;
-    startstate clear a; clear r; clear g; clear h; clear u; undefine bag end;";
+    startstate clear a; clear r; clear g; clear h; clear u; clear dial; undefine bag end;
+    -- No step sleeps in a level of few states.
+    ruleset i: Node do rule dial[i] < 2 ==> begin dial[i] := dial[i] + 1 end end;";
 
 /// Fills each `@` in one of `forms` with a place, and each `#` with a digit.
 fn fill(random: &mut Rng, forms: &[&str], places: &[&str]) -> String {
@@ -58,7 +60,7 @@ fn model(random: &mut Rng) -> String {
         "liveness always eventually @ != #;",
     ];
     let mut text = DECLARATIONS.to_owned();
-    for _ in 0..random.usize(3..7) {
+    for _ in 0..random.usize(4..8) {
         let (open, places, close): (_, &[&str], _) = match random.u8(..10) {
             0 => ("ruleset s: Right do rule", &["u[s]"], "end end;"),
             1 => ("ruleset s: Side do rule", &["u[s]", "u[s]", "h"], "end end;"),

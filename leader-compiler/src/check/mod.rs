@@ -71,6 +71,7 @@ pub(crate) fn check(
         given: None,
         is_mapping: false,
         moment: step::Moment::Any,
+        indirect_olds: Vec::new(),
     };
     checker.items(&program.items);
     if !checker.sizes.is_exhausted() {
@@ -79,6 +80,7 @@ pub(crate) fn check(
         checker.refinements();
     }
     checker.report_impure_calls();
+    checker.report_idle_olds();
     checker.require_start();
     checker.report_unknown_overrides();
     Checked { model: checker.model, processes: checker.processes.program, sizes: checker.sizes }
@@ -111,6 +113,8 @@ struct Checker<'a> {
     /// Whether the values of an abstract model's variables are being checked.
     is_mapping: bool,
     moment: step::Moment,
+    /// Each `old` that reads no variable itself, with the routines that it calls.
+    indirect_olds: Vec<(Span, Vec<ir::RoutineId>)>,
 }
 
 impl<'a> Checker<'a> {

@@ -1,12 +1,12 @@
 //! Properties of steps, and `old`.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 
 use super::Checker;
 use super::data::Hint;
 use crate::ast;
 use crate::diagnostic::{Diagnostic, Outcome};
-use crate::ir::{Binder, Expr, ExprKind, Place, Position, Root};
+use crate::ir::{Binder, Expr, ExprKind, Place, Position, Root, RoutineEffects, RoutineId, Storage};
 use crate::span::Span;
 
 /// The state that the code at hand is about.
@@ -51,13 +51,28 @@ impl<'a> Checker<'a> {
             if let Some(slot) = this.outer_slot(&value, outer_locals) {
                 return this.fail(slot, "a slot of a multiset names no item before the step");
             }
-            if !this.reads_state(&value) && this.diagnostics.is_empty() {
-                let mistake = Diagnostic::at(span, "this `old` reads no variable, so it changes nothing");
-                let note = "a name for a value keeps the one that it has after the step";
-                return Err(this.report(mistake.note(note)));
+            let mut calls = Vec::new();
+            if !this.reads_state(&value, &mut calls) {
+                this.indirect_olds.push((span, calls));
             }
             Ok(Expr { ty: value.ty, kind: ExprKind::Previous(Box::new(value)), span })
         })
+    }
+
+    /// Reports each `old` that reads no variable, not even in the functions that it calls.
+    pub(super) fn report_idle_olds(&mut self) {
+        let olds = take(&mut self.indirect_olds);
+        if olds.is_empty() || !self.diagnostics.is_empty() {
+            return;
+        }
+        let effects = RoutineEffects::new(&self.model);
+        let reads_state = |&routine: &RoutineId| {
+            effects.of_routine(routine).reads.iter().any(|storage| !matches!(storage, Storage::Local(_)))
+        };
+        for (span, _) in olds.into_iter().filter(|(_, calls)| !calls.iter().any(reads_state)) {
+            let mistake = Diagnostic::at(span, "this `old` reads no variable, so it changes nothing");
+            self.report(mistake.note("a name for a value keeps the one that it has after the step"));
+        }
     }
 
     /// Where an expression uses a name for a slot that is among so many first locals. Items move between
@@ -70,14 +85,18 @@ impl<'a> Checker<'a> {
             .or_else(|| value.operands().into_iter().find_map(|operand| self.outer_slot(operand, locals)))
     }
 
-    /// Whether an expression may give another value in another state, with the same local values.
-    fn reads_state(&self, value: &Expr) -> bool {
+    /// Whether an expression itself reads the state. If not, `calls` gets the routines that might.
+    fn reads_state(&self, value: &Expr, calls: &mut Vec<RoutineId>) -> bool {
         let reads = match &value.kind {
             ExprKind::Read(place) | ExprKind::IsUndefined(place) => self.is_in_state(place),
             ExprKind::MultisetCount(test) => self.is_in_state(&test.multiset),
-            kind => matches!(kind, ExprKind::Call(_)),
+            ExprKind::Call(call) => {
+                calls.push(call.routine);
+                false
+            }
+            _ => false,
         };
-        reads || value.operands().into_iter().any(|operand| self.reads_state(operand))
+        reads || value.operands().into_iter().any(|operand| self.reads_state(operand, calls))
     }
 
     fn is_in_state(&self, place: &Place) -> bool {

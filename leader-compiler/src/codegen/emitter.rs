@@ -35,6 +35,8 @@ pub struct Emitter<'a> {
     pub unreachable: bool,
     /// The unchanging words that every path to the current point has found defined.
     pub defined: Vec<Ident>,
+    /// Whether a job may ask for the instances of this code that are refused.
+    pub notes_refusals: bool,
     /// Whether every loop uses fuel.
     pub heavy: bool,
     /// The words of local memory.
@@ -72,6 +74,7 @@ impl<'a> Emitter<'a> {
             exits: 0,
             unreachable: false,
             defined: Vec::new(),
+            notes_refusals: false,
             heavy: work > LIGHT_WORK,
             frame_words: 0,
             size: 0,

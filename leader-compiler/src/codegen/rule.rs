@@ -1,5 +1,6 @@
 //! The functions for one rule, start state or predicate.
 
+use leader_interface::description::PROCESS_ASSERTIONS;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -36,15 +37,16 @@ impl Emitter<'_> {
             self.frame_words += self.plan.layout.state.words();
             self.emit(quote!(let (parent, s) = (s, &mut { *s });));
         }
+        let is_searched_step = is_step && !self.unit.is_traced && !self.unit.is_abstract;
+        self.notes_refusals = is_searched_step;
         let mut items = Vec::new();
         self.enter(context, |this, position, cell| {
             this.when(this.is_empty(&cell), |this| this.leave(quote!(rt::DISABLED)));
             items.extend(is_step.then_some((position, cell)));
         });
         self.note_items(items);
-        let is_sliced = is_step && !self.unit.is_traced && !self.unit.is_abstract;
         let holds = match guard {
-            Some(guard) if is_sliced && is_costly(guard) => {
+            Some(guard) if is_searched_step && is_costly(guard) => {
                 let (code, holds) = self.capture(|this| this.condition(guard));
                 Condition::Code(self.bind_code(quote!(cx.is_known_enabled() || { #code #holds })))
             }
@@ -164,10 +166,24 @@ pub fn test(plan: &Plan, unit: &mut Unit, name: &Ident, predicate: &Predicate, c
         emitter.when(broken, |this| this.leave(quote!(rt::REFUTED)));
     }
     emitter.emit(quote!(rt::DONE));
-    emitter.finish(
-        quote!(fn #name(cx: &mut rt::StepContext, #previous s: &State, instance: u32) -> rt::Status),
-        1,
-    );
+    let signature = quote!((cx: &mut rt::StepContext, #previous s: &State, instance: u32) -> rt::Status);
+    let follows_steps = predicate.name.as_deref() == Some(PROCESS_ASSERTIONS);
+    if !effects.assumes || predicate.role == Role::Assumption || follows_steps {
+        return emitter.finish(quote!(fn #name #signature), 1);
+    }
+    // To pass over a property that is abandoned would be to say that it holds.
+    let (inner, previous) = (format_ident!("{name}_unchecked"), previous.map(|_| quote!(previous,)));
+    emitter.finish(quote!(fn #inner #signature), 1);
+    let message = "an `assume` or a bound leaves this property with no value".to_owned();
+    let no_value = unit
+        .fault(Site { name: predicate.name.clone(), ..Site::new(Kind::Runtime, predicate.span, message) });
+    unit.functions.push(quote!(fn #name #signature {
+        cx.abandoned = false;
+        match #inner(cx, #previous s, instance) {
+            rt::DISABLED if cx.abandoned => #no_value,
+            status => status,
+        }
+    }));
 }
 
 fn sorter_name(variable: VariableId) -> Ident {

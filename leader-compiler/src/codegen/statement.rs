@@ -91,6 +91,16 @@ impl Emitter<'_> {
                 let broken = self.condition(condition).not();
                 self.when(broken, Self::abandon);
             }
+            StatementKind::Filter(condition) => {
+                let broken = self.condition(condition).not();
+                self.when(broken, |this| {
+                    let ends = match this.notes_refusals {
+                        true => Condition::Code(this.bind_code(quote!(cx.refuse()))),
+                        false => Condition::Known(true),
+                    };
+                    this.when(ends, |this| this.leave(quote!(rt::DISABLED)));
+                });
+            }
             StatementKind::Cover(condition, goal) => {
                 let met = self.condition(condition);
                 self.when(met, |this| this.meet(*goal));

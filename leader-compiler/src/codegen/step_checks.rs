@@ -46,12 +46,9 @@ impl StepChecks {
             let (number, test) = (id.index() as u32, function("predicate", id.index()));
             let instances = plan.instances(&predicate.context);
             rule::test(plan, unit, &test, predicate, condition);
-            // An `assume` within `old` ends a test while it still looks back.
-            let look_ahead = unit.is_traced.then(|| quote!(s.look_back(false);));
             tests.push(quote!(if !cx.skips(#number) {
                 for instance in 0..#instances {
                     if let fault @ rt::FAULT.. = #test(cx, previous, s, instance) { return fault; }
-                    #look_ahead
                 }
             }));
             remembered.extend(variables_read(&plan.effects.of_predicate(plan.model, predicate)));
@@ -62,8 +59,6 @@ impl StepChecks {
                 #[inline]
                 fn check_properties(cx: &mut rt::StepContext, previous: &State, s: &State) -> rt::Status {
                     #(#tests)*
-                    // An `assume` in a property passes over its instance, and leaves the step alone.
-                    cx.abandoned = false;
                     rt::DONE
                 }
             });

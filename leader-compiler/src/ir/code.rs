@@ -295,6 +295,9 @@ pub enum StatementKind {
     Error(String),
     /// Abandons the rule instance unless a condition holds.
     Assume(Expr),
+    /// Disables the instance unless a condition holds, which its guard repeats. It stands among the names around
+    /// a rule or a property, before one whose value could fail.
+    Filter(Expr),
     /// Meets a goal if a condition holds.
     Cover(Expr, PredicateId),
     /// Adds to the text that a trace shows with this step. It never fails.

@@ -232,6 +232,10 @@ impl<'a> Walk<'a> {
         let (outer_work, earlier_loops) = (std::mem::replace(&mut self.effects.work, 1), self.loops);
         self.loops += 1;
         self.block(body);
+        // Each round sees what the earlier ones wrote to the multiset.
+        if let LoopKind::Items { multiset, .. } = kind {
+            self.read(multiset.base);
+        }
         if let LoopKind::Items { multiset, removes: true } = kind {
             self.writes.extend(self.storage(multiset.base));
         }

@@ -113,7 +113,7 @@ impl Substitution {
             Alias(aliases, body) => self.headed(aliases.iter_mut().map(|alias| &mut alias.value), body),
             Call(call) => self.call(call),
             Return(value) => self.exprs(value),
-            Assert(value, _) | Assume(value) | Cover(value, _) => self.expr(value),
+            Assert(value, _) | Assume(value) | Filter(value) | Cover(value, _) => self.expr(value),
             Put(Output::Value(value)) | Note(_, Output::Value(value)) => self.expr(value),
             Error(_) | Put(Output::Text(_)) | Note(_, Output::Text(_)) => {}
             MultisetRemoveWhere(test) => self.slot_test(test),

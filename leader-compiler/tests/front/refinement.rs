@@ -15,6 +15,11 @@ fn old_reads_the_state_within_a_property_of_steps() {
                 "this `old` reads no variable, so it changes nothing",
             ),
             (
+                "ruleset i: Node do let x := row[i]; step old(twice(x)) = x end",
+                "old(twice(x))",
+                "this `old` reads no variable, so it changes nothing",
+            ),
+            (
                 "function next(): Small; n := 1; return n end; step next() = 1",
                 "next()",
                 "`next` changes a variable, so it cannot be called here",

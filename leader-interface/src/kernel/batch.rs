@@ -61,7 +61,10 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
             job;
         let states = words.as_chunks().0;
         BatchRunner {
-            context: StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), skipped, truths, sink),
+            context: StepContext {
+                filtered: tasks.has(Tasks::REFUSALS).then_some(false),
+                ..StepContext::new(tasks.has(Tasks::NOTES), watched, Origin(0), skipped, truths, sink)
+            },
             states,
             planes: (states.len() >= FEWEST_TO_SLICE).then(|| Planes::new(words, WORDS, watched, scratch)),
             successors: &mut successors.as_chunks_mut().0[..origins.len()],
@@ -153,7 +156,7 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
                 }
                 let (state, next) = (&states[lane], &mut self.successors[pending]);
                 let origin = Origin::new(lane, rule, instance);
-                self.context.origin = origin;
+                (self.context.origin, self.context.abandoned) = (origin, false);
                 let status = step(&mut self.context, state, next, instance);
                 if status == DONE || status == REFUTED {
                     let changed = Self::COMPARES_LATE || differ(state, next);
@@ -200,7 +203,7 @@ impl<'a, const WORDS: usize> BatchRunner<'a, WORDS> {
     #[cold]
     #[inline(never)]
     fn note_refusal(&mut self, status: Status) {
-        if !std::mem::take(&mut self.context.abandoned) && status == DISABLED {
+        if self.context.filtered.replace(false) == Some(true) || status == DISABLED && !self.context.abandoned {
             self.context.note(REFUSED, &[]);
         }
     }

@@ -28,6 +28,8 @@ pub struct StepContext<'a> {
     pub noting: bool,
     /// Set when an `assume` or a bound abandons a step, which is then no refusal by its guard.
     pub abandoned: bool,
+    /// If refusals are wanted, whether a ruleset's filter has left out the current instance.
+    pub(super) filtered: Option<bool>,
     /// The scalarsets whose order is watched.
     pub watched: Scalarsets,
     /// Counts the statements that at most one iteration of a watched loop may run.
@@ -55,9 +57,9 @@ impl<'a> StepContext<'a> {
         truths: &'a mut [Lanes],
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let (known_enabled, abandoned, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
+        let (known_enabled, abandoned, filtered, value, fuel, depth, conflicting, order_dependence, order) = Default::default();
         let puts = (origin, 0);
-        StepContext { known_enabled, abandoned, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, skipped, truths, sink }
+        StepContext { known_enabled, abandoned, filtered, value, fuel, depth, noting, watched, conflicting, order_dependence, order, puts, origin, skipped, truths, sink }
     }
 
     /// Whether the predicate at this position is left out of the check.
@@ -70,6 +72,13 @@ impl<'a> StepContext<'a> {
     #[inline(always)]
     pub fn is_known_enabled(&self) -> bool {
         self.known_enabled >> self.origin.lane() & 1 == 1
+    }
+
+    /// Says that a ruleset's filter leaves out the current instance, and returns whether to end it here. If
+    /// refusals are wanted it goes on to its guard, so as to note the items that name it.
+    #[inline(always)]
+    pub fn refuse(&mut self) -> bool {
+        self.filtered.as_mut().map(|filtered| *filtered = true).is_none()
     }
 
     /// Runs code that is no part of the step, and so neither sends its notes nor abandons it.

@@ -126,7 +126,8 @@ impl<'a> Checker<'a> {
     /// Has the filters tested before a value that is evaluated ahead of the guard, if that can fail.
     pub(in crate::check) fn pass_filters(&mut self, value: &Expr) {
         if let Some(filter) = self.open_filters(value.span).filter(|_| !value.operands().is_empty()) {
-            let body = Body { variables: Vec::new(), statements: vec![assume(filter)] };
+            let test = Statement { span: filter.span, kind: StatementKind::Filter(filter) };
+            let body = Body { variables: Vec::new(), statements: vec![test] };
             let value = block(body, truth(true, value.span), value.span);
             let local = self.hidden(value.ty, value.span).0;
             self.context.push(Binder::Alias(Alias { local, value }));

@@ -45,7 +45,9 @@ pub struct WorstCase {
 impl Flow<'_> {
     pub fn call(&mut self, call: &Invocation) {
         let (types, routine) = (&self.model.types, &self.model.routines[call.routine]);
-        let is_member = |ty| matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_));
+        // An enum's function may return a union's value, which may be undefined.
+        let is_member =
+            |ty| matches!(types[ty], TypeKind::Enum(_) | TypeKind::Scalarset(_) | TypeKind::Union(_));
         let may_be_undefined =
             routine.result.is_some_and(|ty| !types.is_simple(ty) || is_member(ty) && !routine.external);
         let (result, mut value) = (call.result.as_ref().map(|result| self.locate(result)), Vec::new());

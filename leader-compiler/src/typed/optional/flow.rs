@@ -178,8 +178,8 @@ impl<'a> Flow<'a> {
         self.bindings.extend(name.map(|name| (Base::Counter(name), Binding::Counter(name, visited))));
         // What holds after any number of rounds is left in `facts`, and after at least one in `after`.
         let after = loop {
-            let before = self.snapshot();
             name.iter().for_each(|&name| self.facts.forget_counter(name));
+            let before = self.snapshot();
             self.block(body);
             let after = replace(&mut self.facts, before);
             if !self.facts.meet(&after) || self.is_exhausted() {

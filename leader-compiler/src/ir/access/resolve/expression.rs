@@ -42,8 +42,13 @@ impl Resolver<'_> {
                 return self.value(&block.value);
             }
             IsUndefined(place) => _ = self.read(place),
-            // What `Previous` loads is not what the same path holds now.
-            Not(operand) | IsMember(operand, _) | Previous(operand) => _ = self.value(operand),
+            // What `Previous` loads is not what the same path holds now. A footprint forgets what a branch stores.
+            Previous(operand) => {
+                let result = Base::Temporary(self.temporary(), expression.ty);
+                self.branch([operand], |this, operand| this.capture(|this| this.store(result, operand)));
+                return Term::load(result);
+            }
+            Not(operand) | IsMember(operand, _) => _ = self.value(operand),
             And(operands) | Or(operands) => self.short_circuit(operands, |this, operand| {
                 this.value(operand);
                 this.assume(operand, matches!(expression.kind, And(_)));

@@ -72,7 +72,15 @@ impl Resolver<'_> {
             Call(call) => _ = self.call(call),
             Return(value) => {
                 if let Some((value, ty)) = value.as_ref().zip(self.result) {
-                    self.store(Base::Result(ty), value);
+                    let types = &self.model.types;
+                    let is_member = |ty| matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_));
+                    // Any other simple value is checked as it is returned.
+                    if !types.is_simple(ty) || is_member(ty) || is_member(value.ty) {
+                        self.store(Base::Result(ty), value);
+                    } else {
+                        self.value(value);
+                        self.access(Base::Result(ty).into(), Effect::Write(Term::Unknown));
+                    }
                 }
                 self.nodes.push(Node::Return);
             }
@@ -83,9 +91,9 @@ impl Resolver<'_> {
             Error(_) => self.nodes.push(Node::Fail),
             // Which bound a step meets first is only remarked on.
             Cover(_, goal) if self.model.predicates[*goal].role == Role::Bound => {}
-            Assume(test) | Cover(test, _) => {
+            Assume(test) | Filter(test) | Cover(test, _) => {
                 self.value(test);
-                let base = if matches!(kind, Assume(_)) { Base::Assumption } else { Base::Coverage };
+                let base = if matches!(kind, Cover(..)) { Base::Coverage } else { Base::Assumption };
                 self.access(base.into(), Effect::Write(Term::Cleared));
             }
             Put(Output::Value(value)) | Note(_, Output::Value(value)) => {
