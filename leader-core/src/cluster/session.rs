@@ -187,7 +187,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if !self.finished {
-            self.send_final(None, Some((Limit::Peer, "it gave up before the search".to_owned())));
+            self.send_final(None, Some((Limit::Peer, "it gave up".to_owned())));
         }
         self.commands = None;
         self.network.unpark();

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::arrivals::Arrivals;
 use super::codec::Gather;
 use super::geometry::Geometry;
 use super::table::{Insertions, Table};
@@ -110,6 +111,9 @@ impl Store {
             false => store.table.geometry.bytes(),
         };
         while let Err(limit) = self.reserve(wanted, table_bytes(self, self.geometry(wanted))) {
+            if self.arrivals.as_mut().is_some_and(Arrivals::release) {
+                continue;
+            }
             wanted -= wanted.saturating_sub(held).div_ceil(8);
             if wanted <= held + held / 32 {
                 return Err(limit);

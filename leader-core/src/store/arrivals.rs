@@ -41,6 +41,11 @@ impl Arrivals {
         self.next = spare.or_else(|| fresh().ok()).map(|labels| Labels { first: level.end, ..labels });
     }
 
+    /// Gives up the labels so far, and returns whether that freed any memory.
+    pub fn release(&mut self) -> bool {
+        self.current.take().is_some() | self.next.take().is_some()
+    }
+
     /// Labels the new states from a position on. Every new state must be given a label, if only 0.
     pub fn write(&self, position: usize, labels: impl Iterator<Item = Label>) {
         let cells = self.next.as_ref().and_then(|next| next.labels.get(position - next.first..));

@@ -40,6 +40,12 @@ impl Depths {
         self.ends.last().map_or(0, |&end| end.min(self.level.start))
     }
 
+    /// The positions of each level up to one that ends at `end`. In a cluster, some may be empty.
+    pub fn levels(&self, end: usize) -> impl Iterator<Item = Range<usize>> {
+        let ends = self.ends.iter().copied().take_while(move |&own| own <= end);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
+    }
+
     /// The positions of the keys with each tag, as far as they lie within `positions`.
     pub fn runs(&self, positions: Range<usize>) -> impl Iterator<Item = (Range<usize>, Tag)> {
         let first = self.ends.partition_point(|&end| end <= positions.start);

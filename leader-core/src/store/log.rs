@@ -58,7 +58,8 @@ impl Log {
         self.bytes_of(if self.is_wasteful(kept) { kept } else { kept.max(self.touched) })
     }
 
-    fn bytes_of(&self, keys: usize) -> u64 {
+    /// The memory that so many keys take in a log like it.
+    pub fn bytes_of(&self, keys: usize) -> u64 {
         (8 * keys as u64) << u8::from(self.has_links())
     }
 

@@ -62,7 +62,7 @@ impl Store {
 
     fn recode(&mut self, mut plan: Plan, sample: &Sample, pool: ThreadPool) -> Result<(), Limit> {
         self.restore_log(self.budget.clone().stop())?;
-        self.reservation.resize(2 * self.log.bytes())?;
+        self.reservation.resize(self.log.bytes() + self.log.bytes_of(self.len()))?;
         loop {
             if let Some(recoded) = self.try_recode(plan.clone(), pool)? {
                 (self.codec, self.log) = recoded;

@@ -18,7 +18,7 @@ impl Store {
     pub(super) fn restore_log(&mut self, stop: &StopSignal) -> Result<(), Limit> {
         let table = std::mem::replace(&mut self.table, Table::empty()?);
         if self.log.forgotten() > 0 {
-            let levels = Vec::from_iter(self.depths.runs(0..self.log.forgotten()).map(|(level, _)| level));
+            let levels = Vec::from_iter(self.depths.levels(self.log.forgotten()));
             self.log.restore(table.into_levels(levels, stop)?);
         }
         Ok(())

@@ -16,6 +16,8 @@ fn search(steps: impl Fn(u64) -> Vec<u64>) -> (Store, Vec<Range<usize>>) {
     let (mut writer, mut batch, mut levels, mut end) =
         (Writer::default(), StateBatch::default(), Vec::new(), 0);
     store.watch_layering();
+    // The first levels of a process in a cluster are often empty.
+    (0..2).for_each(|_| store.begin_level(0..0).unwrap());
     assert!(writer.add(&store, &[0]));
     store.adapt(&mut writer, pool).unwrap();
     while end < store.len() {
@@ -60,7 +62,7 @@ fn levels_that_share_a_tag_are_not_taken_for_layered() {
         move |state| Vec::from_iter(if state < last { Some(state + 1) } else { then })
     };
     assert!(search(line(1000, None)).0.is_layered());
-    for last in 1018..1028 {
+    for last in 1014..1028 {
         assert!(!search(line(last, Some(last))).0.is_layered(), "a loop at {last}");
     }
 }
