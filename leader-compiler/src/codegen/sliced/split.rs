@@ -13,7 +13,7 @@ use crate::codegen::expression::Operand;
 use crate::codegen::integer::{Condition, Int};
 use crate::codegen::location::{Location, fixed_word};
 use crate::codegen::unit::Plan;
-use crate::ir::{Expr, ExprKind, Form, SlotTest, TypeId, TypeKind, Types};
+use crate::ir::{Expr, ExprKind, Form, Root, SlotTest, TypeId, TypeKind, Types};
 
 /// The widest leaf that splits lanes. More groups would cost more than the lanes by themselves.
 const WIDEST_SPLIT: usize = 6;
@@ -61,6 +61,7 @@ impl<'a> Evaluate<'a> for Slicer<'a> {
                 self.out.when(Condition::Code(quote!(live == 0u64)), Emitter::give_up);
                 Some(self.operand(&checked.value))
             }
+            _ if self.is_shared(expression) => Some(self.out.operand(expression)),
             _ => None,
         };
         operand.unwrap_or_else(|| {
@@ -80,6 +81,31 @@ impl Slicer<'_> {
     fn is_small_set(&self, ty: TypeId) -> bool {
         let (types, is_narrow) = (&self.out.plan.model.types, self.out.plan.layout[ty].is_narrow());
         is_narrow && matches!((types.form(ty), &types[ty]), (Form::Set, TypeKind::Array { .. }))
+    }
+
+    /// Whether an expression has one value for the `live` lanes as they are, so that ordinary code can find it.
+    fn is_shared(&mut self, expression: &Expr) -> bool {
+        use ExprKind::{And, Arithmetic, Compare, Conditional, Constant, IsMember, Not, Or, Read};
+        let is_fit = match &expression.kind {
+            Read(place) => {
+                matches!(place.root, Root::Local(_)) && place.path.is_empty() && !self.in_state(place)
+            }
+            kind => matches!(
+                kind,
+                Constant(_)
+                    | Arithmetic(..)
+                    | Compare(..)
+                    | Not(_)
+                    | And(_)
+                    | Or(_)
+                    | Conditional(..)
+                    | IsMember(..)
+            ),
+        };
+        is_fit
+            && self.is_plain(expression.ty)
+            && self.admit(1)
+            && expression.operands().into_iter().all(|operand| self.is_shared(operand))
     }
 
     /// An expression that runs `decide`, which may give up, on each group that it splits into.
