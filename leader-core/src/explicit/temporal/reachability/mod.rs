@@ -8,6 +8,7 @@
 mod forest;
 mod inspector;
 mod region;
+mod worklist;
 
 use super::Violation;
 use crate::Limit;
@@ -20,6 +21,7 @@ use crate::kernel::Tasks;
 use crate::temporal::schema::{instances, parameters, slot};
 use inspector::{Inspector, MOST_AT_ONCE};
 use region::Region;
+use worklist::Task;
 
 /// An instance of a reachability property. A set of them is a slice of words, with a bit for each.
 #[derive(Clone, Copy)]
@@ -107,7 +109,7 @@ fn stranded(
     let mut askers = Buffer::default();
     for finding in inspector.findings() {
         if first_missed(region, finding.node, finding.goals).is_some() {
-            region.admit(finding.node)?;
+            region.admit(Task { node: finding.node, root: None })?;
             askers.push(finding.node, region.budget)?;
         }
     }

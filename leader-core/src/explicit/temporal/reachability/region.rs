@@ -1,19 +1,19 @@
 //! The states whose steps are looked at in full, and the goals that each is known to reach.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::Goal;
 use super::forest::Forest;
 use super::inspector::{Finding, Inspector, MOST_AT_ONCE};
+use super::worklist::{Task, Worklist};
 use crate::Limit;
-use crate::budget::{Budget, Reservation, StopCheck};
+use crate::budget::{Budget, StopCheck};
 use crate::containers::{Bits, Buffer};
 use crate::explicit::Explored;
 use crate::graph::Node;
 use crate::kernel::{LANES, Tasks};
 
 const NONE: u32 = u32::MAX;
+/// One state in so many is enough to find a root that has many.
+const SAMPLE_STEP: usize = 16;
 
 /// Its members are numbered from 0, the roots first. A member is *done* once it is known to reach
 /// every goal that holds anywhere. One that is not done is waiting, or hears of each goal that any
@@ -36,12 +36,11 @@ pub(super) struct Region<'a> {
     listeners: Buffer<(u32, u32)>,
     /// The members that have gained goals, and have yet to tell their listeners.
     gainers: Buffer<u32>,
-    /// The roots that are waiting. They come first, since all other states depend on them.
+    /// The roots that are waiting. They come first, since all other states depend on them. The one with the most
+    /// states comes last, so that the depth-first search begins there.
     roots: Buffer<Node>,
-    /// The other members that are waiting. Those nearest to a start come first: where a model can
-    /// return there, that is the quick way to every goal.
-    waiting: BinaryHeap<Reverse<Node>>,
-    waiting_memory: Reservation,
+    /// The other members that are waiting.
+    waiting: Worklist,
     expanded: usize,
     stop_check: StopCheck<'a>,
 }
@@ -49,7 +48,12 @@ pub(super) struct Region<'a> {
 impl<'a> Region<'a> {
     /// A region of the roots, all waiting.
     pub fn new(explored: &Explored<'a>, goals: &[Goal], ever_true: &[bool]) -> Result<Self, Limit> {
-        let (budget, Forest { roots, root_of }) = (explored.context.budget, Forest::new(explored)?);
+        let (budget, Forest { mut roots, root_of }) = (explored.context.budget, Forest::new(explored)?);
+        let mut sizes = Buffer::filled(0u32, roots.len(), budget)?;
+        root_of.iter().step_by(SAMPLE_STEP).for_each(|&root| sizes[root as usize] += 1);
+        if let Some(largest) = (0..roots.len()).max_by_key(|&root| sizes[root]) {
+            roots.swap(0, largest);
+        }
         let word =
             |goals: &[Goal]| goals.iter().rev().fold(0, |set, goal| set << 1 | u64::from(ever_true[goal.to]));
         let possible = Vec::from_iter(goals.chunks(64).map(word));
@@ -67,8 +71,7 @@ impl<'a> Region<'a> {
             listeners: Buffer::default(),
             gainers: Buffer::default(),
             roots,
-            waiting: BinaryHeap::new(),
-            waiting_memory: budget.nothing(),
+            waiting: Worklist::new(explored.len(), budget)?,
             expanded: 0,
             stop_check: StopCheck::new(budget),
         })
@@ -102,7 +105,8 @@ impl<'a> Region<'a> {
     }
 
     /// Makes a node a member if it is not, and gives its number.
-    pub fn admit(&mut self, node: Node) -> Result<u32, Limit> {
+    pub fn admit(&mut self, task: Task) -> Result<u32, Limit> {
+        let node = task.node;
         if self.members.insert(node) {
             let member = self.first_listener.len() as u32;
             let root = std::mem::replace(&mut self.numbers[node as usize], member);
@@ -110,12 +114,7 @@ impl<'a> Region<'a> {
             self.first_listener.push(NONE, self.budget)?;
             self.reached.spare(known.len(), self.budget)?.extend_from_within(known);
             self.listen(member, root)?;
-            if self.waiting.len() == self.waiting.capacity() {
-                let more = self.waiting.len() / 2 + LANES;
-                self.waiting_memory.resize(((self.waiting.len() + more) * size_of::<Node>()) as u64)?;
-                self.waiting.try_reserve_exact(more).map_err(|_| Limit::Memory)?;
-            }
-            self.waiting.push(Reverse(node));
+            self.waiting.push(task, self.budget)?;
         }
         Ok(self.numbers[node as usize])
     }
@@ -128,27 +127,37 @@ impl<'a> Region<'a> {
 
     /// Expands members until none is waiting.
     pub fn settle(&mut self, inspector: &mut Inspector) -> Result<(), Limit> {
-        let (mut nodes, mut gained) = (Vec::new(), Vec::new());
+        let (mut tasks, mut gained) = (Vec::new(), Vec::new());
         loop {
             // A round is small beside the work so far, as its first states may settle all the rest.
             let round = (self.expanded / 16).clamp(LANES, MOST_AT_ONCE);
-            nodes.clear();
-            while nodes.len() < round
-                && let Some(node) = self.roots.pop().or_else(|| Some(self.waiting.pop()?.0))
+            tasks.clear();
+            while tasks.len() < round
+                && let Some(task) = self.next_task()
             {
                 self.stop_check.tick()?;
-                nodes.extend(Some(node).filter(|&node| !self.is_done(node)));
+                tasks.extend(Some(task).filter(|task| !self.is_done(task.node)));
             }
+            let nodes = Vec::from_iter(tasks.iter().map(|task| task.node));
             if nodes.is_empty() {
                 return Ok(());
             }
             self.expanded += nodes.len();
             inspector.inspect(&nodes, Tasks::INSPECT | Tasks::FIRE, |goal| Some(goal.to))?;
-            inspector.findings().try_for_each(|finding| self.learn(&finding, &mut gained))?;
+            for (finding, task) in inspector.findings().zip(&tasks) {
+                self.learn(&finding, task.root, &mut gained)?;
+            }
         }
     }
 
-    fn learn(&mut self, finding: &Finding, gained: &mut Vec<u64>) -> Result<(), Limit> {
+    fn next_task(&mut self) -> Option<Task> {
+        let Region { roots, waiting, reached, numbers, possible, .. } = self;
+        let is_done =
+            |node: Node| reached[numbers[node as usize] as usize * possible.len()..].starts_with(possible);
+        roots.pop().map(|node| Task { node, root: Some(node) }).or_else(|| waiting.pop(is_done))
+    }
+
+    fn learn(&mut self, finding: &Finding, root: Option<Node>, gained: &mut Vec<u64>) -> Result<(), Limit> {
         let is_sole_start = self.sole_start == Some(finding.node);
         if is_sole_start { &self.possible[..] } else { finding.goals }.clone_into(gained);
         for successor in finding.successors() {
@@ -159,7 +168,7 @@ impl<'a> Region<'a> {
         if !self.is_done(finding.node) {
             for successor in finding.successors() {
                 self.stop_check.tick()?;
-                let successor = self.admit(successor)?;
+                let successor = self.admit(Task { node: successor, root })?;
                 self.listen(member, successor)?;
             }
         }
