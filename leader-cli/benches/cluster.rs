@@ -36,7 +36,7 @@ impl Model {
             }
             None => Model {
                 path: concat!(env!("CARGO_MANIFEST_DIR"), "/../leader-model/models/two_phase.m").into(),
-                flags: format!("--const Managers={managers} --symmetry off"),
+                flags: format!("--const Managers={managers} --symmetry off --engine explicit"),
             },
         };
         model.command().args(["--max-states", "0"]).output().expect("the model is compiled");
