@@ -1,5 +1,7 @@
 //! Invariants and their kin, `LIVENESS` and `FAIRNESS`.
 
+use leader_interface::description::PROCESS_ASSERTIONS;
+
 use super::Checker;
 use super::ltl::is_temporal;
 use crate::ast::{self, ExprKind, Infix, PropertyKind};
@@ -46,6 +48,9 @@ impl<'a> Checker<'a> {
         condition: Expr,
         span: Span,
     ) -> Outcome<PredicateId> {
+        if name.as_deref() == Some(PROCESS_ASSERTIONS) {
+            return self.fail(span, "this name is kept for the checks of processes");
+        }
         let condition = self.filtered_condition(role, condition)?;
         let context = self.instantiate(span, role == Role::Atom)?;
         Ok(self.model.predicates.alloc(Predicate { name, role, context, condition: Some(condition), span }))

@@ -108,7 +108,6 @@ impl<'a> Checker<'a> {
         self.fall_back_on(inherited);
         self.items(&written.model.items);
         self.report_impure_calls();
-        self.report_idle_olds();
         self.require_start();
         let names = self.scopes.static_names();
 

@@ -8,6 +8,11 @@ fn old_reads_the_state_within_a_property_of_steps() {
         top_level,
         &[
             ("invariant old(n) = n", "old(n)", "`old` can stand only in a `STEP` property"),
+            (
+                "step \"the code before a step of a process\" old(n) = n",
+                "step \"the code before a step of a process\" old(n) = n",
+                "this name is kept for the checks of processes",
+            ),
             ("step old(old(n)) = n", "old(n)", "`old` cannot stand inside `old`"),
             (
                 "ruleset i: Node do let x := row[i]; step old(x) = x end",

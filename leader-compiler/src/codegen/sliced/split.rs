@@ -61,7 +61,11 @@ impl<'a> Evaluate<'a> for Slicer<'a> {
                 self.out.when(Condition::Code(quote!(live == 0u64)), Emitter::give_up);
                 Some(self.operand(&checked.value))
             }
-            _ if self.is_shared(expression) => Some(self.out.operand(expression)),
+            _ if self.is_shared(expression) => {
+                // Ordinary code leaves out what no path reaches, and a bit-sliced guard keeps no track of that.
+                self.out.unreachable = false;
+                Some(self.out.operand(expression))
+            }
             _ => None,
         };
         operand.unwrap_or_else(|| {
