@@ -217,18 +217,19 @@ impl Emitter<'_> {
             self.meter_value(left_type);
             return self.equal_parts(&left, &right, left_span);
         }
-        let (left, right) =
-            if self.plan.tolerates_undefined(left_type) || self.plan.tolerates_undefined(right_type) {
-                if let (Operand::Packed(left), Operand::Packed(right)) = (&left, &right)
-                    && types.identical(left_type, right_type)
-                {
-                    return self.same_bits(left, right);
-                }
-                (self.unpack(left), self.unpack(right))
-            } else {
-                let (left, right) = (self.defined(left, left_span), self.defined(right, right_span));
-                return left.compare(Comparison::Equal, &right);
-            };
+        let (left, right) = if self.plan.model.types.tolerates_undefined(left_type)
+            || self.plan.model.types.tolerates_undefined(right_type)
+        {
+            if let (Operand::Packed(left), Operand::Packed(right)) = (&left, &right)
+                && types.identical(left_type, right_type)
+            {
+                return self.same_bits(left, right);
+            }
+            (self.unpack(left), self.unpack(right))
+        } else {
+            let (left, right) = (self.defined(left, left_span), self.defined(right, right_span));
+            return left.compare(Comparison::Equal, &right);
+        };
         let (renumbered, missing) = self.renumber(&right.value, right.ty, left.ty);
         let same = missing.not().and(left.value.compare(Comparison::Equal, &renumbered));
         let neither = left.undefined.clone().or(right.undefined.clone()).not();

@@ -50,7 +50,7 @@ pub trait Evaluate<'a>: Sized {
     /// The value in a `return` or a `switch`, of which only some types may be undefined.
     fn returned(&mut self, value: &Expr, result: TypeId) -> Operand {
         let plan = self.emitter().plan;
-        if plan.passes_undefined(value.ty) || plan.passes_undefined(result) {
+        if plan.model.types.passes_undefined(value.ty) || plan.model.types.passes_undefined(result) {
             self.operand(value)
         } else {
             Operand::Defined(self.integer(value), value.ty)
@@ -80,7 +80,9 @@ pub trait Evaluate<'a>: Sized {
         let plan = self.emitter().plan;
         match &expression.kind {
             ExprKind::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual), left, right) => {
-                let first = if plan.passes_undefined(left.ty) || plan.passes_undefined(right.ty) {
+                let first = if plan.model.types.passes_undefined(left.ty)
+                    || plan.model.types.passes_undefined(right.ty)
+                {
                     self.operand_before(left, right.calls())
                 } else {
                     Operand::Defined(self.integer(left), left.ty)

@@ -142,7 +142,7 @@ impl Emitter<'_> {
 
     fn conditional(&mut self, condition: &Expr, arms: [&Expr; 2], ty: TypeId) -> Operand {
         let condition = self.condition(condition);
-        if self.plan.passes_undefined(ty) {
+        if self.plan.model.types.passes_undefined(ty) {
             let result = self.allocate(ty, Owner::Fixed);
             let choose = |this: &mut Self, arm: &Expr| {
                 let value = this.operand(arm);

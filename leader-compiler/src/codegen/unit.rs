@@ -120,16 +120,6 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether undefined is an ordinary value of the type to `=`, `return`, `switch` and `?:`.
-    pub fn tolerates_undefined(&self, ty: TypeId) -> bool {
-        matches!(self.model.types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
-    }
-
-    /// Whether those take a value of the type as it is, undefined or not.
-    pub fn passes_undefined(&self, ty: TypeId) -> bool {
-        self.tolerates_undefined(ty) || !self.model.types.is_simple(ty)
-    }
-
     /// The message of a false condition, which quotes all of it.
     pub fn is_false(&self, condition: &Expr) -> String {
         format!("`{}` is false", one_line(&(self.text)(condition.span)))

@@ -232,12 +232,12 @@ impl<'a> Walk<'a> {
         let (outer_work, earlier_loops) = (std::mem::replace(&mut self.effects.work, 1), self.loops);
         self.loops += 1;
         self.block(body);
-        // Each round sees what the earlier ones wrote to the multiset.
-        if let LoopKind::Items { multiset, .. } = kind {
+        if let LoopKind::Items { multiset, removes } = kind {
+            // Each round sees what the earlier ones wrote to the multiset.
             self.read(multiset.base);
-        }
-        if let LoopKind::Items { multiset, removes: true } = kind {
-            self.writes.extend(self.storage(multiset.base));
+            if *removes {
+                self.writes.extend(self.storage(multiset.base));
+            }
         }
         let inside = self.last_reads.values_mut().filter(|(_, loops)| *loops > earlier_loops);
         inside.for_each(|(writes, _)| *writes = self.writes.len());

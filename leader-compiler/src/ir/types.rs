@@ -104,6 +104,16 @@ impl Types {
         self.bounds(ty).is_some()
     }
 
+    /// Whether undefined is an ordinary value of the type to `=`, `return`, `switch` and `?:`.
+    pub fn tolerates_undefined(&self, ty: TypeId) -> bool {
+        matches!(self[ty], TypeKind::Scalarset(_) | TypeKind::Union(_))
+    }
+
+    /// Whether those take a value of the type as it is, undefined or not.
+    pub fn passes_undefined(&self, ty: TypeId) -> bool {
+        self.tolerates_undefined(ty) || !self.is_simple(ty)
+    }
+
     /// How many values a simple type has, saturating; 0 for any other.
     pub fn size(&self, ty: TypeId) -> u128 {
         self.bounds(ty).map_or(0, |(low, high)| high.abs_diff(low).saturating_add(1))

@@ -50,17 +50,17 @@ impl<'a, T: Peers> Search<'a, T> {
     ) -> Result<Self, Limit> {
         let proof = AcyclicProof::new(context).filter(|_| T::HOLDS_EVERY_STATE).map(Arc::new);
         let _for_threads = context.reserve_for_threads()?;
-        let mut store = Store::new(&context.system.description, context.budget)?;
+        let description = &context.system.description;
+        let mut store = Store::new(description, context.budget)?;
         if proof.is_some() {
             store.watch_layering();
         }
         if SleepSets::new(context).is_some() {
             store.keep_labels();
         }
-        if T::HOLDS_EVERY_STATE && needs_links(&context.system.description) {
+        if T::HOLDS_EVERY_STATE && needs_links(description) {
             store.keep_links()?;
         }
-        let description = &context.system.description;
         let has_temporal = !description.liveness.is_empty() || !description.equations.is_empty();
         if T::HOLDS_EVERY_STATE && (has_temporal || context.settings.keep_graph) {
             store.keep_order();

@@ -66,7 +66,8 @@ impl Slicer<'_> {
             return None;
         }
         let plan = self.out.plan;
-        let tolerant = plan.tolerates_undefined(leaf.ty) || plan.tolerates_undefined(other.ty);
+        let tolerant =
+            plan.model.types.tolerates_undefined(leaf.ty) || plan.model.types.tolerates_undefined(other.ty);
         let code = if tolerant {
             let operand = self.operand(other);
             let other = self.out.unpack(operand);

@@ -46,10 +46,9 @@ impl Flow<'_> {
     pub fn call(&mut self, call: &Invocation) {
         let (types, routine) = (&self.model.types, &self.model.routines[call.routine]);
         // An enum's function may return a union's value, which may be undefined.
-        let is_member =
-            |ty| matches!(types[ty], TypeKind::Enum(_) | TypeKind::Scalarset(_) | TypeKind::Union(_));
+        let keeps_undefined = |ty| types.tolerates_undefined(ty) || matches!(types[ty], TypeKind::Enum(_));
         let may_be_undefined =
-            routine.result.is_some_and(|ty| !types.is_simple(ty) || is_member(ty) && !routine.external);
+            routine.result.is_some_and(|ty| !types.is_simple(ty) || keeps_undefined(ty) && !routine.external);
         let (result, mut value) = (call.result.as_ref().map(|result| self.locate(result)), Vec::new());
         if self.has_externs || may_be_undefined || !self.effects.of_routine(call.routine).writes.is_empty() {
             let parameters =

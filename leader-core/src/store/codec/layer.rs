@@ -132,14 +132,14 @@ impl Layer {
         let Some((last, others)) = self.parts.split_last() else { return };
         others.iter().for_each(|part| part.decode(ids, rows));
         // Most of a wide state lies in the last part, which seldom differs from that of an earlier batch.
-        let mut held = std::mem::take(&mut rows.last_ids);
-        held.resize(count, None);
         if last.pieces.len() > FEW_WORDS {
+            let mut held = std::mem::take(&mut rows.last_ids);
+            held.resize(count, None);
             last.decode_changed(ids, rows, &mut held);
+            rows.last_ids = held;
         } else {
             last.decode(ids, rows);
         }
-        rows.last_ids = held;
     }
 }
 

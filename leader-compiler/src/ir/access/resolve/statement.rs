@@ -73,9 +73,8 @@ impl Resolver<'_> {
             Return(value) => {
                 if let Some((value, ty)) = value.as_ref().zip(self.result) {
                     let types = &self.model.types;
-                    let is_member = |ty| matches!(types[ty], TypeKind::Scalarset(_) | TypeKind::Union(_));
                     // Any other simple value is checked as it is returned.
-                    if !types.is_simple(ty) || is_member(ty) || is_member(value.ty) {
+                    if types.passes_undefined(ty) || types.tolerates_undefined(value.ty) {
                         self.store(Base::Result(ty), value);
                     } else {
                         self.value(value);
